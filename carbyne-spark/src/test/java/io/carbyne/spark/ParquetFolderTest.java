@@ -198,7 +198,10 @@ class ParquetFolderTest {
     assertThatThrownBy(() -> load("in", "t", ", 'create_table'='yes'"))
         .hasMessageContaining("'true' or 'false'");
     assertThatThrownBy(
-            () -> spark.sql("LOAD DATA INPATH 'x' INTO TABLE t OPTIONS ('CREATE_TABLE'='true')"))
+            () ->
+                spark.sql(
+                    "LOAD DATA INPATH '%s/odd/README' INTO TABLE t OPTIONS ('CREATE_TABLE'='true')"
+                        .formatted(folder)))
         .hasMessageContaining("CSV files name no types");
 
     assertThat(rows(spark.sql("SHOW TABLES").select("tableName"))).containsExactly("old");

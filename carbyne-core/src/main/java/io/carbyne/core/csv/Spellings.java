@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param levels what separates the parts of nested values, outermost first
  */
-record Spellings(
+public record Spellings(
     Token nullMarker,
     byte decimalSeparator,
     @Nullable String dateFormat,
@@ -19,6 +20,16 @@ record Spellings(
     ZoneId zone,
     List<Token> levels)
     implements Serializable {
+
+  /** The options that say how atomic values are spelt, which JSON takes too. */
+  public static final Set<String> NAMES =
+      Set.of(
+          "DATEFORMAT",
+          "TIMESTAMPFORMAT",
+          "DECIMAL_SEPARATOR",
+          "SERIALIZATION_NULL_FORMAT",
+          "IS_EMPTY_DATA_BAD_RECORD",
+          "BINARY_DECODER");
 
   static Spellings parse(OptionValues values, ZoneId zone) {
     String separator = values.text("DECIMAL_SEPARATOR", ".");

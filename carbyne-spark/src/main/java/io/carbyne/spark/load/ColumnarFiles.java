@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
@@ -33,9 +34,17 @@ public final class ColumnarFiles {
 
   /** Those that a load's INPATH names. */
   public static ColumnarFiles at(
-      SparkSession spark, String paths, boolean local, LoadOptions.Format format) {
-    return new ColumnarFiles(
-        spark, new SourcePaths(spark.sessionState().newHadoopConf(), local).list(paths), format);
+      SparkSession spark, String paths, boolean local, LoadOptions options) {
+    Configuration hadoop = spark.sessionState().newHadoopConf();
+    SourcePaths.Listing listing = new SourcePaths(hadoop, local).list(paths);
+    LoadOptions.Format format = options.forFiles(listing.plainNames(hadoop)).format();
+    if (format != LoadOptions.Format.PARQUET && format != LoadOptions.Format.ORC) {
+      throw CarbyneException.invalid(
+          "%s files name no types, so CREATE_TABLE cannot make a table of them. Create the table"
+              + " first or, if the files are Parquet or ORC, give FORMAT.",
+          format);
+    }
+    return new ColumnarFiles(spark, listing, format);
   }
 
   /** A table that holds these files' rows, partitioned as their folders are. */

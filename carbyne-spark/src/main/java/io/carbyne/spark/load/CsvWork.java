@@ -5,6 +5,7 @@ import io.carbyne.core.load.CsvTask;
 import io.carbyne.core.load.FixedColumns;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
+import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import io.carbyne.spark.data.SparkBatch;
@@ -19,11 +20,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.util.TaskCompletionListener;
 
 /** What a task does with its share of the CSV files. */
-record CsvWork(FixedColumns fixed, BadRecords badRecords, RejectCounts counts)
-    implements Serializable {
+record CsvWork(Schema columns, BadRecords badRecords, RejectCounts counts) implements Serializable {
 
   /** From text to vectors to files, with no rows between. */
-  IndexPart write(CsvTask task, TaskWriters writers) {
+  IndexPart write(CsvTask task, FixedColumns fixed, TaskWriters writers) {
     TaskContext context = TaskContext.get();
     try (TaskWriter files = writers.open()) {
       open(task)
@@ -41,7 +41,7 @@ record CsvWork(FixedColumns fixed, BadRecords badRecords, RejectCounts counts)
     TaskContext context = TaskContext.get();
     BatchReader batches = open(task);
     context.addTaskCompletionListener((TaskCompletionListener) finished -> batches.close());
-    SparkBatch views = new SparkBatch(SparkTypes.inQueries(fixed.fromFiles()));
+    SparkBatch views = new SparkBatch(SparkTypes.inQueries(columns));
     return new Iterator<>() {
       private Iterator<InternalRow> rows = Collections.emptyIterator();
 

@@ -97,13 +97,14 @@ public final class FileLoad {
         CsvPlanner.plan(sources, fixed.fromFiles(), csv, new SparkTasks(context));
     List<CsvTask> tasks = CsvTask.share(splits, context.defaultParallelism(), fileBytes());
     JavaRDD<CsvTask> work = Parcel.parallelize(context, tasks, Math.max(1, tasks.size()));
-    CsvWork reading = new CsvWork(fixed, badRecords, counts);
+    CsvWork reading = new CsvWork(fixed.fromFiles(), badRecords, counts);
     boolean alone = tasks.size() <= 1 && plan.definition().properties().globalSortPartitions() <= 1;
     if (Distribution.shuffles(plan) && !alone) {
       return writeRows(work.flatMap(reading::rows), sorters);
     }
     TaskWriters writers = TaskWriters.of(spark, plan);
-    return Parcel.collect(work.map(task -> reading.write(task, writers)));
+    FixedColumns columns = fixed;
+    return Parcel.collect(work.map(task -> reading.write(task, columns, writers)));
   }
 
   /** The rows have the columns that the files hold. */

@@ -21,7 +21,7 @@ record HadoopFiles(JavaSparkContext context, Configuration hadoop) {
                 new HadoopFile(
                     f.getPath().toUri(),
                     f.getLen(),
-                    codecs.getCodec(f.getPath()) != null,
+                    HadoopFile.codec(f.getPath(), codecs) != null,
                     settings))
         .toList();
   }

@@ -2,22 +2,26 @@ package io.carbyne.spark.load;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.spark.table.ForeignTables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that INPATH names. */
-record SourcePaths(Configuration hadoop, boolean local) {
+public record SourcePaths(Configuration hadoop, boolean local) {
   /** A comma inside a glob's braces is the glob's. */
   private static final Pattern SEPARATOR = Pattern.compile(",(?![^{}]*})");
 
@@ -26,11 +30,35 @@ record SourcePaths(Configuration hadoop, boolean local) {
    *
    * @param depth how many folders deep the shortest path goes, before any glob
    */
-  record Listing(List<FileStatus> files, int depth) {}
+  public record Listing(List<FileStatus> files, int depth) {
+    /** The files' paths, without the suffix of a compression such as {@code .gz}. */
+    List<String> plainNames(Configuration hadoop) {
+      CompressionCodecFactory codecs = new CompressionCodecFactory(hadoop);
+      return files.stream()
+          .map(FileStatus::getPath)
+          .map(
+              path ->
+                  HadoopFile.codec(path, codecs) == null
+                      ? path.toString()
+                      : path.toString().replaceFirst("\\.[^.]*$", ""))
+          .toList();
+    }
+  }
 
-  Listing list(String paths) {
+  /** Each of the paths must name at least one file. */
+  public Listing list(String paths) {
+    return list(paths, true);
+  }
+
+  /** For a folder that may have no file yet. */
+  public Listing listOrNone(String paths) {
+    return list(paths, false);
+  }
+
+  private Listing list(String paths, boolean required) {
     int depth = Integer.MAX_VALUE;
     Map<Path, FileStatus> files = new LinkedHashMap<>();
+    Set<Path> checked = new HashSet<>();
     try {
       for (String path :
           exists(qualify(paths))
@@ -39,8 +67,11 @@ record SourcePaths(Configuration hadoop, boolean local) {
         List<FileStatus> found = new ArrayList<>();
         Path whole = qualify(path);
         Path literal = beforeGlob(whole);
-        collect(matches(whole, literal), found);
-        if (found.isEmpty()) {
+        List<FileStatus> matches = matches(whole, literal);
+        ForeignTables.refuseAbove(
+            files(whole), matches.stream().map(FileStatus::getPath).toList(), checked);
+        collect(matches, found);
+        if (found.isEmpty() && required) {
           throw new CarbyneException(
               ErrorCode.NOT_FOUND,
               "There is no file to load at %s. Check the path; names that start with _ or . are passed over."
@@ -85,7 +116,12 @@ record SourcePaths(Configuration hadoop, boolean local) {
   private void collect(List<FileStatus> entries, List<FileStatus> found) throws IOException {
     for (FileStatus entry : entries) {
       if (entry.isDirectory()) {
-        collect(visible(files(entry.getPath()).listStatus(entry.getPath())), found);
+        FileSystem files = files(entry.getPath());
+        FileStatus[] children = files.listStatus(entry.getPath());
+        for (FileStatus child : children) {
+          ForeignTables.refuseMarker(files, child);
+        }
+        collect(visible(children), found);
       } else {
         found.add(entry);
       }

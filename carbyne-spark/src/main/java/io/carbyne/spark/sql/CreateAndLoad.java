@@ -57,13 +57,8 @@ record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements 
   }
 
   private StagedTable create(SparkSession spark) {
-    LoadOptions.Format format = new LoadOptions(load.options(), name -> Optional.empty()).format();
-    if (format != LoadOptions.Format.PARQUET && format != LoadOptions.Format.ORC) {
-      throw CarbyneException.invalid(
-          "%s files name no types, so %s cannot make a table of them. Give FORMAT as parquet or"
-              + " orc, or create the table first.",
-          format, CREATE_TABLE);
-    } else if (TableName.exists(spark, load.table())) {
+    LoadOptions options = new LoadOptions(load.options(), name -> Optional.empty());
+    if (TableName.exists(spark, load.table())) {
       throw new CarbyneException(
           ErrorCode.ALREADY_EXISTS,
           "%s already exists. To add to it, remove the option %s."
@@ -72,7 +67,7 @@ record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements 
     TableName name = TableName.resolve(spark, load.table());
     // Reading the files' footers may take long.
     name.checkCatalogIsOurs();
-    ColumnarFiles files = ColumnarFiles.at(spark, load.paths(), load.local(), format);
+    ColumnarFiles files = ColumnarFiles.at(spark, load.paths(), load.local(), options);
     return name.stageCreate(files.asTable(properties));
   }
 }

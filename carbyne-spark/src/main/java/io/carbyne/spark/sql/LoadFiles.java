@@ -6,6 +6,7 @@ import io.carbyne.core.change.Transaction;
 import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.load.FixedColumns;
 import io.carbyne.core.load.LoadOptions;
+import io.carbyne.core.load.LoadSettings;
 import io.carbyne.core.load.Rejects;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
@@ -17,7 +18,6 @@ import io.carbyne.spark.table.SparkTable;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -103,11 +103,10 @@ record LoadFiles(
             result.segmentId(), result.rows(), rejects.badRecords(), rejects.skippedLines(), null);
   }
 
-  /** {@code SET carbon.options.bad.records.action} stands in for BAD_RECORDS_ACTION, and so on. */
+  /** A table's own property, such as its SORT_SCOPE, wins over the session's setting. */
   private static Optional<String> sessionDefault(
       SparkSession spark, TableDefinition table, String option) {
-    String key = "carbon.options." + option.toLowerCase(Locale.ROOT).replace('_', '.');
-    return Scala.optional(spark.conf().getOption(key))
+    return LoadSettings.defaultOf(option, key -> Scala.optional(spark.conf().getOption(key)))
         .filter(value -> !table.properties().values().containsKey(option));
   }
 
