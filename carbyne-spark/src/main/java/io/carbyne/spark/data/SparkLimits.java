@@ -1,0 +1,41 @@
+package io.carbyne.spark.data;
+
+import io.carbyne.core.ResultLimit;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.serializer.KryoSerializer;
+
+/** The sizes past which Spark fails a job, for the shortcuts that must stay below them. */
+public final class SparkLimits {
+  private SparkLimits() {}
+
+  /** What tasks may send to the driver. Half of each limit is left for what wraps a result. */
+  public static ResultLimit results(SparkContext context) {
+    SparkConf settings = context.conf();
+    long total = settings.getSizeAsBytes("spark.driver.maxResultSize", "1g");
+    long task =
+        context.env().serializer() instanceof KryoSerializer kryo
+            ? (long) kryo.maxBufferSizeMb() << 20
+            : Long.MAX_VALUE;
+    return ResultLimit.ofHeap().atMost(total > 0 ? total / 2 : Long.MAX_VALUE, task / 2);
+  }
+
+  /** The bytes of rows that the driver may send with one task. */
+  public static long bytesToTask(SparkContext context) {
+    return (context.conf().getLong("spark.rpc.message.maxSize", 128) << 20) / 2;
+  }
+
+  /** One task's share of its executor's heap. */
+  public static long taskHeap(SparkContext context) {
+    if (context.isLocal()) {
+      return Runtime.getRuntime().maxMemory()
+          / SparkContext$.MODULE$.numDriverCores(context.master());
+    }
+    // With no setting, an executor takes all the cores of its machine. The driver is listed too.
+    int executors = Math.max(1, context.getExecutorMemoryStatus().size() - 1);
+    int cores =
+        context.conf().getInt("spark.executor.cores", context.defaultParallelism() / executors);
+    return ((long) context.executorMemory() << 20) / Math.max(1, cores);
+  }
+}
