@@ -1,44 +1,57 @@
 package io.carbyne.hadoop;
 
+import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Drafts;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Locale;
+import java.lang.ref.Reference;
 import java.util.Optional;
+import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.web.WebHdfsFileSystem;
 
 /** How a file system creates a whole file unless its path is taken, as one step. */
 enum AtomicCreate {
   /** HDFS renames atomically, and refuses to replace a file. */
   BY_RENAME {
     @Override
-    boolean create(FileSystem files, Path target, byte[] content) throws IOException {
+    boolean create(HadoopClient client, Path target, byte[] content) throws IOException {
+      FileSystem files = client.files();
       Path draft = draftOf(target);
-      try (OutputStream out = SyncedFile.create(files, draft)) {
-        out.write(content);
+      try {
+        try (OutputStream out = SyncedFile.create(files, draft)) {
+          out.write(content);
+        }
+        // An empty file is a mark, such as a drop's, and is the same whoever wins.
+        if (content.length > 0) {
+          client.subclusters.require(files, target.getParent());
+        }
       } catch (IOException e) {
         discard(files, draft, e);
         throw NotCreatedException.failure(
             target.toString(), e, "Check that the folder can be written to.");
+      } catch (CarbyneException e) {
+        discard(files, draft, e);
+        throw e;
       }
       return renameIfAbsent(files, draft, target);
     }
 
     @Override
-    PendingFile begin(FileSystem files, Path target) throws IOException {
+    PendingFile begin(HadoopClient client, Path target) throws IOException {
       Path draft = draftOf(target);
-      OutputStream stream = SyncedFile.create(files, draft);
+      OutputStream stream = SyncedFile.create(client.files(), draft);
       return new PendingFile(stream) {
         @Override
         public boolean publish() throws IOException {
           stream.close();
-          return renameIfAbsent(files, draft, target);
+          return renameIfAbsent(client.files(), draft, target);
         }
 
         @Override
@@ -46,7 +59,7 @@ enum AtomicCreate {
           try {
             stream.close();
           } finally {
-            files.delete(draft, false);
+            client.files().delete(draft, false);
           }
         }
       };
@@ -56,66 +69,96 @@ enum AtomicCreate {
   /** S3 takes If-None-Match on a put. S3A's plain create only looks first, and so can race. */
   BY_CONDITIONAL_PUT {
     @Override
-    boolean create(FileSystem files, Path target, byte[] content) throws IOException {
-      PendingFile file = begin(files, target);
-      try {
-        file.write(content);
-        return file.publish();
-      } finally {
-        // Closing the stream after a failed write would publish the part that S3A has buffered.
-        file.discard();
+    boolean create(HadoopClient client, Path target, byte[] content) throws IOException {
+      if (content.length > 0) {
+        requireConditions(client, target);
       }
+      return put(client.files(), target, content);
     }
 
     @Override
-    PendingFile begin(FileSystem files, Path target) throws IOException {
-      FSDataOutputStream stream = conditionalPut(files, target).build();
+    PendingFile begin(HadoopClient client, Path target) throws IOException {
+      requireConditions(client, target);
+      FSDataOutputStream stream = beginPut(client.files(), target);
       return new PendingFile(stream) {
         @Override
         public boolean publish() throws IOException {
-          try {
-            stream.close();
-            return true;
-          } catch (IOException e) {
-            requireTaken(e);
-            return false;
-          }
+          return finishPut(stream);
         }
 
         @Override
         public void discard() {
-          stream.abort();
+          try {
+            stream.abort();
+          } finally {
+            Reference.reachabilityFence(client);
+          }
         }
       };
+    }
+
+    private void requireConditions(HadoopClient client, Path target) throws IOException {
+      requireOffered(client.files(), target);
+      client.conditionalPuts.require(client.files(), target);
     }
   };
 
   private static final int RENAME_TRIES = 3;
   private static final String CONDITIONAL = "fs.option.create.conditional.overwrite";
 
-  static Optional<AtomicCreate> of(String scheme) {
-    return switch (scheme.toLowerCase(Locale.ROOT)) {
-      case "hdfs" -> Optional.of(BY_RENAME);
-      case "s3a" -> Optional.of(BY_CONDITIONAL_PUT);
-      default -> Optional.empty();
-    };
+  /** A scheme says little: {@code s3:} may be S3A, and a mount of {@code hdfs:} may lead to S3. */
+  static Optional<AtomicCreate> of(HadoopClient client, Path path) throws IOException {
+    if (client.isObjectStore(path)) {
+      return Optional.of(BY_CONDITIONAL_PUT);
+    }
+    // Only HDFS has storage policies. Over HTTP, it cannot sync a file to disk.
+    boolean hdfs =
+        client.files().hasPathCapability(path, CommonPathCapabilities.FS_STORAGEPOLICY)
+            && !(client.files() instanceof WebHdfsFileSystem);
+    return hdfs ? Optional.of(BY_RENAME) : Optional.empty();
   }
 
-  abstract boolean create(FileSystem files, Path target, byte[] content) throws IOException;
+  abstract boolean create(HadoopClient client, Path target, byte[] content) throws IOException;
 
-  abstract PendingFile begin(FileSystem files, Path target) throws IOException;
+  abstract PendingFile begin(HadoopClient client, Path target) throws IOException;
 
-  private static FSDataOutputStreamBuilder<?, ?> conditionalPut(FileSystem files, Path target)
-      throws IOException {
+  /** Whether the store took a conditional put. */
+  static boolean put(FileSystem files, Path target, byte[] content) throws IOException {
+    requireOffered(files, target);
+    FSDataOutputStream stream = beginPut(files, target);
+    try {
+      stream.write(content);
+    } catch (IOException | RuntimeException e) {
+      // Closing the stream would publish the part that S3A has buffered.
+      stream.abort();
+      throw e;
+    }
+    return finishPut(stream);
+  }
+
+  private static void requireOffered(FileSystem files, Path target) throws IOException {
     if (!files.hasPathCapability(target, CONDITIONAL)) {
       throw NotCreatedException.failure(
           target.toString(),
-          new IOException("S3A offers no conditional put"),
-          "Use Hadoop 3.4.2 or later, with fs.s3a.create.conditional.enabled left on.");
+          new IOException("its file system offers no conditional put"),
+          "Use S3A of Hadoop 3.4.2 or later, with fs.s3a.create.conditional.enabled left on.");
     }
+  }
+
+  private static FSDataOutputStream beginPut(FileSystem files, Path target) throws IOException {
     FSDataOutputStreamBuilder<?, ?> put = files.createFile(target);
     put.overwrite(true).must(CONDITIONAL, true);
-    return put;
+    return put.build();
+  }
+
+  private static boolean finishPut(FSDataOutputStream stream) throws IOException {
+    try {
+      stream.close();
+      return true;
+    } catch (IOException e) {
+      requireTaken(e);
+      return false;
+    }
   }
 
   private static void requireTaken(IOException failure) throws IOException {
@@ -126,7 +169,7 @@ enum AtomicCreate {
     }
   }
 
-  private static Path draftOf(Path target) {
+  static Path draftOf(Path target) {
     return new Path(target.getParent(), new Path(null, null, Drafts.of(target.getName())));
   }
 
@@ -157,7 +200,7 @@ enum AtomicCreate {
     }
   }
 
-  private static void discard(FileSystem files, Path draft, IOException failure) {
+  private static void discard(FileSystem files, Path draft, Exception failure) {
     try {
       files.delete(draft, false);
     } catch (IOException e) {

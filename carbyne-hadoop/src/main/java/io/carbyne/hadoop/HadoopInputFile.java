@@ -7,7 +7,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FutureIO;
@@ -15,31 +14,31 @@ import org.jspecify.annotations.Nullable;
 
 /** A file on a file system that already acts for one user, whichever thread reads it. */
 final class HadoopInputFile implements RangeSource {
-  private final FileSystem files;
+  private final HadoopClient client;
   private final Path path;
   private final long length;
 
   /** Null on S3, where a stream serves one read at a time, and a new one costs no request. */
   private final @Nullable FSDataInputStream shared;
 
-  HadoopInputFile(FileSystem files, Path path, long length) {
-    this.files = files;
+  HadoopInputFile(HadoopClient client, Path path, long length) {
+    this.client = client;
     this.path = path;
     this.length = length;
     try {
-      this.shared = HadoopStorage.isS3(path) ? null : openStream();
+      this.shared = client.isObjectStore(path) ? null : openStream();
     } catch (IOException e) {
       throw failure("open", e);
     }
   }
 
-  static HadoopInputFile open(FileSystem files, Path path) throws IOException {
+  static HadoopInputFile open(HadoopClient client, Path path) throws IOException {
     try {
-      FileStatus status = files.getFileStatus(path);
+      FileStatus status = client.files().getFileStatus(path);
       if (status.isDirectory()) {
         throw new FileNotFoundException("It is a folder");
       }
-      return new HadoopInputFile(files, path, status.getLen());
+      return new HadoopInputFile(client, path, status.getLen());
     } catch (FileNotFoundException e) {
       throw missing(path, e);
     }
@@ -47,7 +46,8 @@ final class HadoopInputFile implements RangeSource {
 
   private FSDataInputStream openStream() throws IOException {
     return FutureIO.awaitFuture(
-        files
+        client
+            .files()
             .openFile(path)
             .optLong(Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH, length)
             .opt(Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY, "random")

@@ -1,45 +1,71 @@
 package io.carbyne.hadoop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Serializable;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Hadoop's settings, which travel to a task without the thousand that are its defaults. */
+/**
+ * Hadoop's settings as they were at one moment. They travel to a task without the thousand that are
+ * its defaults.
+ */
 final class HadoopSettings implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  private final transient Configuration configuration;
-  private transient @Nullable Changes changes;
+  /** An engine adds settings of its own for each query and task, which need no new client. */
+  private static final List<String> CLIENT_PREFIXES = List.of("fs.", "dfs.", "ipc.", "hadoop.");
+
+  private final HashMap<String, String> values = new HashMap<>();
+  private final String id;
+  private final transient @Nullable ClassLoader loader;
 
   HadoopSettings(Configuration configuration) {
-    this.configuration = configuration;
-  }
-
-  Configuration get() {
-    return configuration;
-  }
-
-  private synchronized Object writeReplace() {
-    if (changes == null) {
-      Map<String, String> values = new HashMap<>();
-      for (Map.Entry<String, String> entry : configuration) {
-        String[] sources = configuration.getPropertySources(entry.getKey());
-        if (sources == null || sources.length != 1 || !sources[0].endsWith("-default.xml")) {
-          values.put(entry.getKey(), entry.getValue());
+    Map<String, String> ofClients = new TreeMap<>();
+    for (Map.Entry<String, String> entry : configuration) {
+      String key = entry.getKey();
+      String[] sources = configuration.getPropertySources(key);
+      if (sources == null || sources.length != 1 || !sources[0].endsWith("-default.xml")) {
+        values.put(key, entry.getValue());
+        if (CLIENT_PREFIXES.stream().anyMatch(key::startsWith)) {
+          // Unlike the entry's value, this has its ${variables} filled in.
+          ofClients.put(key, configuration.get(key));
         }
       }
-      changes = new Changes(values);
     }
-    return changes;
+    this.id = digest(ofClients);
+    this.loader = configuration.getClassLoader();
   }
 
-  private record Changes(Map<String, String> values) implements Serializable {
-    private Object readResolve() {
-      Configuration configuration = new Configuration();
-      values.forEach(configuration::set);
-      return new HadoopSettings(configuration);
+  private static String digest(Map<String, String> settings) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      settings.forEach((key, value) -> digest.update((key + '\0' + value + '\0').getBytes(UTF_8)));
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JVM has SHA-256", e);
     }
+  }
+
+  /** The same for settings that can share a client. It does not show their secrets. */
+  String id() {
+    return id;
+  }
+
+  /** A new copy, which the caller may change. */
+  Configuration toConfiguration() {
+    Configuration configuration = new Configuration();
+    if (loader != null) {
+      configuration.setClassLoader(loader);
+    }
+    values.forEach(configuration::set);
+    return configuration;
   }
 }

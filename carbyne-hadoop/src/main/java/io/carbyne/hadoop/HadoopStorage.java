@@ -3,6 +3,7 @@ package io.carbyne.hadoop;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.InputFile;
+import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.ReadAhead;
@@ -12,6 +13,8 @@ import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ref.Reference;
+import java.security.PrivilegedAction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,13 +25,14 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A directory of one of Hadoop's file systems. Any can be read, and HDFS and S3 can be written. The
- * file system is asked for at each call, so that it is the calling user's.
+ * client is asked for at each call, so that it is the calling user's.
  */
 public final class HadoopStorage implements Storage {
   private static final long serialVersionUID = 1;
@@ -38,9 +42,11 @@ public final class HadoopStorage implements Storage {
   private final ReadMemory memory = new ReadMemory();
 
   public static HadoopStorage at(Path directory, Configuration configuration) {
+    HadoopSettings settings = new HadoopSettings(configuration);
     try {
-      Path qualified = directory.getFileSystem(configuration).makeQualified(directory);
-      return new HadoopStorage(qualified, new HadoopSettings(configuration));
+      HadoopClient client =
+          HadoopClient.of(HadoopClient.fileSystemOf(directory, configuration), settings);
+      return new HadoopStorage(client.files().makeQualified(directory), settings);
     } catch (IOException e) {
       throw failure("reach", directory, e);
     }
@@ -51,9 +57,21 @@ public final class HadoopStorage implements Storage {
     this.settings = settings;
   }
 
-  /** Whether a scheme's file system has the atomic step that a commit needs. */
-  public static boolean commitsOn(String scheme) {
-    return AtomicCreate.of(scheme).isPresent();
+  /** Whether a path's file system is one that can have the atomic step that a commit needs. */
+  public static boolean commitsOn(Path path, Configuration configuration) {
+    try {
+      return AtomicCreate.of(HadoopClient.of(path, configuration), path).isPresent();
+    } catch (UnsupportedFileSystemException e) {
+      return false;
+    } catch (IOException e) {
+      throw failure("reach", path, e);
+    } catch (RuntimeException e) {
+      // This is how Hadoop says that a scheme's connector is not installed.
+      if (e.getCause() instanceof ClassNotFoundException) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   @Override
@@ -69,7 +87,7 @@ public final class HadoopStorage implements Storage {
   @Override
   public InputFile open(String path) {
     return call(
-        "open", path, (files, file) -> new ReadAhead(HadoopInputFile.open(files, file), memory));
+        "open", path, (client, file) -> new ReadAhead(HadoopInputFile.open(client, file), memory));
   }
 
   @Override
@@ -77,7 +95,7 @@ public final class HadoopStorage implements Storage {
     return call(
         "open",
         path,
-        (files, file) -> new ReadAhead(new HadoopInputFile(files, file, length), memory));
+        (client, file) -> new ReadAhead(new HadoopInputFile(client, file, length), memory));
   }
 
   @Override
@@ -86,38 +104,48 @@ public final class HadoopStorage implements Storage {
     return call(
         "look for",
         path,
-        (files, file) -> isS3(file) ? files.isFile(file) : status(files, file).isPresent());
-  }
-
-  static boolean isS3(Path path) {
-    return "s3a".equalsIgnoreCase(path.toUri().getScheme());
+        (client, file) ->
+            client.isObjectStore(file)
+                ? client.files().isFile(file)
+                : status(client.files(), file).isPresent());
   }
 
   @Override
   public OutputStream create(String path) {
-    atomicCreate();
     return call("create", path, HadoopStorage::createNew);
   }
 
   /** On S3, names are unique, and looking first would cost two requests and promise nothing. */
-  private static OutputStream createNew(FileSystem files, Path file) throws IOException {
-    if (!isS3(file)) {
-      return SyncedFile.create(files, file);
+  private static OutputStream createNew(HadoopClient client, Path file) throws IOException {
+    OutputStream stream;
+    if (atomicCreate(client, file) == AtomicCreate.BY_RENAME) {
+      stream = SyncedFile.create(client.files(), file);
+    } else {
+      FSDataOutputStreamBuilder<?, ?> put = client.files().createFile(file);
+      put.overwrite(true).opt("fs.s3a.create.performance", true);
+      stream = put.build();
     }
-    FSDataOutputStreamBuilder<?, ?> put = files.createFile(file);
-    put.overwrite(true).opt("fs.s3a.create.performance", true);
-    return new BufferedOutputStream(put.build());
+    return new BufferedOutputStream(stream) {
+      @Override
+      public void close() throws IOException {
+        try {
+          super.close();
+        } finally {
+          Reference.reachabilityFence(client);
+        }
+      }
+    };
   }
 
   @Override
   public boolean createIfAbsent(String path, byte[] content) {
-    AtomicCreate step = atomicCreate();
-    return call("create", path, (files, file) -> step.create(files, file, content));
+    return call(
+        "create", path, (client, file) -> atomicCreate(client, file).create(client, file, content));
   }
 
   @Override
   public PendingFile beginIfAbsent(String path) {
-    return call("create", path, atomicCreate()::begin);
+    return call("create", path, (client, file) -> atomicCreate(client, file).begin(client, file));
   }
 
   @Override
@@ -125,7 +153,8 @@ public final class HadoopStorage implements Storage {
     return call(
         "list",
         directory,
-        (files, folder) -> {
+        (client, folder) -> {
+          FileSystem files = client.files();
           try {
             return Arrays.stream(files.listStatus(folder))
                 .map(FileStatus::getPath)
@@ -141,18 +170,34 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public <T> List<T> sideBySide(List<Supplier<T>> calls) {
-    if (calls.size() < 2 || !isS3(new Path(location))) {
-      return Storage.super.sideBySide(calls);
+    return calls.size() > 1 && call("reach", "", HadoopClient::isObjectStore)
+        ? SideBySide.call(calls.stream().map(this::asCaller).toList())
+        : Storage.super.sideBySide(calls);
+  }
+
+  @Override
+  public <T> Supplier<T> asCaller(Supplier<T> work) {
+    try {
+      UserGroupInformation user = UserGroupInformation.getCurrentUser();
+      return () -> user.doAs((PrivilegedAction<T>) work::get);
+    } catch (IOException e) {
+      throw failure("reach", new Path(location), e);
     }
-    return call(
-        "reach",
-        "",
-        (files, folder) -> SideBySide.call(UserGroupInformation.getCurrentUser(), calls));
+  }
+
+  @Override
+  public String settingsId() {
+    return settings.id();
+  }
+
+  @Override
+  public void refresh(String directory) {
+    LocalStorage.pathOf(location).ifPresent(local -> LocalStorage.at(local).refresh(directory));
   }
 
   @Override
   public void delete(String path) {
-    call("delete", path, (files, file) -> files.delete(file, true));
+    call("delete", path, (client, file) -> client.files().delete(file, true));
   }
 
   @Override
@@ -160,7 +205,8 @@ public final class HadoopStorage implements Storage {
     call(
         "delete",
         "",
-        (files, folder) -> {
+        (client, folder) -> {
+          FileSystem files = client.files();
           try {
             return status(files, folder).filter(FileStatus::isDirectory).isPresent()
                 && files.delete(folder, false);
@@ -177,7 +223,8 @@ public final class HadoopStorage implements Storage {
     call(
         "move",
         "",
-        (files, folder) -> {
+        (client, folder) -> {
+          FileSystem files = client.files();
           // HDFS would move it into a folder that is there.
           if (!files.mkdirs(to.getParent()) || files.exists(to) || !files.rename(folder, to)) {
             throw new IOException("the rename to " + to + " was refused");
@@ -187,7 +234,7 @@ public final class HadoopStorage implements Storage {
   }
 
   public void requireAtomicMoves() {
-    if (atomicCreate() != AtomicCreate.BY_RENAME) {
+    if (call("move", "", HadoopStorage::atomicCreate) != AtomicCreate.BY_RENAME) {
       throw new CarbyneException(
           ErrorCode.UNSUPPORTED,
           "%s cannot be renamed, since its storage would have to copy it. Only an external table can be renamed there."
@@ -195,15 +242,16 @@ public final class HadoopStorage implements Storage {
     }
   }
 
-  private AtomicCreate atomicCreate() {
-    String scheme = new Path(location).toUri().getScheme();
-    return AtomicCreate.of(scheme)
+  private static AtomicCreate atomicCreate(HadoopClient client, Path path) throws IOException {
+    return AtomicCreate.of(client, path)
         .orElseThrow(
             () ->
                 NotCreatedException.failure(
-                    location,
-                    new IOException(scheme + " is not known to create a file atomically"),
-                    "Keep tables on file:, hdfs: or s3a:."));
+                    path.toString(),
+                    new IOException(
+                        client.files().getClass().getSimpleName()
+                            + " is not known to create a file atomically"),
+                    "Keep tables in a local folder, on HDFS, or on S3 through S3A."));
   }
 
   private static Optional<FileStatus> status(FileSystem files, Path path) throws IOException {
@@ -235,13 +283,13 @@ public final class HadoopStorage implements Storage {
   }
 
   private interface Request<T> {
-    T send(FileSystem files, Path path) throws IOException;
+    T send(HadoopClient client, Path path) throws IOException;
   }
 
   private <T> T call(String action, String path, Request<T> request) {
     Path resolved = resolve(path);
     try {
-      return request.send(resolved.getFileSystem(settings.get()), resolved);
+      return request.send(HadoopClient.of(resolved.toUri(), settings), resolved);
     } catch (IOException e) {
       throw failure(action, resolved, e);
     }

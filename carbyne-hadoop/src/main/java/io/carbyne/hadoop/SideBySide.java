@@ -2,7 +2,6 @@ package io.carbyne.hadoop;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -11,24 +10,20 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import org.apache.hadoop.security.UserGroupInformation;
 
-/** Makes calls at once, as one user. Starting a thread takes far less time than a request to S3. */
+/** Makes calls at once. Starting a thread takes far less time than a request to S3. */
 final class SideBySide {
   private static final int MOST_THREADS = 16;
 
   private SideBySide() {}
 
   /** The results in order, or the first failure in that order. */
-  static <T> List<T> call(UserGroupInformation user, List<Supplier<T>> calls) {
-    List<Callable<T>> asUser =
-        calls.stream()
-            .<Callable<T>>map(call -> () -> user.doAs((PrivilegedAction<T>) call::get))
-            .toList();
+  static <T> List<T> call(List<Supplier<T>> calls) {
+    List<Callable<T>> tasks = calls.stream().<Callable<T>>map(call -> call::get).toList();
     ExecutorService threads = Executors.newFixedThreadPool(MOST_THREADS);
     try {
       List<T> results = new ArrayList<>();
-      for (Future<T> result : threads.invokeAll(asUser)) {
+      for (Future<T> result : threads.invokeAll(tasks)) {
         results.add(result.get());
       }
       return results;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.testing.Minio;
@@ -18,16 +19,21 @@ import java.util.Map;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.SdkRequest;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 @EnabledIfSystemProperty(named = "minio", matches = ".+", disabledReason = Minio.SKIPPED)
 class S3StorageTest {
@@ -41,12 +47,6 @@ class S3StorageTest {
   @AfterAll
   static void stop() throws IOException {
     minio.close();
-  }
-
-  /** Hadoop keeps one client for a bucket, with the first settings that it was given. */
-  @AfterEach
-  void forgetClient() throws IOException {
-    FileSystem.closeAll();
   }
 
   private static Storage storage(String folder, Map<String, String> more) {
@@ -74,12 +74,91 @@ class S3StorageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"classic", "prefetch"})
+  @ValueSource(strings = {"classic", "prefetch", "analytics"})
   void aFileIsReadWholeByEachKindOfStream(String kind) {
     Storage storage = storage(kind, Map.of("fs.s3a.input.stream.type", kind));
     storage.createIfAbsent("folder/file", new byte[] {1, 2, 3});
     assertThat(storage.read("folder/file")).containsExactly(1, 2, 3);
     assertThatThrownBy(() -> storage.read("folder")).hasMessageContaining("There is no file");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fs.s3a.input.stream.type", "fs.s3a.bucket.lake.input.stream.type"})
+  void aNameThatReturnsIsReadAfresh(String setting) {
+    Storage storage = storage(setting, Map.of(setting, "analytics"));
+    for (byte[] content : List.of(new byte[] {1, 2}, new byte[] {3, 4}, new byte[] {5, 6, 7})) {
+      storage.createIfAbsent("file", content);
+      assertThat(storage.read("file")).isEqualTo(content);
+      storage.delete("file");
+    }
+  }
+
+  @Test
+  void eachCallerUsesItsOwnKeysAndEndpoint() {
+    Storage first = storage("callers", Map.of());
+    first.createIfAbsent("file", new byte[] {1});
+
+    Storage stranger = storage("callers", Map.of("fs.s3a.secret.key", "mistyped"));
+    assertThatThrownBy(() -> stranger.read("file")).hasMessageContaining("AccessDenied");
+    Storage direct = storage("callers", minio.directSettings());
+    assertThat(minio.proxy().count(() -> direct.read("file")).requests()).isEmpty();
+    assertThat(minio.proxy().count(() -> first.read("file")).requests()).isNotEmpty();
+  }
+
+  @Test
+  void aClientIsSharedAcrossQueriesAndNotWithHadoopsCache() throws IOException {
+    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(Minio.BUCKET + "/shared");
+    Configuration settings = new Configuration();
+    minio.settings().forEach(settings::set);
+    HadoopClient client = HadoopClient.of(path, settings);
+    settings.set("mapreduce.task.id", "another");
+    assertThat(HadoopClient.of(path, settings)).isSameAs(client);
+
+    assertThat(path.getFileSystem(settings)).isNotSameAs(client.files());
+    FileSystem.closeAll();
+    assertThat(HadoopStorage.at(path, settings).exists("file")).isFalse();
+  }
+
+  @Test
+  void s3aCommitsUnderAnyScheme() throws IOException {
+    Map<String, String> settings = new HashMap<>(minio.settings());
+    settings.put("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
+    race(new HadoopFinder().at("s3://lake/scheme", settings), 10);
+  }
+
+  /** Takes the condition off each put, so that MinIO acts as a store that ignores it does. */
+  public static final class NoConditions implements ExecutionInterceptor {
+    @Override
+    public SdkRequest modifyRequest(Context.ModifyRequest context, ExecutionAttributes attributes) {
+      return context.request() instanceof PutObjectRequest put
+          ? put.toBuilder().ifNoneMatch(null).overrideConfiguration(none -> {}).build()
+          : context.request();
+    }
+  }
+
+  @Test
+  void aStoreThatIgnoresAPutsConditionIsRefusedWhoeverMadeItsFiles() {
+    storage("copied", Map.of()).createIfAbsent("log/1", new byte[] {1});
+    Storage careless =
+        storage(
+            "copied", Map.of("fs.s3a.audit.execution.interceptors", NoConditions.class.getName()));
+
+    assertThatThrownBy(() -> careless.createIfAbsent("log/1", new byte[] {2}))
+        .hasMessageContaining("conditional writes")
+        .hasCauseInstanceOf(NotCreatedException.class);
+    assertThatThrownBy(() -> careless.beginIfAbsent("log/1"))
+        .hasMessageContaining("conditional writes");
+    assertThat(careless.read("log/1")).containsExactly(1);
+    assertThat(careless.list("log")).containsExactly("1");
+  }
+
+  @Test
+  void aStoreIsTriedOnceAndNotForReading() {
+    Storage storage = storage("tried", Map.of("fs.s3a.user.agent.prefix", "a new client"));
+    assertThat(minio.proxy().count(() -> storage.exists("1")).requests()).hasSize(1);
+    storage.createIfAbsent("1", new byte[1]);
+    assertThat(minio.proxy().count(() -> storage.createIfAbsent("2", new byte[1])).requests())
+        .containsExactly("PUT /lake/tried/2");
   }
 
   @Test

@@ -46,19 +46,7 @@ public final class LogWriter {
           "There is already a table at %s. Drop it, or choose another place."
               .formatted(storage.location()));
     }
-    requireRefusalOfSecondPut();
     return created;
-  }
-
-  /** Some stores that speak S3 ignore a put's condition, and would let commits overwrite others. */
-  private void requireRefusalOfSecondPut() {
-    if (reader.entries.createIfAbsent(reader.entries.require(0))) {
-      reader.entries.delete(0);
-      throw new CarbyneException(
-          ErrorCode.UNSUPPORTED,
-          "The storage at %s overwrote a file that it was told only to create, so it would lose commits. Use one that has conditional writes."
-              .formatted(storage.location()));
-    }
   }
 
   /**

@@ -14,7 +14,6 @@ import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.NotCreatedException;
-import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
@@ -124,21 +123,6 @@ class CommitTest {
             });
     append(slow, ids(51, 52));
     assertThat(rows(table)).isEqualTo(ids(0, 52));
-  }
-
-  @Test
-  void aStorageThatIgnoresAPutsConditionIsRefused() {
-    Storage careless =
-        new FaultyStorage(
-            table.storage().child("inner"),
-            (method, path, real) -> {
-              Object result = real.get();
-              return method.equals("createIfAbsent") ? (Object) true : result;
-            });
-    Table refused = new Tables().at(careless);
-    assertThatThrownBy(() -> refused.create(table.snapshot().definition()))
-        .hasMessageContaining("conditional writes");
-    assertThat(refused.exists()).isFalse();
   }
 
   /** Appends a range of ids, one a commit. */

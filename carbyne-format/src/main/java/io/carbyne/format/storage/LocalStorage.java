@@ -2,6 +2,7 @@ package io.carbyne.format.storage;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -89,6 +90,25 @@ public record LocalStorage(String location) implements Storage {
         return false;
       }
       throw failure("look for", resolve(path), e);
+    }
+  }
+
+  /**
+   * An NFS client remembers for up to a minute that a name is there, or is not. Opening a directory
+   * makes it ask the server whether that directory has changed, and forget those names if it has.
+   */
+  @Override
+  public void refresh(String directory) {
+    Path target = resolve(directory);
+    Path folder = requireNonNull(target.getRoot());
+    // From the top down, since any folder on the way may have been renamed or made anew.
+    for (Path name : target) {
+      folder = folder.resolve(name);
+      try {
+        FileChannel.open(folder).close();
+      } catch (IOException ignored) {
+        // One may pass through a folder that one cannot open. The next call reports any real fault.
+      }
     }
   }
 

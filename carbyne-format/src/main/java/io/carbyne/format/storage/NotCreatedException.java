@@ -20,6 +20,12 @@ public final class NotCreatedException extends IOException {
         new NotCreatedException(cause));
   }
 
+  /** The same from a storage that cannot promise one winner, and so did not try. */
+  public static CarbyneException unsupported(String message) {
+    return new CarbyneException(
+        ErrorCode.UNSUPPORTED, message, new NotCreatedException(new IOException(message)));
+  }
+
   public static boolean caused(RuntimeException failure) {
     return failure.getCause() instanceof NotCreatedException;
   }

@@ -35,7 +35,8 @@ public interface Storage extends Serializable {
   /**
    * Creates a whole, durable file unless the path is taken, as one step. After a failure, the file
    * may exist or not, unless the cause is a {@link NotCreatedException}. A remote storage repeats a
-   * request whose reply was lost, so the file that it finds there may be this one.
+   * request whose reply was lost, so the file that it finds there may be this one. A storage that
+   * could let two writers win refuses, unless the content is empty.
    */
   boolean createIfAbsent(String path, byte[] content);
 
@@ -72,6 +73,22 @@ public interface Storage extends Serializable {
   default <T> List<T> sideBySide(List<Supplier<T>> calls) {
     return calls.stream().map(Supplier::get).toList();
   }
+
+  /** Work that acts as the user who calls this, whichever thread runs it. */
+  default <T> Supplier<T> asCaller(Supplier<T> work) {
+    return work;
+  }
+
+  /**
+   * Differs between storages that reach one location with different keys or endpoints. A cache of
+   * anything that holds a storage must include it in its key.
+   */
+  default String settingsId() {
+    return "";
+  }
+
+  /** Makes the next calls see what other machines have done to the names in a directory. */
+  default void refresh(String directory) {}
 
   /** Refuses a path that would leave a directory whose storage has no links. */
   static void requireInside(String path, String location) {

@@ -40,8 +40,9 @@ public final class Locations {
 
   /** Whether tables can be written at a path that has its scheme. */
   public static boolean isSupported(String location) {
-    URI uri = new Path(location).toUri();
-    return isLocal(uri) || HadoopStorage.commitsOn(uri.getScheme());
+    Path path = new Path(location);
+    return isLocal(path.toUri())
+        || HadoopStorage.commitsOn(path, SparkSession.active().sessionState().newHadoopConf());
   }
 
   public static URI uri(Storage storage) {

@@ -1,0 +1,58 @@
+package io.carbyne.hadoop;
+
+import io.carbyne.format.storage.NotCreatedException;
+import java.io.IOException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Some stores that speak S3 ignore a put's condition, and would let one commit overwrite another.
+ * Each client tries its store before its first commit, since a table may have been copied there.
+ */
+final class ConditionalPutCheck {
+  private static final System.Logger LOG = System.getLogger(ConditionalPutCheck.class.getName());
+
+  /** The second may succeed on a sound store too, if a clean-up has just deleted the first. */
+  private static final int PUTS = 3;
+
+  private volatile boolean passed;
+
+  /** The trial is a draft of the target, where the caller may write and clean-up will look. */
+  void require(FileSystem files, Path target) {
+    if (passed) {
+      return;
+    }
+    Path trial = AtomicCreate.draftOf(target);
+    try {
+      passed = refusesRepeatedPut(files, trial);
+    } catch (IOException e) {
+      throw NotCreatedException.failure(
+          target.toString(), e, "Check that the folder can be written to.");
+    } finally {
+      discard(files, trial);
+    }
+    if (!passed) {
+      throw NotCreatedException.unsupported(
+          "The storage of %s overwrote a file that it was told only to create, so it would lose commits. Use one that has conditional writes."
+              .formatted(target));
+    }
+  }
+
+  private static boolean refusesRepeatedPut(FileSystem files, Path trial) throws IOException {
+    for (int put = 0; put < PUTS; put++) {
+      if (!AtomicCreate.put(files, trial, new byte[1])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void discard(FileSystem files, Path trial) {
+    try {
+      files.delete(trial, false);
+    } catch (IOException e) {
+      // A writer that may only add files can still commit.
+      LOG.log(System.Logger.Level.DEBUG, "Could not delete " + trial, e);
+    }
+  }
+}

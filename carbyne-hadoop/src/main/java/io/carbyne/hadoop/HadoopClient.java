@@ -1,0 +1,101 @@
+package io.carbyne.hadoop;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Cleaner;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * A file system that acts for one user with one set of settings. Hadoop's own cache looks only at
+ * the bucket and the user, so it would give every caller the first one's keys and endpoint.
+ *
+ * <p>The file system is closed once nothing refers to its client. Whoever keeps a stream open must
+ * keep the client too, and pass it to {@link java.lang.ref.Reference#reachabilityFence} at the end.
+ */
+public final class HadoopClient {
+  private static final int MAX_CLIENTS = 256;
+  private static final Duration MAX_IDLE_TIME = Duration.ofMinutes(10);
+  private static final Cleaner CLOSER = Cleaner.create();
+
+  /** A client takes far longer to start than a task to run, so a process's tasks share them. */
+  private static final Cache<Key, HadoopClient> CLIENTS =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .scheduler(Scheduler.systemScheduler())
+          .maximumSize(MAX_CLIENTS)
+          .expireAfterAccess(MAX_IDLE_TIME)
+          .build();
+
+  private record Key(String scheme, String authority, UserGroupInformation user, String settings) {}
+
+  private final FileSystem files;
+  final ConditionalPutCheck conditionalPuts = new ConditionalPutCheck();
+  final SubclusterCheck subclusters = new SubclusterCheck();
+
+  private HadoopClient(FileSystem files) {
+    this.files = files;
+  }
+
+  /** The calling user's client for a path, which is on the default file system if it names none. */
+  public static HadoopClient of(Path path, Configuration configuration) throws IOException {
+    return of(fileSystemOf(path, configuration), new HadoopSettings(configuration));
+  }
+
+  static URI fileSystemOf(Path path, Configuration configuration) {
+    URI given = path.toUri();
+    if (given.getScheme() != null && given.getAuthority() != null) {
+      return given;
+    }
+    URI usual = FileSystem.getDefaultUri(configuration);
+    return given.getScheme() == null || given.getScheme().equals(usual.getScheme()) ? usual : given;
+  }
+
+  static HadoopClient of(URI uri, HadoopSettings settings) throws IOException {
+    Key key =
+        new Key(
+            uri.getScheme(),
+            Objects.toString(uri.getAuthority(), ""),
+            UserGroupInformation.getCurrentUser(),
+            settings.id());
+    try {
+      return CLIENTS.get(key, absent -> start(uri, settings.toConfiguration()));
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static HadoopClient start(URI uri, Configuration configuration) {
+    // Hadoop would close a file system that it knows of, whenever an engine calls closeAll.
+    configuration.setBoolean("fs.%s.impl.disable.cache".formatted(uri.getScheme()), true);
+    FreshReads.require(configuration);
+    try {
+      FileSystem files = FileSystem.get(uri, configuration);
+      HadoopClient client = new HadoopClient(files);
+      CLOSER.register(client, () -> IOUtils.closeStream(files));
+      return client;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** It is shared, so do not close it. */
+  public FileSystem files() {
+    return files;
+  }
+
+  /** Whether a file appears whole when it is closed, as on S3, whatever the scheme is called. */
+  boolean isObjectStore(Path path) throws IOException {
+    return files.hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM);
+  }
+}
