@@ -16,6 +16,10 @@ public final class Contents {
     out.write(ByteBuffer.allocate(TRAILER_BYTES).putInt(contents.size()).putInt(version).array());
   }
 
+  public static int version(IndexFile file) throws IOException {
+    return file.read(file.length() - Integer.BYTES, Integer.BYTES).getInt();
+  }
+
   public static ByteReader read(IndexFile file, int version) throws IOException {
     long end = file.length() - TRAILER_BYTES;
     ByteBuffer trailer = file.read(end, TRAILER_BYTES);

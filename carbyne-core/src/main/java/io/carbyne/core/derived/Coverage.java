@@ -1,10 +1,12 @@
 package io.carbyne.core.derived;
 
+import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedData.Place;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +69,14 @@ public final class Coverage {
     return liveSources(file).stream().mapToLong(DerivedFile.Source::rows).sum();
   }
 
-  public Totals totals() {
+  /** It looks into the table's storage, since an outdated file takes room but covers nothing. */
+  public Totals totals(Table table) {
     List<DerivedFile> files = snapshot.derived().filesOf(dataMap);
+    List<DerivedFile> usable = new ArrayList<>(files);
+    usable.removeAll(kind.outdatedFiles(table, snapshot));
     return new Totals(
-        files.stream().mapToLong(file -> liveSources(file).size()).sum(),
-        files.stream().mapToLong(this::liveRows).sum(),
+        usable.stream().mapToLong(file -> liveSources(file).size()).sum(),
+        usable.stream().mapToLong(this::liveRows).sum(),
         files.size(),
         files.stream().mapToLong(DerivedFile::length).sum());
   }

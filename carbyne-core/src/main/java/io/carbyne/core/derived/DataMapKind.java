@@ -57,4 +57,9 @@ public interface DataMapKind {
   Builder builder(Table table, Snapshot snapshot, List<SourceFile> sources);
 
   Check check(Snapshot snapshot, DerivedFile file);
+
+  /** Those of its files that are sound, but were built under older rules and cannot answer. */
+  default Set<DerivedFile> outdatedFiles(Table table, Snapshot snapshot) {
+    return Set.of();
+  }
 }

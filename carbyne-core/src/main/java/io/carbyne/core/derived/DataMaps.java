@@ -10,6 +10,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Field;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -75,17 +76,18 @@ public record DataMaps(Table table) {
     }
   }
 
-  /** Covers every file that is not covered, and replaces what is damaged. */
+  /** Covers every file that is not covered, and replaces what is damaged or outdated. */
   public void rebuild(String name) {
     Snapshot snapshot = table.snapshot();
     DataMap dataMap = require(snapshot.derived(), name);
-    Set<DerivedFile> damaged = damagedFiles(snapshot, dataMap);
+    Set<DerivedFile> unusable = new HashSet<>(damagedFiles(snapshot, dataMap));
+    unusable.addAll(DataMapKind.of(dataMap).outdatedFiles(table, snapshot));
     table.commit(
         "REBUILD DATAMAP",
         new Upkeep(table, Upkeep.Goal.COMPLETE, other -> other.name().equalsIgnoreCase(name)),
         draft -> {
           draft.note("name", require(draft.derived(), name).name());
-          draft.derive(draft.derived().withoutFiles(damaged));
+          draft.derive(draft.derived().withoutFiles(unusable));
         });
   }
 

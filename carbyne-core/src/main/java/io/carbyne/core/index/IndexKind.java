@@ -1,6 +1,8 @@
 package io.carbyne.core.index;
 
+import io.carbyne.api.index.Index;
 import io.carbyne.api.index.IndexProvider;
+import io.carbyne.api.index.OutdatedIndexException;
 import io.carbyne.core.Table;
 import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.derived.DataMapKind;
@@ -19,6 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * An index as derived data. It numbers all its sources' rows in one run, deleted ones too, so a
@@ -105,6 +109,33 @@ public record IndexKind(DataMap dataMap) implements DataMapKind {
     } catch (CarbyneException absent) {
       return;
     }
-    spec.create(provider).open(blocks);
+    try {
+      spec.create(provider).open(blocks);
+    } catch (OutdatedIndexException ignored) {
+      // Its bytes are what was written, so it is not damaged.
+    }
+  }
+
+  @Override
+  public Set<DerivedFile> outdatedFiles(Table table, Snapshot snapshot) {
+    IndexSpec spec = IndexSpec.of(snapshot, dataMap);
+    List<DerivedFile> files = snapshot.derived().filesOf(dataMap);
+    List<Boolean> outdated =
+        table.helpers().map(table.storage(), files, file -> isOutdated(table, spec, file));
+    return IntStream.range(0, files.size())
+        .filter(outdated::get)
+        .mapToObj(files::get)
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean isOutdated(Table table, IndexSpec spec, DerivedFile file) {
+    try {
+      Index index = spec.create(table.providers().get(spec.kind()));
+      table.lookupCache().reader(table.storage(), file, index);
+      return false;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      // Damage and a missing provider are reported by the search or the check that meets them.
+      return e instanceof OutdatedIndexException;
+    }
   }
 }

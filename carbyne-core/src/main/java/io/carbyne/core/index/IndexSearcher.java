@@ -122,7 +122,7 @@ final class IndexSearcher {
     for (int i = 0; i < asked.size(); i++) {
       Probe.Reply reply = replies.get(i);
       byFile.put(asked.get(i), reply);
-      if (reply.damaged()) {
+      if (reply.needsRebuild()) {
         warn(reply.reason());
       } else if (reply.rows() == null) {
         reasons.add(reply.reason());

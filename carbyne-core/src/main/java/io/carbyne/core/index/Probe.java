@@ -3,6 +3,7 @@ package io.carbyne.core.index;
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Index;
 import io.carbyne.api.index.IndexReader;
+import io.carbyne.api.index.OutdatedIndexException;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
@@ -21,8 +22,9 @@ record Probe(Storage storage, String name, IndexSpec spec, List<Condition> condi
    * What one file said.
    *
    * @param rows null if the file is of no help, for the reason given
+   * @param needsRebuild whether the file is damaged or outdated
    */
-  record Reply(@Nullable RoaringBitmap rows, boolean exact, String reason, boolean damaged)
+  record Reply(@Nullable RoaringBitmap rows, boolean exact, String reason, boolean needsRebuild)
       implements Serializable {}
 
   Reply ask(DerivedFile file, Index index, LookupCache cache) {
@@ -59,6 +61,11 @@ record Probe(Storage storage, String name, IndexSpec spec, List<Condition> condi
       return answer == IndexReader.Answer.TOO_MANY
           ? new Reply(null, false, "so many rows match that a scan is quicker", false)
           : new Reply(rows, answer == IndexReader.Answer.EXACT, "", false);
+    } catch (OutdatedIndexException e) {
+      String why =
+          "The index %s is outdated, since %s. Its rows are scanned instead, until REFRESH INDEX %s replaces it."
+              .formatted(name, e.getMessage(), name);
+      return new Reply(null, false, why, true);
     } catch (IOException | RuntimeException | LinkageError e) {
       cache.forgetReader(storage, file);
       return new Reply(null, false, unreadable(name, storage, file, e), true);

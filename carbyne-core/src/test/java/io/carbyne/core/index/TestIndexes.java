@@ -55,7 +55,7 @@ final class TestIndexes {
 
   static Coverage.Totals coverage(Table table, String name) {
     Snapshot snapshot = table.snapshot();
-    return new Coverage(snapshot, snapshot.derived().find(name).orElseThrow()).totals();
+    return new Coverage(snapshot, snapshot.derived().find(name).orElseThrow()).totals(table);
   }
 
   static List<List<Object>> rows(Table table, Filter filter) {

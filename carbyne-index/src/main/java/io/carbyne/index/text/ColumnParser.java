@@ -7,16 +7,20 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.queryparser.classic.ParseException;
 import org.apache.lucene.queryparser.classic.QueryParser;
 import org.apache.lucene.search.BooleanClause;
-import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MultiTermQuery;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.RegexpQuery;
+import org.apache.lucene.search.WildcardQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Lucene's parser, made to name columns and to match a row whatever other rows there are. */
+/**
+ * Lucene's parser of terms, made to name columns, to split patterns as text is split, and to match
+ * a row whatever other rows there are.
+ */
 final class ColumnParser extends QueryParser {
-  private static final String NO_COLUMN = "";
+  static final String NO_COLUMN = "";
 
   private final List<String> defaultColumns;
   private final UnaryOperator<String> fields;
@@ -75,14 +79,17 @@ final class ColumnParser extends QueryParser {
   protected @Nullable Query getRangeQuery(
       String column, String low, String high, boolean withLow, boolean withHigh)
       throws ParseException {
+    for (String bound : new String[] {low, high}) {
+      if (bound != null && bound.codePoints().anyMatch(Words::isSeparator)) {
+        throw spansWords("A range", bound, "Compare the column in the WHERE clause instead.");
+      }
+    }
     return inColumn(column, field -> super.getRangeQuery(field, low, high, withLow, withHigh));
   }
 
   @Override
   protected @Nullable Query getPrefixQuery(String column, String prefix) throws ParseException {
-    return Words.standAlone(prefix)
-        ? getFieldQuery(column, prefix, true)
-        : inColumn(column, field -> super.getPrefixQuery(field, prefix));
+    return getWildcardQuery(column, escape(prefix) + "*");
   }
 
   @Override
@@ -90,21 +97,52 @@ final class ColumnParser extends QueryParser {
     if (column.equals("*") && pattern.equals("*")) {
       return new MatchAllDocsQuery();
     }
-    String inner = pattern.replaceAll("^\\*+|\\*+$", "");
-    return Words.standAlone(inner)
-        ? getFieldQuery(column, inner, true)
-        : inColumn(column, field -> super.getWildcardQuery(field, pattern));
+    List<String> words = WordPatterns.split(pattern);
+    if (words.stream().noneMatch(WordPatterns::hasWildcard)) {
+      return getFieldQuery(column, String.join(" ", words), true);
+    }
+    return inColumn(
+        column,
+        field -> {
+          List<WildcardQuery> patterns =
+              words.stream()
+                  .map(word -> new WildcardQuery(new Term(field, analyzer.normalize(field, word))))
+                  .toList();
+          return patterns.size() == 1 ? patterns.get(0) : new PatternPhraseQuery(patterns);
+        });
   }
 
   @Override
   protected @Nullable Query getRegexpQuery(String column, String pattern) throws ParseException {
-    return inColumn(column, field -> super.getRegexpQuery(field, pattern));
+    return inColumn(
+        column,
+        field -> {
+          RegexpQuery query = (RegexpQuery) super.getRegexpQuery(field, pattern);
+          if (!WordPatterns.canMatchWord(query.getAutomaton())) {
+            throw spansWords("A regular expression", pattern, "Use a wildcard, or SQL's RLIKE.");
+          }
+          return query;
+        });
   }
 
   @Override
-  protected @Nullable Query getFuzzyQuery(String column, String word, float similarity)
+  protected @Nullable Query getFuzzyQuery(String column, String text, float similarity)
       throws ParseException {
+    List<Words.Span> words = Words.spansIn(text);
+    if (words.isEmpty()) {
+      return getFieldQuery(column, text, true);
+    } else if (words.size() > 1) {
+      throw spansWords("A search with ~", text, "Search for each word by itself.");
+    } else if (similarity > FuzzyQuery.defaultMaxEdits) {
+      throw new ParseException("A misspelt word can differ by at most two letters. Write ~2.");
+    }
+    String word = text.substring(words.get(0).start(), words.get(0).end());
     return inColumn(column, field -> super.getFuzzyQuery(field, word, similarity));
+  }
+
+  private static ParseException spansWords(String what, String text, String remedy) {
+    return new ParseException(
+        "%s finds single words, and %s is not one. %s".formatted(what, text, remedy));
   }
 
   /** Lucene would keep only the fifty nearest words of each index file. */
@@ -118,17 +156,5 @@ final class ColumnParser extends QueryParser {
         FuzzyQuery.defaultMaxExpansions,
         true,
         MultiTermQuery.CONSTANT_SCORE_REWRITE);
-  }
-
-  /** Lucene would find nothing for a group that only excludes. */
-  @Override
-  protected @Nullable Query getBooleanQuery(List<BooleanClause> clauses) throws ParseException {
-    if (clauses.isEmpty() || !clauses.stream().allMatch(BooleanClause::isProhibited)) {
-      return super.getBooleanQuery(clauses);
-    }
-    BooleanQuery.Builder rest =
-        new BooleanQuery.Builder().add(new MatchAllDocsQuery(), BooleanClause.Occur.FILTER);
-    clauses.forEach(rest::add);
-    return rest.build();
   }
 }

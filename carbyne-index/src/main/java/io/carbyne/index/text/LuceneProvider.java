@@ -17,7 +17,10 @@ import java.util.Set;
 /** Answers {@code TEXT_MATCH} to the row. */
 public final class LuceneProvider implements TextIndexProvider {
   /** It stands for {@link Words} too: a file that was split into other words must not be used. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
+
+  /** In this version, words went on across dots, colons, underscores and the like. */
+  static final int VERSION_WITH_PUNCTUATION = 1;
 
   @Override
   public String name() {

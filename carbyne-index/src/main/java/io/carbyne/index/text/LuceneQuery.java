@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.lucene.index.memory.MemoryIndex;
 import org.apache.lucene.queryparser.classic.ParseException;
+import org.apache.lucene.queryparser.classic.TokenMgrError;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
@@ -18,7 +19,7 @@ import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import org.jspecify.annotations.Nullable;
 
-/** A query in Lucene's classic syntax. It is kept as text, since Lucene's objects cannot travel. */
+/** A text search. It is kept as text, since Lucene's objects cannot travel. */
 record LuceneQuery(String text, List<String> defaultColumns, List<String> columns)
     implements TextQuery {
   private static final int MOST_CHARACTERS = 20_000;
@@ -70,15 +71,24 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
           }
 
           @Override
+          public void visitLeaf(Query leaf) {
+            terms.incrementAndGet();
+          }
+
+          @Override
           public QueryVisitor getSubVisitor(BooleanClause.Occur occur, Query parent) {
             return this;
           }
         });
     if (terms.get() > IndexSearcher.getMaxClauseCount()) {
-      throw new IllegalArgumentException(
-          "It is past the limit of %s terms. Split it into several."
-              .formatted(IndexSearcher.getMaxClauseCount()));
+      throw tooManyTerms();
     }
+  }
+
+  private static IllegalArgumentException tooManyTerms() {
+    return new IllegalArgumentException(
+        "It is past the limit of %s terms. Split it into several."
+            .formatted(IndexSearcher.getMaxClauseCount()));
   }
 
   /** The query, for documents that hold each of its columns in the field of some position. */
@@ -90,11 +100,13 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
   private static Query toLucene(
       String text, List<String> defaultColumns, UnaryOperator<String> fields) {
     try {
-      return new ColumnParser(defaultColumns, fields).parse(text);
-    } catch (ParseException e) {
-      // The cause does not repeat the query, and its first line leaves out the grammar's tokens.
-      String why = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+      return BooleanParser.parse(text, new ColumnParser(defaultColumns, fields));
+    } catch (ParseException | TokenMgrError e) {
+      // The first line leaves out the grammar's tokens.
+      String why = String.valueOf(e.getMessage());
       throw new IllegalArgumentException(why.lines().findFirst().orElse("").strip(), e);
+    } catch (IndexSearcher.TooManyClauses e) {
+      throw tooManyTerms();
     } catch (TooComplexToDeterminizeException | StackOverflowError e) {
       throw new IllegalArgumentException("A pattern in it is too complex. Simplify it.", e);
     }

@@ -3,6 +3,8 @@ package io.carbyne.index.text;
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.api.index.IndexReader;
+import io.carbyne.api.index.OutdatedIndexException;
+import io.carbyne.index.Contents;
 import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.index.DirectoryReader;
@@ -22,6 +24,9 @@ final class LuceneReader implements IndexReader {
   private final IndexSearcher searcher;
 
   LuceneReader(IndexFile file) throws IOException {
+    if (Contents.version(file) == LuceneProvider.VERSION_WITH_PUNCTUATION) {
+      throw new OutdatedIndexException("an older release split its text into other words");
+    }
     searcher = new IndexSearcher(DirectoryReader.open(new PackedDirectory(file)));
     searcher.setQueryCache(null);
   }
@@ -35,7 +40,9 @@ final class LuceneReader implements IndexReader {
   public Answer search(List<Condition> conditions, Rows found) throws IOException {
     Condition.Text text = (Condition.Text) conditions.get(0);
     Query query = ((LuceneQuery) text.query()).toLucene(text.columns()::get);
-    Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
+    Query candidates = PatternPhraseQuery.candidates(query);
+    Weight weight =
+        searcher.createWeight(searcher.rewrite(candidates), ScoreMode.COMPLETE_NO_SCORES, 1);
     for (LeafReaderContext segment : searcher.getLeafContexts()) {
       Scorer scorer = weight.scorer(segment);
       DocIdSetIterator rows = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
@@ -43,6 +50,6 @@ final class LuceneReader implements IndexReader {
         found.add(segment.docBase + row);
       }
     }
-    return Answer.EXACT;
+    return candidates.equals(query) ? Answer.EXACT : Answer.CANDIDATES;
   }
 }

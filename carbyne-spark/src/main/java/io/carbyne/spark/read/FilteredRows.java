@@ -1,9 +1,11 @@
 package io.carbyne.spark.read;
 
+
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
+import io.carbyne.spark.data.HideNestedCalls;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
@@ -65,7 +67,8 @@ public final class FilteredRows {
 
   private static Optional<Predicate> asPredicate(Expression condition) {
     return Scala.optional(
-        DataSourceV2Strategy$.MODULE$.translateFilterV2WithMapping(condition, Option.empty()));
+        DataSourceV2Strategy$.MODULE$.translateFilterV2WithMapping(
+            HideNestedCalls.in(condition), Option.empty()));
   }
 
   /** Whether a scan of the source would take a condition. */

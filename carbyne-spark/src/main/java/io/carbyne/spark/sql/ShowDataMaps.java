@@ -58,7 +58,7 @@ record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements St
 
   private static Row row(SparkTable owner, DataMap dataMap) {
     Snapshot snapshot = owner.source().snapshot();
-    Coverage.Totals covered = new Coverage(snapshot, dataMap).totals();
+    Coverage.Totals covered = new Coverage(snapshot, dataMap).totals(owner.source().table());
     long files =
         snapshot.liveSegments().stream().mapToLong(segment -> segment.live().files()).sum();
     long rows = snapshot.liveSegments().stream().mapToLong(segment -> segment.live().rows()).sum();

@@ -1,12 +1,15 @@
 package io.carbyne.spark.text;
 
+
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.index.TextSearch;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter.Text;
 import io.carbyne.format.type.Field;
+import io.carbyne.spark.data.NamedCall;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.SparkTable;
 import java.util.ArrayList;
@@ -15,21 +18,27 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
-import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Gives each text search the columns that its query names as arguments, so that Spark sees them.
@@ -38,33 +47,30 @@ final class BindTextMatch extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.exists(BindTextMatch::hasSearch)
-        ? plan.resolveOperatorsUp(Scala.rewrite(BindTextMatch::bindAll))
+        ? plan.resolveOperatorsUp(Scala.rewrite(node -> bindAll(node, plan)))
         : plan;
   }
 
   private static boolean hasSearch(LogicalPlan node) {
+    return hasSearch(node, call -> true);
+  }
+
+  private static boolean hasSearch(LogicalPlan node, Predicate<UnboundCall> test) {
     return node.expressions()
-        .exists(expression -> expression.exists(part -> unbound(part) != null));
+        .exists(
+            expression ->
+                expression.exists(part -> part instanceof UnboundCall call && test.test(call)));
   }
 
-  private static @Nullable UnboundTextMatch unbound(Expression expression) {
-    return expression instanceof ApplyFunctionExpression call
-            && call.function() instanceof UnboundTextMatch function
-        ? function
-        : null;
-  }
-
-  private static LogicalPlan bindAll(LogicalPlan node) {
+  private static LogicalPlan bindAll(LogicalPlan node, LogicalPlan root) {
     if (!hasSearch(node)
         || !node.childrenResolved()
-        || node.expressions()
-            .exists(
-                expression ->
-                    expression.exists(part -> unbound(part) != null && !part.resolved()))) {
+        || hasSearch(node, call -> !call.hasResolvedArguments())) {
       return node;
     }
+    List<LogicalPlan> leaves = leavesOf(node, root);
     List<Expression> mayLimit =
-        node instanceof Filter filter && filter.child().collectLeaves().size() == 1
+        node instanceof Filter filter && leaves.size() == 1
             ? conjuncts(filter.condition())
             : List.of();
     List<Integer> limits = new ArrayList<>();
@@ -72,10 +78,10 @@ final class BindTextMatch extends Rule<LogicalPlan> {
         node.transformExpressionsDown(
             Scala.rewrite(
                 expression -> {
-                  UnboundTextMatch function = unbound(expression);
-                  if (function == null) {
+                  if (!(expression instanceof UnboundCall call)) {
                     return expression;
                   }
+                  UnboundTextMatch function = call.function();
                   List<Object> arguments = constants(expression, function);
                   if (function.limited()) {
                     if (!mayLimit.contains(expression)) {
@@ -85,13 +91,26 @@ final class BindTextMatch extends Rule<LogicalPlan> {
                     }
                     limits.add((Integer) arguments.get(1));
                   }
-                  return bind(arguments.get(0).toString(), node);
+                  return bind(arguments.get(0).toString(), node, leaves);
                 }));
     if (limits.isEmpty()) {
       return bound;
     }
     Expression limit = Literal$.MODULE$.apply(Collections.min(limits));
     return new GlobalLimit(limit, new LocalLimit(limit, bound));
+  }
+
+  /** The relations that a node reads, also through the names that a WITH clause gives. */
+  private static List<LogicalPlan> leavesOf(LogicalPlan node, LogicalPlan root) {
+    List<LogicalPlan> leaves = new ArrayList<>();
+    for (LogicalPlan leaf : Scala.list(node.collectLeaves())) {
+      Option<LogicalPlan> named =
+          leaf instanceof CTERelationRef name && !name.recursive()
+              ? root.find(plan -> plan instanceof CTERelationDef with && with.id() == name.cteId())
+              : Option.empty();
+      leaves.addAll(named.isDefined() ? leavesOf(named.get(), root) : List.of(leaf));
+    }
+    return leaves;
   }
 
   private static List<Expression> conjuncts(Expression condition) {
@@ -113,25 +132,27 @@ final class BindTextMatch extends Rule<LogicalPlan> {
   }
 
   /** Of the tables under the node, the query must make sense for exactly one. */
-  private static Expression bind(String query, LogicalPlan node) {
-    // A rewritten DELETE keeps its condition, over a child that gives only the rows' addresses.
+  private static Expression bind(String query, LogicalPlan node, List<LogicalPlan> leaves) {
     List<Attribute> input =
-        Scala.list(node instanceof RowLevelWrite ? node.collectLeaves() : node.children()).stream()
+        Scala.list(node.children()).stream()
             .flatMap(child -> Scala.list(child.output()).stream())
             .toList();
-    Set<Expression> found = new LinkedHashSet<>();
+    Set<Expression> selected = new LinkedHashSet<>();
+    Set<Expression> unselected = new LinkedHashSet<>();
     CarbyneException failure = UnboundTextMatch.noTable();
-    for (LogicalPlan leaf : Scala.list(node.collectLeaves())) {
+    for (LogicalPlan leaf : leaves) {
       if (leaf instanceof DataSourceV2Relation relation
           && SparkTable.of(relation.table()).isPresent()) {
         try {
-          found.add(
-              bind(query, SparkTable.of(relation.table()).orElseThrow().source(), relation, input));
+          ScanSource source = SparkTable.of(relation.table()).orElseThrow().source();
+          Expression call = bind(query, source, field -> column(field, node, relation, input));
+          (call.childrenResolved() ? selected : unselected).add(call);
         } catch (CarbyneException e) {
           failure = e;
         }
       }
     }
+    Set<Expression> found = selected.isEmpty() ? unselected : selected;
     if (found.size() > 1) {
       throw CarbyneException.invalid(
           "TEXT_MATCH('%s') fits more than one of the query's tables. Put it in a subquery on the one that is meant.",
@@ -143,33 +164,40 @@ final class BindTextMatch extends Rule<LogicalPlan> {
   }
 
   private static Expression bind(
-      String query, ScanSource source, LogicalPlan relation, List<Attribute> input) {
+      String query, ScanSource source, Function<Field, Expression> columns) {
     Text search = TextSearch.parse(source.table(), source.snapshot(), query);
     Map<Integer, Field> fields = source.snapshot().definition().schema().byId();
     List<Expression> arguments = new ArrayList<>(List.of(Literal$.MODULE$.apply(query)));
+    List<DataType> types = new ArrayList<>(List.of(DataTypes.StringType));
     for (int id : search.textColumns()) {
-      arguments.add(attribute(requireNonNull(fields.get(id)).name(), relation, input));
+      Field field = requireNonNull(fields.get(id));
+      Expression column = columns.apply(field);
+      arguments.add(column);
+      types.add(column.resolved() ? column.dataType() : SparkTypes.inQueries(field));
     }
-    return new ApplyFunctionExpression(
-        new TextMatchFunction(search.test(), arguments.stream().map(Expression::dataType).toList()),
-        Scala.seq(arguments));
+    return new NamedCall(new TextMatchFunction(search.test(), types), Scala.seq(arguments));
   }
 
-  /** The table's own column or, as above a view, the only string column of its name. */
-  private static Attribute attribute(String name, LogicalPlan relation, List<Attribute> input) {
+  /**
+   * The table's own column or, as above a view, the only string column of its name. One that the
+   * select list leaves out is given by name, for Spark to find as it does for ORDER BY and HAVING.
+   */
+  private static Expression column(
+      Field field, LogicalPlan node, LogicalPlan relation, List<Attribute> input) {
     List<Attribute> named =
-        input.stream()
-            .filter(
-                column ->
-                    column.name().equalsIgnoreCase(name) && column.dataType() instanceof StringType)
-            .toList();
-    return named.stream()
-        .filter(column -> named.size() == 1 || relation.outputSet().contains(column))
+        input.stream().filter(column -> column.name().equalsIgnoreCase(field.name())).toList();
+    if (named.isEmpty() || node instanceof UnresolvedHaving) {
+      return UnresolvedAttribute.quoted(field.name());
+    }
+    List<Attribute> strings =
+        named.stream().filter(column -> column.dataType() instanceof StringType).toList();
+    return strings.stream()
+        .filter(column -> strings.size() == 1 || relation.outputSet().contains(column))
         .findFirst()
         .orElseThrow(
             () ->
                 CarbyneException.invalid(
-                    "TEXT_MATCH reads column %s, which is not selected where it stands. Move it next to the table.",
-                    name));
+                    "TEXT_MATCH reads column %s, and where it stands that name is not one string column. Move it next to the table.",
+                    field.name()));
   }
 }

@@ -1,12 +1,12 @@
 package io.carbyne.spark.text;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.data.HideNestedCalls;
 import io.carbyne.spark.data.Scala;
 import java.util.List;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
@@ -26,13 +26,14 @@ public record UnboundTextMatch(boolean limited) implements ScalarFunction<Boolea
               arguments -> function.call(Scala.list(arguments))));
     }
     extensions.injectResolutionRule(spark -> new BindTextMatch());
+    HideNestedCalls.addTo(extensions);
   }
 
   private Expression call(List<Expression> arguments) {
     if (arguments.size() != inputTypes().length) {
       throw misuse();
     }
-    return new ApplyFunctionExpression(this, Scala.seq(arguments));
+    return new UnboundCall(this, Scala.seq(arguments));
   }
 
   CarbyneException misuse() {
