@@ -1,6 +1,7 @@
 package io.carbyne.spark;
 
 import static io.carbyne.spark.testing.TestSpark.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LoadTest {
@@ -141,6 +143,93 @@ class LoadTest {
     spark.sql("CREATE TABLE t (k int, note string) USING carbyne");
     load(file, "'QUOTECHAR'='\\'', \"ESCAPECHAR\"=\"\\\" , 'DELIMITER'='\\001', header=false");
     assertThat(rows(spark, "SELECT * FROM t")).containsExactly("1|a\001'b");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "_delta_log/00000000000000000000.json, delta",
+    ".hoodie/hoodie.properties, hudi",
+    "metadata/v1.metadata.json, iceberg",
+    "manifest/manifest-list-0, paimon",
+    "_spark_metadata/0, parquet"
+  })
+  void anotherFormatsTableIsRefusedFromAboveAndFromInside(
+      String marker, String source, @TempDir Path lake) throws IOException {
+    Path table = lake.resolve("db/sales");
+    Path file = write(table.resolve("day=1/rows.csv"), "id\n1\n");
+    write(table.resolve(marker), "");
+    spark.sql("CREATE TABLE t (id int) USING carbyne");
+
+    for (Object path : List.of(lake, table, file.getParent(), file, lake + "/*/*/day=*/*.csv")) {
+      assertThatThrownBy(() -> load(path, "'FORMAT'='csv'"))
+          .hasMessageContaining("USING %s OPTIONS (path 'file:%s')", source, table);
+    }
+  }
+
+  @Test
+  void foldersSupplyWhatTextFilesLack(@TempDir Path in) throws IOException {
+    write(in.resolve("metadata/day=2024-03-01/a.csv"), "id\n1\n");
+    write(in.resolve("metadata/day=2024-03-01/b.csv"), "day,id\n2024-03-09,2\n");
+    write(in.resolve("bare/day=2024-03-03/c.csv"), "3\n");
+    write(in.resolve("json/day=2024-03-04/d.json"), "{\"id\":4}");
+    write(in.resolve("json/day=__HIVE_DEFAULT_PARTITION__/e.json"), "{\"id\":5}");
+    write(in.resolve("odd/day=soon/f.csv"), "id\n6\n");
+    spark.sql("CREATE TABLE t (day date, id int) USING carbyne");
+
+    load(in.resolve("metadata"), "'DATEFORMAT'='yyyy-M-d'");
+    load(in.resolve("bare"), "'HEADER'='false'");
+    assertThat(load(in.resolve("json"), "'DATEFORMAT'='dd/MM/yyyy'")).endsWith("|NULL");
+    assertThatThrownBy(() -> load(in.resolve("odd"), "'FORMAT'='csv'"))
+        .hasMessageContaining("day=soon");
+
+    assertThat(rows(spark, "SELECT id, day FROM t ORDER BY id"))
+        .containsExactly("1|2024-03-01", "2|2024-03-09", "3|2024-03-03", "4|2024-03-04", "5|NULL");
+  }
+
+  @Test
+  void suffixesNameTheFormatUnlessTheyDisagree(@TempDir Path in) throws IOException {
+    spark.sql("SELECT 1 AS id").write().orc(in + "/orc");
+    write(in.resolve("text/a.NDJSON"), "{\"id\":2}");
+    write(in.resolve("text/b.txt"), "{\"id\":3}");
+    write(in.resolve("text/c.json._COPYING_"), "{\"id\":4}");
+
+    spark.sql(
+        "LOAD DATA INPATH '%s/orc' INTO TABLE t OPTIONS ('CREATE_TABLE'='true')".formatted(in));
+    assertThatThrownBy(() -> load(in + "/text", "'LABEL'='x'"))
+        .hasMessageContainingAll("a.NDJSON is JSON", "b.txt is CSV", "FORMAT");
+    assertThatThrownBy(() -> load(in + "/text/a*", "'DELIMITER'=';'"))
+        .hasMessageContaining("DELIMITER does not apply to JSON");
+    load(in + "/text", "'FORMAT'='json'");
+
+    assertThat(rows(spark, "SELECT * FROM t ORDER BY id")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void carbonDatasSettingsGiveWayToMoreParticularOnes(@TempDir Path in) throws IOException {
+    Path file = write(in.resolve("rows.csv"), "day,tags\n01/03/2024,a#b\nsoon,c\n");
+    TestSpark.run(
+        spark,
+        "CREATE TABLE t (day date, tags array<string>) USING carbyne",
+        "SET carbon.date.format = dd/MM/yyyy",
+        "SET carbon.complex.delimiter.level.1 = #",
+        "SET carbon.bad.records.action = IGNORE");
+    assertThat(load(file, "'LABEL'='a'")).startsWith("0|1|1|");
+    spark.sql("SET carbon.options.dateformat = MM/dd/yyyy");
+    spark.sql("SET carbon.options.bad.records.logger.enable = true");
+    assertThatThrownBy(() -> load(file, "'LABEL'='b'")).hasMessageContaining("BAD_RECORD_PATH");
+    spark.conf().set("carbon.badRecords.location", in + "/log");
+    assertThat(load(file, "'BAD_RECORDS_ACTION'='FORCE'")).startsWith("1|2|1|");
+
+    assertThat(rows(spark, "SELECT day, size(tags) FROM t"))
+        .containsExactlyInAnyOrder("2024-03-01|2", "2024-01-03|2", "NULL|1");
+    assertThat(TestSpark.files(in.resolve("log")))
+        .singleElement()
+        .satisfies(log -> assertThat(log).content(UTF_8).contains("soon"));
+  }
+
+  private static Path write(Path file, String text) throws IOException {
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
   }
 
   private String load(Object paths, String options) {

@@ -21,6 +21,9 @@ import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Partitioned folders of Parquet files, on their way in and out. */
 class ParquetFolderTest {
@@ -124,7 +127,8 @@ class ParquetFolderTest {
 
     assertThat(rows(spark, "SELECT id, s IS NULL, n FROM t ORDER BY id"))
         .containsExactly("1|true|NULL", "2|false|7");
-    assertThatThrownBy(() -> load("in", "t", "")).hasMessageContainingAll("n=seven", "by itself");
+    assertThatThrownBy(() -> load("in", "t", ""))
+        .hasMessageContainingAll("n=seven", "Column n has 'seven'");
   }
 
   @Test
@@ -165,19 +169,20 @@ class ParquetFolderTest {
   }
 
   @Test
-  void filesOfDifferentTypesAreRefusedTogetherAndLoadApart() throws IOException {
+  void filesOfDifferentTypesLoadIntoATableThatNamesOne() throws IOException {
     write("in/p=1", "1 AS id");
     write("in/p=2", "4294967296 AS id");
-    write("in/p=x", "3 AS id");
+    write("in/p=3", "3.0D AS id");
+    write("odd/p=x", "3 AS id");
     spark.sql("CREATE TABLE t (id bigint, p int) USING carbyne PARTITIONED BY (p)");
 
-    assertThatThrownBy(() -> load("in", "t", ""))
-        .hasMessageContainingAll("different types", "id: BIGINT", "by itself");
-    assertThatThrownBy(() -> load("in/p=x", "t", "")).hasMessageContaining("Column p has 'x'");
-    load("in/p=1", "t", "");
-    load("in/p=2", "t", "");
+    assertThatThrownBy(() -> load("in", "u", CREATE))
+        .hasMessageContainingAll("id different types", "INT and BIGINT", "without CREATE_TABLE");
+    assertThatThrownBy(() -> load("odd", "t", "")).hasMessageContaining("Column p has 'x'");
+    load("in", "t", "");
 
-    assertThat(rows(spark, "SELECT * FROM t ORDER BY id")).containsExactly("1|1", "4294967296|2");
+    assertThat(rows(spark, "SELECT * FROM t ORDER BY id"))
+        .containsExactly("1|1", "3|3", "4294967296|2");
   }
 
   @Test
@@ -208,10 +213,81 @@ class ParquetFolderTest {
     assertThat(rows(spark.table("old"))).containsExactly("1|1");
   }
 
-  private void load(String path, String table, String options) {
-    spark.sql(
-        "LOAD DATA INPATH '%s' INTO TABLE %s OPTIONS ('FORMAT'='parquet'%s)"
-            .formatted(folder.resolve(path), table, options));
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "int; 2.0D; 2; 1.9D",
+        "array<bigint>; array(2.00); [2]; array(1.0, -0.5)",
+        "boolean; 1; true; 2",
+        "float; double('inf'); Infinity; 1e300D",
+        "date; TIMESTAMP '2024-03-14 00:00:00'; 2024-03-14; TIMESTAMP '2024-03-14 00:00:01'",
+        "array<date>; array('14 Mar 2024', ''); [2024-03-14, null]; array('2024')",
+        "timestamp; '2024/3/14 8:30'; 2024-03-14 08:30:00; '8:30'",
+        "string; X'6869'; hi; X'FF'"
+      })
+  void aValueThatItsColumnWouldChangeIsABadRecord(
+      String type, String good, String stored, String bad) {
+    spark
+        .sql("SELECT * FROM VALUES (%s), (%s) AS v(a)".formatted(good, bad))
+        .coalesce(1)
+        .write()
+        .parquet(folder + "/in");
+    spark.sql("CREATE TABLE t (a %s) USING carbyne".formatted(type));
+
+    assertThat(load("in", "t", ", 'BAD_RECORDS_ACTION'='IGNORE'")).startsWith("0|1|1|");
+
+    assertThat(rows(spark, "SELECT string(a) FROM t")).containsExactly(stored);
+  }
+
+  @Test
+  void aNumberIsNoTimestampSinceItsUnitIsUnknown() throws IOException {
+    write("in", "1710405000000 AS at");
+    spark.sql("CREATE TABLE t (at timestamp) USING carbyne");
+
+    assertThatThrownBy(() -> load("in", "t", "")).hasMessageContainingAll("at as bigint", "INSERT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anUntypedColumnIsNullOfAnyType(boolean vectorized) throws IOException {
+    spark.conf().set("spark.sql.parquet.enableVectorizedReader", vectorized);
+    write("in", "3L AS id, DATE '2024-03-01' AS closed, array(named_struct('a', 1)) AS tags");
+    Files.copy(
+        TestSpark.resource("acceptance/data/edges/untyped.parquet"),
+        folder.resolve("in/by-pyarrow.parquet"));
+
+    load("in", "t", CREATE);
+
+    assertThat(spark.table("t").schema().simpleString())
+        .isEqualTo(
+            "struct<id:bigint,n:string,remark:string,closed:date,tags:array<struct<a:int>>>");
+    assertThat(rows(spark, "SELECT id, n, closed, string(tags) FROM t ORDER BY id"))
+        .containsExactly("1|NULL|NULL|[]", "2|NULL|NULL|NULL", "3|NULL|2024-03-01|[{1}]");
+  }
+
+  @Test
+  void whatIsLeftOutIsNotedUnlessItNearlySpellsWhatAFileLacks() throws IOException {
+    write("in/shop=1", "1 AS id, named_struct('town', 'Oslo', 'zip', 1) AS s, 'red' AS colour");
+    write("in/shop=2", "2 AS id");
+    spark.sql("CREATE TABLE t (id int, s struct<town: string>) USING carbyne");
+
+    assertThat(load("in", "t", ""))
+        .endsWith("|Left out, since no column takes them: colour, s.zip, shop.");
+    write("in/shop=3", "3 AS id, named_struct('twon', 'Lima') AS s");
+    assertThatThrownBy(() -> load("in", "t", ""))
+        .hasMessageContainingAll("shop=3", "s.twon", "s.town");
+    assertThat(load("in", "t", ", 'IGNORE_FIELDS'='s.twon, s.zip, shop'"))
+        .endsWith("them: colour.");
+  }
+
+  private String load(String path, String table, String options) {
+    return rows(
+            spark,
+            "LOAD DATA INPATH '%s' INTO TABLE %s OPTIONS ('FORMAT'='parquet'%s)"
+                .formatted(folder.resolve(path), table, options))
+        .get(0);
   }
 
   /** One row, in a folder of just that name. */

@@ -8,6 +8,6 @@ public enum BadRecordAction {
   FORCE,
   /** Drops the row. */
   IGNORE,
-  /** Drops the row, and hands it over with its reason. */
+  /** Drops the row, which must be written down with its reason. */
   REDIRECT
 }

@@ -47,6 +47,10 @@ final class Cells {
     flags[count++] = cellFlags;
   }
 
+  void dropLast() {
+    count--;
+  }
+
   int count() {
     return count;
   }
@@ -93,6 +97,16 @@ final class Cells {
   boolean blankFrom(int first) {
     return IntStream.range(first, count)
         .allMatch(cell -> Ascii.skipSpaces(bytes, starts[cell], ends[cell]) == ends[cell]);
+  }
+
+  /** Whether nothing follows the record's last delimiter. */
+  boolean endsInDelimiter() {
+    return count > 1 && flags[count - 1] == 0 && starts[count - 1] == ends[count - 1];
+  }
+
+  /** Whether the record starts with this character, outside quotes. */
+  boolean startsWith(char first) {
+    return flags[0] == 0 && starts[0] < ends[0] && bytes[starts[0]] == first;
   }
 
   boolean hasLineBreak(int cell) {

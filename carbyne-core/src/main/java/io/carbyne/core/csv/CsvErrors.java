@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 
 /** The failures of a file as a whole, which no bad-record action passes over. */
-final class CsvErrors {
+public final class CsvErrors {
   private static final int LONGEST_SHOWN = 100;
   private static final String QUOTE_REMEDY =
       "Close the quote, set ESCAPECHAR if the file escapes its quotes, or set QUOTECHAR to '' if"
@@ -19,7 +19,7 @@ final class CsvErrors {
   }
 
   /** Text in quotes, cut to a length that suits a message. */
-  static String show(String text) {
+  public static String show(String text) {
     return text.codePointCount(0, text.length()) <= LONGEST_SHOWN
         ? "'" + text + "'"
         : "'" + text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN)) + "...'";
@@ -56,13 +56,13 @@ final class CsvErrors {
             .formatted(file.name(), first, last, reason));
   }
 
-  static CarbyneException tooManyParts(SourceFile file, long line) {
+  public static CarbyneException tooManyParts(SourceFile file, long line) {
     return at(
         ErrorCode.LIMIT_EXCEEDED,
         file,
         line,
-        ("The record's arrays and maps need more memory than the limit of %s MB. Check the"
-                + " COMPLEX_DELIMITER options, or spread the values over more rows.")
+        ("The record's arrays and maps need more memory than the limit of %s MB. Spread the values"
+                + " over more rows or, in CSV, check the COMPLEX_DELIMITER options.")
             .formatted(Limits.PARTS_MEGABYTES));
   }
 

@@ -22,9 +22,10 @@ public final class CsvMessages {
   /** With {@code force}, a bad cell becomes null and the rest of its row is kept. */
   public CsvMessages(Schema schema, CsvOptions options, boolean force) {
     RowParser.checkLimits(schema);
-    FileShape shape = FileShape.headerless(schema, options);
+    FileShape shape = FileShape.headerless(schema, options, FolderValues.NONE, RowSample.NONE);
     tokenizer = new Tokenizer(shape.syntax());
-    parser = new RowParser(schema, shape, options.spellings(), force);
+    parser =
+        new RowParser(schema, shape.fields(), false, FolderValues.NONE, options.spellings(), force);
     columns = Batch.newColumns(schema);
     vectors = columns.toArray(Vector[]::new);
   }
@@ -49,8 +50,8 @@ public final class CsvMessages {
     } else if (tokenizer.read(line, 0, length + 1) != length + 1) {
       return "It is not one CSV record: it has more lines, or a quote that does not close.";
     }
-    RowParser.Fault fault = parser.append(tokenizer.cells(), vectors, 0);
-    hasRow = fault == null || fault.left() == RowParser.Left.FORCED_ROW;
+    Fault fault = parser.append(tokenizer.cells(), vectors, 0);
+    hasRow = fault == null || fault.left() == Fault.Left.FORCED_ROW;
     return fault == null ? null : fault.reason();
   }
 

@@ -39,6 +39,7 @@ public final class CsvOptions implements Serializable {
   private final List<Syntax> syntaxes;
   private final String encoding;
   private final Spellings spellings;
+  private final Set<String> ignoredFields;
 
   private CsvOptions(OptionValues values, ZoneId zone) {
     header = values.flag("HEADER", !values.has("FILEHEADER"));
@@ -50,10 +51,11 @@ public final class CsvOptions implements Serializable {
     fileHeader = values.has("FILEHEADER") ? fieldNames(values, syntaxes.get(0)) : List.of();
     encoding = values.encoding("ENCODING").name();
     spellings = Spellings.parse(values, zone);
+    ignoredFields = values.ignoredFields();
   }
 
   /**
-   * Reads the options in {@link #NAMES}, and ignores any others.
+   * Reads the options in {@link #NAMES} and IGNORE_FIELDS, and ignores any others.
    *
    * @param zone the zone of timestamps that name none
    */
@@ -97,6 +99,10 @@ public final class CsvOptions implements Serializable {
 
   Charset encoding() {
     return Charset.forName(encoding);
+  }
+
+  Set<String> ignoredFields() {
+    return ignoredFields;
   }
 
   Spellings spellings() {

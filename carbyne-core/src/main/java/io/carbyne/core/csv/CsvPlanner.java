@@ -3,7 +3,6 @@ package io.carbyne.core.csv;
 import io.carbyne.core.Tasks;
 import io.carbyne.format.type.Schema;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 
@@ -72,10 +71,11 @@ public final class CsvPlanner {
 
   private static List<FileShape> shapes(
       List<SourceFile> files, Schema columns, CsvOptions options, Tasks tasks) {
-    if (!options.header()) {
-      return Collections.nCopies(files.size(), FileShape.headerless(columns, options));
-    }
-    Tasks.Work<SourceFile, FileShape> search = file -> HeaderSearch.find(file, columns, options);
+    Tasks.Work<SourceFile, FileShape> search =
+        file ->
+            options.header()
+                ? HeaderSearch.find(file, columns, options)
+                : FileShape.headerless(file, columns, options);
     return files.size() > FEW_FILES
         ? tasks.map(files, search)
         : files.stream().map(search).toList();

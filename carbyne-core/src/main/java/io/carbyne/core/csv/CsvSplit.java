@@ -1,11 +1,11 @@
 package io.carbyne.core.csv;
 
 import io.carbyne.format.type.Schema;
-import java.io.Serializable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The records of one file that start in a range of its bytes. */
-public final class CsvSplit implements Serializable {
+public final class CsvSplit implements TextSplit {
   private static final long serialVersionUID = 1;
 
   private final LineRange range;
@@ -30,20 +30,24 @@ public final class CsvSplit implements Serializable {
     this.spellings = spellings;
   }
 
-  /** Its stored bytes. A file's splits add up to the file's length. */
+  @Override
   public long length() {
     long end = Math.min(range.end(), range.text().file().length());
     return range.first() ? end : end - range.start();
   }
 
-  /**
-   * Starts to read.
-   *
-   * @param redirected takes each bad record under {@link BadRecordAction#REDIRECT}
-   */
-  public CsvReader open(BadRecordAction action, Consumer<BadRecord> redirected) {
-    RowParser rows = new RowParser(columns, shape, spellings, action == BadRecordAction.FORCE);
+  @Override
+  public TextReader open(BadRecordAction action, @Nullable Consumer<BadRecord> log) {
+    FolderValues folders = range.text().file().folders();
+    RowParser rows =
+        new RowParser(
+            columns,
+            shape.fields(),
+            shape.spaced(),
+            folders,
+            spellings,
+            action == BadRecordAction.FORCE);
     RecordReader records = new RecordReader(range, start, firstLine, shape);
-    return new CsvReader(records, rows, columns, action, redirected);
+    return new CsvReader(records, rows, columns, shape, action, log);
   }
 }

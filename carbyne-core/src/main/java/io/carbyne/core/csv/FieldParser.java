@@ -8,10 +8,11 @@ import io.carbyne.format.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column or a part of one: tells nulls from values, and trims what is not text. */
-final class FieldParser {
+public final class FieldParser {
   private final ValueParser values;
   private final Token nullMarker;
   private final boolean nullable;
+  private final boolean emptyIsBad;
   private final boolean text;
   private final boolean trimmed;
 
@@ -21,6 +22,22 @@ final class FieldParser {
     nullable = field.nullable();
     text = field.type().layout() == Layout.BYTES;
     trimmed = !text && !field.type().isNested();
+    emptyIsBad = spellings.emptyIsBad() && !text;
+  }
+
+  /** For formats that have their own syntax for nested values, and text for the others. */
+  public static FieldParser ofAtomic(Field field, Spellings spellings) {
+    return new FieldParser(field, spellings, 0, new PartBudget());
+  }
+
+  /**
+   * Appends a value as it would be read from a quoted field of CSV.
+   *
+   * @return null, or the rest of a sentence that starts with the text and says what is wrong
+   */
+  public @Nullable String appendText(String value, Vector into) {
+    byte[] bytes = value.getBytes(UTF_8);
+    return append(bytes, 0, bytes.length, true, into);
   }
 
   /**
@@ -37,7 +54,14 @@ final class FieldParser {
     }
     if ((start < end && !nullMarker.is(bytes, start, end)) || (literal && text)) {
       return values.append(bytes, start, end, into);
-    } else if (!nullable) {
+    } else if (emptyIsBad && start == end) {
+      return "is empty, which IS_EMPTY_DATA_BAD_RECORD forbids.";
+    }
+    return appendNull(into);
+  }
+
+  @Nullable String appendNull(Vector into) {
+    if (!nullable) {
       return "stands for null, where NOT NULL forbids it.";
     }
     into.appendNull();

@@ -5,12 +5,10 @@ import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What a file's first lines, or the options, say about its records.
  *
- * @param fieldOfColumn where each of the table's columns lies in a record
  * @param dataOffset where the header ends in the text
  * @param linesAbove the lines before that offset
  * @param titleLines how many of them are neither the header nor comments
@@ -18,36 +16,43 @@ import java.util.stream.IntStream;
  */
 record FileShape(
     Syntax syntax,
-    int fieldCount,
-    List<Integer> fieldOfColumn,
+    FieldLayout fields,
     long dataOffset,
     int linesAbove,
     int titleLines,
     boolean spaced)
     implements Serializable {
 
-  /** The shape of files with no header. */
-  static FileShape headerless(Schema columns, CsvOptions options) {
-    Syntax syntax = options.syntaxes().get(0);
-    if (options.fileHeader().isEmpty()) {
-      int count = columns.fields().size();
-      return new FileShape(
-          options.syntaxFor(count, syntax),
-          count,
-          IntStream.range(0, count).boxed().toList(),
-          0,
-          0,
-          0,
-          false);
+  /** The shape of a file with no header. */
+  static FileShape headerless(SourceFile file, Schema columns, CsvOptions options) {
+    try (LineWindow window = new LineWindow(new SourceText(file, options.encoding()), 0)) {
+      window.skipByteOrderMark();
+      RowSample rows = RowSample.read(window, headerlessSyntax(columns, options));
+      return headerless(columns, options, file.folders(), rows);
     }
-    HeaderMatch match = HeaderMatch.of(options.fileHeader(), columns);
+  }
+
+  static FileShape headerless(
+      Schema columns, CsvOptions options, FolderValues folders, RowSample rows) {
+    Syntax syntax = headerlessSyntax(columns, options);
+    List<String> names = options.fileHeader();
+    if (names.isEmpty()) {
+      return new FileShape(syntax, FieldLayout.positional(columns, folders, rows), 0, 0, 0, false);
+    }
+    HeaderMatch match = HeaderMatch.of(names, columns, folders);
     if (!match.isComplete() || !match.repeated().isEmpty()) {
       throw new CarbyneException(
           ErrorCode.INVALID_ARGUMENT,
           "FILEHEADER %s. Name each of the table's columns once.".formatted(match.flaw()));
     }
-    int count = options.fileHeader().size();
-    return new FileShape(
-        options.syntaxFor(count, syntax), count, match.fieldOfColumn(), 0, 0, 0, false);
+    FieldLayout fields =
+        FieldLayout.named(names, match.fieldOfColumn(), rows, options.ignoredFields());
+    return new FileShape(syntax, fields, 0, 0, 0, false);
+  }
+
+  private static Syntax headerlessSyntax(Schema columns, CsvOptions options) {
+    int fields =
+        options.fileHeader().isEmpty() ? columns.fields().size() : options.fileHeader().size();
+    return options.syntaxFor(fields, options.syntaxes().get(0));
   }
 }

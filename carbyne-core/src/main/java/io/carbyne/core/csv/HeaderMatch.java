@@ -16,7 +16,7 @@ import java.util.Map;
 record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<String> repeated) {
   private static final int MOST_LISTED = 10;
 
-  static HeaderMatch of(List<String> names, Schema columns) {
+  static HeaderMatch of(List<String> names, Schema columns, FolderValues folders) {
     Map<String, List<Integer>> positions = new HashMap<>();
     for (int i = 0; i < names.size(); i++) {
       positions.computeIfAbsent(plain(names.get(i)), name -> new ArrayList<>()).add(i);
@@ -26,7 +26,9 @@ record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<Strin
     List<String> repeated = new ArrayList<>();
     for (Field column : columns.fields()) {
       List<Integer> found = positions.get(plain(column.name()));
-      if (found == null) {
+      if (found == null && folders.supply(column)) {
+        fieldOfColumn.add(FieldLayout.FROM_FOLDER);
+      } else if (found == null) {
         missing.add(column.name());
       } else {
         fieldOfColumn.add(found.get(0));
@@ -34,6 +36,10 @@ record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<Strin
           repeated.add(column.name());
         }
       }
+    }
+    // Where folders give every column, any line at all would pass for the header.
+    if (missing.isEmpty() && fieldOfColumn.stream().allMatch(at -> at == FieldLayout.FROM_FOLDER)) {
+      columns.fields().forEach(column -> missing.add(column.name()));
     }
     return new HeaderMatch(fieldOfColumn, missing, repeated);
   }

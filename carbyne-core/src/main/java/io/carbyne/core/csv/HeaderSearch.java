@@ -28,7 +28,7 @@ final class HeaderSearch {
     this.columns = columns;
     this.options = options;
     this.window = window;
-    nearest = HeaderMatch.of(List.of(), columns);
+    nearest = HeaderMatch.of(List.of(), columns, file.folders());
   }
 
   static FileShape find(SourceFile file, Schema columns, CsvOptions options) {
@@ -57,15 +57,8 @@ final class HeaderSearch {
       throw noHeader();
     }
     // A file with nothing in it has no rows to misread.
-    FileShape any = FileShape.headerless(columns, options);
-    return new FileShape(
-        any.syntax(),
-        any.fieldCount(),
-        any.fieldOfColumn(),
-        window.offset(),
-        line - 1,
-        titleLines,
-        false);
+    FileShape any = FileShape.headerless(columns, options, FolderValues.NONE, RowSample.NONE);
+    return new FileShape(any.syntax(), any.fields(), window.offset(), line - 1, titleLines, false);
   }
 
   private void requireOnlyTitles(FileShape shape) {
@@ -73,7 +66,7 @@ final class HeaderSearch {
       return;
     }
     OptionalInt row =
-        new Titles(columns, shape, options.spellings())
+        new Titles(columns, shape, file.folders(), options.spellings())
             .firstRow(new SourceText(file, options.encoding()), line);
     if (row.isPresent()) {
       String nearMiss =
@@ -106,19 +99,14 @@ final class HeaderSearch {
 
   private @Nullable FileShape tryAsHeader(Syntax syntax) {
     Tokenizer tokenizer = new Tokenizer(syntax);
-    int end;
-    do {
-      end = tokenizer.read(window.bytes(), window.position(), window.limit());
-    } while ((end == Tokenizer.OPEN_QUOTE || end == Tokenizer.OPEN_ESCAPE)
-        && window.limit() - window.position() < MOST_BYTES_JOINED
-        && window.extend());
+    int end = tokenizer.readExtending(window, MOST_BYTES_JOINED);
     if (end == Tokenizer.TOO_MANY_FIELDS) {
       throw CsvErrors.tooManyFields(file, line);
     } else if (end < 0 || tokenizer.cells().allEmpty()) {
       return null;
     }
     List<String> names = tokenizer.cells().texts().stream().map(n -> unquote(n, syntax)).toList();
-    HeaderMatch match = HeaderMatch.of(names, columns);
+    HeaderMatch match = HeaderMatch.of(names, columns, file.folders());
     if (!match.isComplete()) {
       if (match.missing().size() < nearest.missing().size()) {
         nearest = match;
@@ -128,21 +116,23 @@ final class HeaderSearch {
     } else if (!match.repeated().isEmpty()) {
       throw flawed(line, match, "Rename the one that should not be loaded.");
     }
+    boolean spaced = isSpaced(tokenizer.cells().texts());
+    Syntax ofRows = options.syntaxFor(names.size(), syntax);
+    window.moveTo(end);
+    long dataOffset = window.offset();
+    RowSample rows = RowSample.read(window, ofRows);
+    FieldLayout fields =
+        FieldLayout.named(names, match.fieldOfColumn(), rows, options.ignoredFields());
     return new FileShape(
-        options.syntaxFor(names.size(), syntax),
-        names.size(),
-        match.fieldOfColumn(),
-        window.offset() + end - window.position(),
-        line + tokenizer.innerBreaks(),
-        titleLines,
-        isSpaced(tokenizer.cells().texts()));
+        ofRows, fields, dataOffset, line + tokenizer.innerBreaks(), titleLines, spaced);
   }
 
   /** A DELIMITER that is given is taken to the letter. */
   private boolean isSpaced(List<String> header) {
     return options.syntaxes().size() > 1
         && header.size() > 1
-        && header.stream().skip(1).allMatch(name -> name.startsWith(" "));
+        && header.get(1).startsWith(" ")
+        && header.stream().skip(1).allMatch(name -> name.isEmpty() || name.startsWith(" "));
   }
 
   /** Padding before a quote hides it from the tokenizer. */

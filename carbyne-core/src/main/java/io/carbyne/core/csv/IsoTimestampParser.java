@@ -28,17 +28,9 @@ final class IsoTimestampParser implements ValueParser {
   public @Nullable String append(byte[] bytes, int from, int to, Vector into) {
     scanner.reset(bytes, from, to);
     long day = scanner.date();
-    long time = 0;
-    if (!scanner.atEnd()) {
-      boolean separated = scanner.take(' ') || scanner.take('T') || scanner.take('t');
-      time = separated ? scanner.time() : TimeScanner.MALFORMED;
-    }
+    long time = scanner.atEnd() ? 0 : scanner.timeAfterDate();
     boolean hasOffset = !scanner.atEnd();
-    long offset = 0;
-    if (hasOffset) {
-      scanner.take(' ');
-      offset = scanner.offset();
-    }
+    long offset = hasOffset ? scanner.offset() : 0;
     long worst = Math.min(day, Math.min(time, offset));
     if (worst == TimeScanner.MALFORMED || !scanner.atEnd()) {
       return "is not a timestamp like 2024-03-13 08:30:00 or 2024/3/13 8:30. Set TIMESTAMPFORMAT"

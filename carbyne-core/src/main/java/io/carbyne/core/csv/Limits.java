@@ -1,9 +1,9 @@
 package io.carbyne.core.csv;
 
 /** The most that a load takes. The manual lists these. */
-final class Limits {
+public final class Limits {
   static final int RECORD_MEGABYTES = 64;
-  static final int RECORD_BYTES = RECORD_MEGABYTES << 20;
+  public static final int RECORD_BYTES = RECORD_MEGABYTES << 20;
   static final int PARTS_MEGABYTES = 64;
   static final int FIELDS = 20_000;
   static final int HEADER_LINES = 100;

@@ -6,8 +6,11 @@ import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A load's options as typed, read one at a time. */
@@ -34,6 +37,14 @@ public final class OptionValues {
       case "false" -> false;
       default -> throw refuse(name, "Use 'true' or 'false'.");
     };
+  }
+
+  /** The fields that the user knows to be no columns, in lower case. */
+  public Set<String> ignoredFields() {
+    return Stream.of(text("IGNORE_FIELDS", "").split(",", 0))
+        .map(name -> name.strip().toLowerCase(Locale.ROOT))
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   String delimiter(String name, String otherwise) {

@@ -5,7 +5,7 @@ import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Type;
 
 /** Bounds the memory of one record's arrays and maps, where one delimiter can cost many bytes. */
-final class PartBudget {
+public final class PartBudget {
   static final String SPENT = "has too many parts.";
 
   /** What it takes to remember a key, so as to notice it again. */
@@ -14,7 +14,7 @@ final class PartBudget {
   private long left;
 
   /** The bytes of one entry of an array or a map, apart from its text. */
-  static long entryBytes(Type list) {
+  public static long entryBytes(Type list) {
     return childBytes(list) + (list.kind() == Kind.MAP ? KEY_BYTES : 0);
   }
 
@@ -31,17 +31,17 @@ final class PartBudget {
     return Long.BYTES + (type.kind() == Kind.CHAR ? (long) type.precision() : 0);
   }
 
-  void startRecord() {
+  public void startRecord() {
     left = (long) Limits.PARTS_MEGABYTES << 20;
   }
 
   /** False if there is not that much left. */
-  boolean spend(long bytes) {
+  public boolean spend(long bytes) {
     left -= bytes;
     return left >= 0;
   }
 
-  boolean isSpent() {
+  public boolean isSpent() {
     return left < 0;
   }
 }

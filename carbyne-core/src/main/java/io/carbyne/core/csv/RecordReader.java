@@ -72,7 +72,8 @@ final class RecordReader implements AutoCloseable {
       }
       readRecord();
       // Where records have one field, spaces may be its value.
-      if (!cells().allEmpty() && !(shape.fieldCount() > 1 && cells().onlySpaces())) {
+      boolean empty = cells().allEmpty() || (shape.fields().count() > 1 && cells().onlySpaces());
+      if (!empty || !shape.syntax().skipsEmptyLines()) {
         return true;
       }
       skippedLines++;

@@ -13,38 +13,38 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a record's cells into one more row of the table's vectors. */
 final class RowParser {
-  /**
-   * Why a record is bad.
-   *
-   * @param left what the vectors hold of it
-   */
-  record Fault(String reason, Left left) {}
-
-  enum Left {
-    /** A whole row, with nulls for its bad cells. */
-    FORCED_ROW,
-    /** Nothing, since there is no telling which of its fields belongs to which column. */
-    NOTHING,
-    PART_OF_ROW
-  }
-
   private final PartBudget budget = new PartBudget();
   private final List<Field> columns;
   private final FieldParser[] parsers;
   private final int[] fieldOfColumn;
   private final int fieldCount;
+  private final @Nullable Vector[] fromFolders;
+  private final boolean terminated;
   private final boolean spaced;
   private final boolean force;
 
-  RowParser(Schema schema, FileShape shape, Spellings spellings, boolean force) {
+  RowParser(
+      Schema schema,
+      FieldLayout fields,
+      boolean spaced,
+      FolderValues folders,
+      Spellings spellings,
+      boolean force) {
     columns = schema.fields();
     parsers =
         columns.stream()
             .map(c -> new FieldParser(c, spellings, 0, budget))
             .toArray(FieldParser[]::new);
-    fieldOfColumn = shape.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
-    fieldCount = shape.fieldCount();
-    spaced = shape.spaced();
+    fieldOfColumn = fields.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
+    fieldCount = fields.count();
+    fromFolders = new Vector[parsers.length];
+    for (int column = 0; column < parsers.length; column++) {
+      if (fieldOfColumn[column] == FieldLayout.FROM_FOLDER) {
+        fromFolders[column] = folders.valueOf(columns.get(column), spellings.zone());
+      }
+    }
+    terminated = fields.terminated();
+    this.spaced = spaced;
     this.force = force;
   }
 
@@ -71,28 +71,41 @@ final class RowParser {
     if (spaced && !cells.dropLeadingSpaces()) {
       return new Fault(
           "A space hides a field's quote. Set DELIMITER to the delimiter and its space, as in ', '.",
-          Left.NOTHING);
+          Fault.Left.NOTHING);
     }
-    String reason = cells.count() == fieldCount ? null : wrongCount(cells);
+    String reason = fieldsIn(cells) == fieldCount ? null : wrongCount(cells);
     if (reason != null && (!force || !cells.blankFrom(fieldCount))) {
-      return new Fault(reason, Left.NOTHING);
+      return new Fault(reason, Fault.Left.NOTHING);
     }
     for (int column = 0; column < parsers.length; column++) {
       int cell = fieldOfColumn[column];
       String problem =
           cell < cells.count()
               ? append(cells, cell, parsers[column], vectors[column])
-              : "is missing.";
+              : appendAbsent(column, vectors[column]);
       if (problem == null) {
         continue;
       } else if (!force || !columns.get(column).nullable() || budget.isSpent()) {
-        return new Fault(describe(column, cells, problem), Left.PART_OF_ROW);
+        return new Fault(describe(column, cells, problem), Fault.Left.PART_OF_ROW);
       }
       reason = problem;
       vectors[column].truncate(row);
       vectors[column].appendNull();
     }
-    return reason == null ? null : new Fault(reason, Left.FORCED_ROW);
+    return reason == null ? null : new Fault(reason, Fault.Left.FORCED_ROW);
+  }
+
+  private int fieldsIn(Cells cells) {
+    return terminated && cells.endsInDelimiter() ? cells.count() - 1 : cells.count();
+  }
+
+  private @Nullable String appendAbsent(int column, Vector into) {
+    Vector value = fromFolders[column];
+    if (value == null) {
+      return "is missing.";
+    }
+    into.appendRange(value, 0, 1);
+    return null;
   }
 
   /** Whether the last record's fault is that its arrays and maps are past their limit. */
@@ -102,13 +115,14 @@ final class RowParser {
 
   /** Whether a record's line breaks seem to be no part of its values, but ends of rows. */
   boolean seemsJoined(Cells cells) {
-    if (cells.count() != fieldCount) {
+    if (fieldsIn(cells) != fieldCount) {
       return true;
     }
     for (int column = 0; column < parsers.length; column++) {
       Type type = columns.get(column).type();
       if (type.layout() != Layout.BYTES
           && !type.isNested()
+          && fromFolders[column] == null
           && cells.hasLineBreak(fieldOfColumn[column])) {
         return true;
       }
@@ -142,16 +156,18 @@ final class RowParser {
       }
     }
     String remedy = "Check DELIMITER.";
-    if (cells.count() == fieldCount + 1 && cells.start(fieldCount) == cells.end(fieldCount)) {
-      remedy = "If each line ends with the DELIMITER, end the header or FILEHEADER with one too.";
-    } else if (cells.count() > fieldCount && isSplitNumber(cells)) {
+    int fields = fieldsIn(cells);
+    if (fields == fieldCount + 1 && cells.endsInDelimiter() && !terminated) {
+      remedy =
+          "Quote the values that hold the delimiter. If each line ends with the DELIMITER, end the header or FILEHEADER with one too.";
+    } else if (fields > fieldCount && isSplitNumber(cells)) {
       remedy =
           "If ',' is the decimal point, set DECIMAL_SEPARATOR. Numbers cannot have thousands separators.";
-    } else if (cells.count() > fieldCount) {
+    } else if (fields > fieldCount) {
       remedy = "Quote the values that hold the delimiter, or set DELIMITER.";
     }
     return "The row has %s %s, not %s. %s"
-        .formatted(cells.count(), cells.count() == 1 ? "field" : "fields", fieldCount, remedy);
+        .formatted(fields, fields == 1 ? "field" : "fields", fieldCount, remedy);
   }
 
   private boolean isSplitNumber(Cells cells) {

@@ -15,5 +15,10 @@ public interface SourceFile extends Serializable {
   /** A compressed file opens only at offset 0, and then gives its plain bytes. */
   boolean compressed();
 
+  /** The values of the columns that its folders name. */
+  default FolderValues folders() {
+    return FolderValues.NONE;
+  }
+
   InputStream open(long offset) throws IOException;
 }

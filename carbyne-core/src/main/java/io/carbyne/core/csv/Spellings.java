@@ -1,19 +1,24 @@
 package io.carbyne.core.csv;
 
+import io.carbyne.core.Names;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How values are written inside cells.
  *
+ * @param emptyIsBad whether an empty value that is not text is a bad record, rather than null
  * @param levels what separates the parts of nested values, outermost first
  */
 public record Spellings(
     Token nullMarker,
+    boolean emptyIsBad,
+    BinaryDecoder binaryDecoder,
     byte decimalSeparator,
     @Nullable String dateFormat,
     @Nullable String timestampFormat,
@@ -31,18 +36,43 @@ public record Spellings(
           "IS_EMPTY_DATA_BAD_RECORD",
           "BINARY_DECODER");
 
+  /**
+   * Reads the options about values, and ignores any others.
+   *
+   * @param zone the zone of timestamps that name none
+   */
+  public static Spellings parse(Map<String, String> upperCaseOptions, ZoneId zone) {
+    return parse(new OptionValues(upperCaseOptions), zone);
+  }
+
   static Spellings parse(OptionValues values, ZoneId zone) {
     String separator = values.text("DECIMAL_SEPARATOR", ".");
     if (!separator.equals(".") && !separator.equals(",")) {
       throw values.refuse("DECIMAL_SEPARATOR", "Use '.' or ','.");
     }
+    String decoder = values.text("BINARY_DECODER", "");
     return new Spellings(
         new Token(values.text("SERIALIZATION_NULL_FORMAT", "\\N")),
+        values.flag("IS_EMPTY_DATA_BAD_RECORD", false),
+        Names.parse("BINARY_DECODER", decoder.isBlank() ? "none" : decoder, BinaryDecoder.class),
         (byte) separator.charAt(0),
         values.pattern("DATEFORMAT"),
         values.pattern("TIMESTAMPFORMAT"),
         zone,
         levels(values));
+  }
+
+  /** The same, for numbers whose syntax has a point whatever the language, as JSON's does. */
+  public Spellings withDecimalPoint() {
+    return new Spellings(
+        nullMarker,
+        emptyIsBad,
+        binaryDecoder,
+        (byte) '.',
+        dateFormat,
+        timestampFormat,
+        zone,
+        levels);
   }
 
   static String levelOption(int level) {

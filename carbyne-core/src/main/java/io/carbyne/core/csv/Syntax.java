@@ -4,7 +4,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /** The characters that give a file its records and fields. */
-record Syntax(Token delimiter, int quote, int escape, int comment, boolean multiline)
+record Syntax(
+    Token delimiter, int quote, int escape, int comment, boolean multiline, boolean skipsEmptyLines)
     implements Serializable {
   /** A mark that is not in use. No byte equals it. */
   static final int NONE = 256;
@@ -19,6 +20,7 @@ record Syntax(Token delimiter, int quote, int escape, int comment, boolean multi
     int escape = typedEscape == quote ? NONE : typedEscape;
     int comment = values.mark("COMMENTCHAR", "");
     boolean multiline = values.flag("MULTILINE", true);
+    boolean skipsEmptyLines = values.flag("SKIP_EMPTY_LINE", true);
     if (comment != NONE && (comment == quote || comment == escape)) {
       throw values.refuse("COMMENTCHAR", "It must differ from QUOTECHAR and ESCAPECHAR.");
     }
@@ -30,7 +32,7 @@ record Syntax(Token delimiter, int quote, int escape, int comment, boolean multi
                 d ->
                     d.chars()
                         .noneMatch(c -> c != NONE && (c == quote || c == escape || c == comment)))
-            .map(d -> new Syntax(new Token(d), quote, escape, comment, multiline))
+            .map(d -> new Syntax(new Token(d), quote, escape, comment, multiline, skipsEmptyLines))
             .toList();
     if (candidates.isEmpty()) {
       throw values.refuse(

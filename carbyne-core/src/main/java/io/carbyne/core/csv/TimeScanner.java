@@ -3,7 +3,7 @@ package io.carbyne.core.csv;
 import java.time.Month;
 import java.time.Year;
 
-/** Reads the parts of an ISO 8601 date and time from left to right, without allocating. */
+/** Reads the parts of a date and time from left to right. ISO 8601 allocates nothing. */
 final class TimeScanner {
   /** The text has another form. */
   static final long MALFORMED = Long.MIN_VALUE;
@@ -31,14 +31,25 @@ final class TimeScanner {
     return at == end;
   }
 
-  boolean take(char expected) {
+  private boolean take(char expected) {
     boolean found = at < end && bytes[at] == expected;
     at += found ? 1 : 0;
     return found;
   }
 
-  /** Reads yyyy-M-d or yyyy/M/d, as days since 1970. */
+  /** Reads yyyy-M-d, yyyy/M/d or a date with its month's name, as days since 1970. */
   long date() {
+    int start = at;
+    long day = numericDate();
+    EnglishDates.Match named = day == MALFORMED ? EnglishDates.at(bytes, start, end) : null;
+    if (named == null) {
+      return day;
+    }
+    at = start + named.length();
+    return named.epochDay();
+  }
+
+  private long numericDate() {
     int century = twoDigits();
     int yearOfCentury = twoDigits();
     char separator = at < end && bytes[at] == '/' ? '/' : '-';
@@ -67,8 +78,13 @@ final class TimeScanner {
     return 365L * years + leapDays + dayOfYear - DAYS_FROM_MARCH_OF_YEAR_0_TO_1970;
   }
 
-  /** Reads H:mm with optional seconds and fraction, as microseconds since midnight. */
-  long time() {
+  /** Reads what separates a time from its date, and then the time. */
+  long timeAfterDate() {
+    return take(' ') || take('T') || take('t') || (take(',') && take(' ')) ? time() : MALFORMED;
+  }
+
+  /** Reads H:mm with optional seconds, fraction and AM or PM, as microseconds since midnight. */
+  private long time() {
     int hour = oneOrTwoDigits();
     int minute = take(':') ? twoDigits() : -1;
     boolean hasSeconds = take(':');
@@ -79,16 +95,31 @@ final class TimeScanner {
     } else if (hour > 23 || minute > 59 || second > 59) {
       return IMPOSSIBLE;
     }
+    boolean morning = !atEnd() && takeWord("am");
+    if (morning || (!atEnd() && takeWord("pm"))) {
+      if (hour < 1 || hour > 12) {
+        return IMPOSSIBLE;
+      }
+      hour = hour % 12 + (morning ? 0 : 12);
+    }
     return (hour * 3600L + minute * 60L + second) * MICROS_PER_SECOND + micros;
   }
 
-  /** Reads Z, UTC, +HH, +HHmm or +HH:mm, as seconds ahead of UTC. */
+  /** Takes a word in any letter case, and a space before it if there is one. */
+  private boolean takeWord(String word) {
+    int start = at < end && bytes[at] == ' ' ? at + 1 : at;
+    int stop = start + word.length();
+    boolean found = stop <= end && Ascii.spells(word, bytes, start, stop);
+    at = found ? stop : at;
+    return found;
+  }
+
+  /** Reads Z, UTC, GMT, +HH, +HHmm or +HH:mm, as seconds ahead of UTC. */
   long offset() {
-    if (take('Z') || take('z')) {
+    if (takeWord("z") || takeWord("utc") || takeWord("gmt")) {
       return 0;
-    } else if (take('U')) {
-      return take('T') && take('C') ? 0 : MALFORMED;
     }
+    take(' ');
     boolean behind = take('-');
     int hours = behind || take('+') ? twoDigits() : -1;
     int minutes = take(':') || !atEnd() ? twoDigits() : 0;

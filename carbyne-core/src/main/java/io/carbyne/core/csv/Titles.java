@@ -16,10 +16,12 @@ final class Titles {
   private final RowParser parser;
   private final Vector[] row;
 
-  Titles(Schema columns, FileShape shape, Spellings spellings) {
+  Titles(Schema columns, FileShape shape, FolderValues folders, Spellings spellings) {
     this.shape = shape;
     tokenizer = new Tokenizer(shape.syntax());
-    parser = new RowParser(columns, shape, spellings, false);
+    parser =
+        new RowParser(
+            columns, shape.fields().unterminated(), shape.spaced(), folders, spellings, false);
     row = Batch.newColumns(columns).toArray(Vector[]::new);
   }
 
@@ -40,12 +42,21 @@ final class Titles {
 
   private boolean isRow(Cells cells) {
     Arrays.stream(row).forEach(Vector::clear);
+    // A row is no title for ending otherwise than the rows below the header do.
+    if (cells.count() == shape.fields().count() + 1 && cells.endsInDelimiter()) {
+      cells.dropLast();
+    }
     if (parser.append(cells, row, 0) != null) {
       return false;
     }
     long filled =
         IntStream.range(0, cells.count()).filter(cell -> !cells.text(cell).isBlank()).count();
-    List<Vector> values = Arrays.stream(row).filter(column -> !column.isNull(0)).toList();
+    List<Vector> values =
+        IntStream.range(0, row.length)
+            .filter(column -> shape.fields().fieldOfColumn().get(column) != FieldLayout.FROM_FOLDER)
+            .mapToObj(column -> row[column])
+            .filter(column -> !column.isNull(0))
+            .toList();
     // A spreadsheet pads a title with delimiters, and a text column takes anything.
     boolean paddedTitle =
         filled == 1

@@ -69,6 +69,17 @@ final class Tokenizer {
     return TOO_MANY_FIELDS;
   }
 
+  /** Reads the record at a window's position, widening the view up to a size to find its end. */
+  int readExtending(LineWindow window, int maxBytes) {
+    int end;
+    do {
+      end = read(window.bytes(), window.position(), window.limit());
+    } while ((end == OPEN_QUOTE || end == OPEN_ESCAPE)
+        && window.limit() - window.position() < maxBytes
+        && window.extend());
+    return end;
+  }
+
   private int readUnquoted(byte[] bytes, int start, int limit) {
     int end = unquotedMarks.next(bytes, start);
     if (bytes[end] == escape || delimiterLength > 1) {

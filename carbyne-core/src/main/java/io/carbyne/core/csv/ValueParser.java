@@ -1,7 +1,6 @@
 package io.carbyne.core.csv;
 
 import io.carbyne.format.type.Type;
-import io.carbyne.format.vector.FlatBytesVector;
 import io.carbyne.format.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +32,8 @@ interface ValueParser {
           spellings.timestampFormat() == null
               ? new IsoTimestampParser(type, spellings.zone())
               : new PatternTimeParser(type, spellings.timestampFormat(), spellings.zone());
-      case STRING, BINARY ->
-          (bytes, from, to, into) -> {
-            ((FlatBytesVector) into).append(bytes, from, to - from);
-            return null;
-          };
+      case STRING -> BinaryDecoder.NONE;
+      case BINARY -> spellings.binaryDecoder();
       case CHAR, VARCHAR -> new BoundedTextParser(type);
       case ARRAY -> new ArrayParser(type, spellings, level, budget);
       case MAP -> new MapParser(type, spellings, level, budget);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one load does with its bad records.
  *
- * @param folder where they are redirected to, if they are
+ * @param folder where they are written, if they are
  */
 public record BadRecords(BadRecordAction action, @Nullable Storage folder, String loadId)
     implements Serializable {

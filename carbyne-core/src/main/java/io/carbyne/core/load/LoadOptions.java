@@ -56,6 +56,10 @@ public final class LoadOptions {
     ORC,
     JSON;
 
+    public boolean isText() {
+      return this == CSV || this == JSON;
+    }
+
     /** The options that apply to this format but not to all. */
     public Set<String> options() {
       return switch (this) {
@@ -140,14 +144,6 @@ public final class LoadOptions {
 
   public Optional<String> label() {
     return Optional.ofNullable(values.get(LABEL));
-  }
-
-  /** The fields that the user knows to be no columns, in lower case. */
-  public Set<String> ignoredFields() {
-    return Stream.of(values.getOrDefault(IGNORE_FIELDS, "").split(",", 0))
-        .map(name -> name.strip().toLowerCase(Locale.ROOT))
-        .filter(name -> !name.isEmpty())
-        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** The function opens a path that the user gave. */

@@ -19,6 +19,10 @@ class HeaderTest {
         "a;b\r\n1;x\r\n;\r\n;\r\n",
         "a\tb\r1\tx\r",
         "a|b|\n1|x|\n",
+        "a|b\n1|x|\n",
+        "a|b|\n1|x\n",
+        "a,b,\n1,x,,\n",
+        "a, b,\n1, x\n",
         " B , A\u00A0\nx,1",
         "\"a\", \"b\"\n1,x\n",
         "other,b,other,a\n?,x,?,1\n",
@@ -65,7 +69,8 @@ class HeaderTest {
     Load piped = NOTES.with("DELIMITER", "|");
     assertThat(piped.with("FILEHEADER", "b|a").rows("x|1\n")).containsExactly(row(1, "x"));
     assertThat(piped.with("FILEHEADER", "a,b,").rows("1|x|\n")).containsExactly(row(1, "x"));
-    piped.headerless().refuses("1|x|\n", "ends with the DELIMITER", "FILEHEADER");
+    assertThat(piped.with("FILEHEADER", "a,b,").rows("1|x\n")).containsExactly(row(1, "x"));
+    assertThat(piped.with("FILEHEADER", "a,b").rows("1|x|\n")).containsExactly(row(1, "x"));
     NOTES.with("FILEHEADER", "a,c").refuses("1,x\n", "FILEHEADER lacks the column b");
   }
 
@@ -109,5 +114,32 @@ class HeaderTest {
     assertThat(NOTES.with("DELIMITER", ",").rows("a, b\n1, x\n")).containsExactly(row(1, " x"));
     NOTES.refuses("a, b\n1, \"x\"\n", "line 2", "DELIMITER");
     assertThat(NOTES.with("DELIMITER", ", ").rows("a, b\n1, \"x\"\n")).containsExactly(row(1, "x"));
+  }
+
+  @Test
+  void linesMayEndInADelimiterHoweverTheFileIsCut() {
+    String text = "1|x|\n2||\n3|\"y\nz\"|\n4|w";
+    for (int bytes = 1; bytes <= text.length(); bytes++) {
+      assertThat(NOTES.headerless().with("DELIMITER", "|").splitEvery(bytes).rows(text))
+          .containsExactly(row(1, "x"), row(2, null), row(3, "y\nz"), row(4, "w"));
+    }
+  }
+
+  @Test
+  void aRowThatEndsUnlikeTheOthersMayHaveShifted() {
+    Load people = Load.into(Type.INT, Type.STRING, Type.STRING);
+    people.refuses("a,b,c\n1,Smith, John,\n2,Jones,NY\n", "line 2", "4 fields, not 3");
+    people.refuses("a,b,c\n1,x,y,\n2,x,y,\n3,NY,\n", "line 4", "2 fields, not 3");
+    people.refuses("a,b,c\n1,x,y,\n2,x,y,\n3,x,y,z\n", "line 4", "4 fields, not 3");
+    people.refuses("1,x,y\na,b,c\n2,x,y,\n", "line 1", "reads as a row");
+  }
+
+  @Test
+  void theFieldsThatAreLeftOutAreNamed() {
+    SourceFile file = MemorySource.of(",a,colour,b,Size,\n0,1,red,x,9,\n");
+    try (TextReader reader =
+        NOTES.with("IGNORE_FIELDS", "size").plan(file).get(0).open(BadRecordAction.FAIL, null)) {
+      assertThat(reader.fields().leftOut()).containsOnly("field 1", "colour");
+    }
   }
 }

@@ -71,7 +71,7 @@ class LimitsTest {
 
   private static List<Integer> batchSizes(Load load, SourceFile file) {
     List<Integer> sizes = new ArrayList<>();
-    try (CsvReader reader = load.plan(file).get(0).open(BadRecordAction.FAIL, bad -> {})) {
+    try (TextReader reader = load.plan(file).get(0).open(BadRecordAction.FAIL, bad -> {})) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
         sizes.add(batch.rowCount());
       }

@@ -89,7 +89,8 @@ record Load(Schema schema, Map<String, String> options, BadRecordAction action, 
     long bad = 0;
     long skipped = 0;
     for (CsvSplit split : splits) {
-      CsvReader reader = split.open(action, redirected::add);
+      TextReader reader =
+          split.open(action, action == BadRecordAction.REDIRECT ? redirected::add : null);
       rows.addAll(PlainRows.drain(reader));
       bad += reader.badRecords();
       skipped += reader.skippedLines();

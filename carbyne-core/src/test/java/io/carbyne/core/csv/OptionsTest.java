@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Type;
+import io.carbyne.format.type.Value;
 import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,8 @@ class OptionsTest {
     "COMMENTCHAR, \"",
     "MULTILINE, 1",
     "ENCODING, klingon",
+    "BINARY_DECODER, rot13",
+    "SKIP_EMPTY_LINE, never",
     "ENCODING, ''",
     "DATEFORMAT, yyyy-mm-dd",
     "DATEFORMAT, YYYY-MM-dd",
@@ -101,5 +104,35 @@ class OptionsTest {
         .containsExactly(row(null, null), row("", null), row("\\N", null), row(null, null));
     assertThat(load.with("SERIALIZATION_NULL_FORMAT", "NULL").rows("NULL,NULL\n\\N,1\n"))
         .containsExactly(row(null, null), row("\\N", 1));
+  }
+
+  @Test
+  void aBadLineThatLooksLikeACommentNamesTheOption() {
+    PAIRS.refuses("# Exported on Monday\np,q\n", "line 1", "COMMENTCHAR");
+  }
+
+  @Test
+  void emptyLinesAreRecordsIfAsked() {
+    assertThat(Load.into(Type.INT).with("SKIP_EMPTY_LINE", "false").rows("a\n1\n\n2\n"))
+        .containsExactly(row(1), row((Object) null), row(2));
+    Load load = PAIRS.with("SKIP_EMPTY_LINE", "false");
+    assertThat(load.rows(",\np,q\n")).containsExactly(row(null, null), row("p", "q"));
+    load.refuses("p,q\n\n", "line 2", "1 field, not 2");
+  }
+
+  @Test
+  void anEmptyValueIsBadIfAskedUnlessItIsText() {
+    Load load =
+        Load.into(Type.STRING, Type.INT).headerless().with("IS_EMPTY_DATA_BAD_RECORD", "true");
+    assertThat(load.rows(",1\nx,\\N\n")).containsExactly(row(null, 1), row("x", null));
+    load.refuses("x,\n", "Column b", "IS_EMPTY_DATA_BAD_RECORD");
+  }
+
+  @Test
+  void binaryIsDecodedIfAsked() {
+    Load load = Load.into(Type.BINARY);
+    assertThat(load.with("BINARY_DECODER", "base64").value("aGk=")).isEqualTo(Value.of("hi"));
+    assertThat(load.with("BINARY_DECODER", "HEX").value("6869")).isEqualTo(Value.of("hi"));
+    load.with("BINARY_DECODER", "hex").refusesValue("686", "is not hex");
   }
 }

@@ -44,8 +44,25 @@ class TimesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "2024-02-30", "1900-02-29", "2024-13-01", "2024-00-10", "2024-01-00", "2024-03-01x",
-        "2024-03-01 00:00", "2024-03/01", "2024-03", "24-03-01", "01/03/2024", "20240301"
+        "2024-02-30",
+        "1900-02-29",
+        "2024-13-01",
+        "2024-00-10",
+        "2024-01-00",
+        "2024-03-01x",
+        "2024-03-01 00:01",
+        "2024-03/01",
+        "2024-03",
+        "24-03-01",
+        "01/03/2024",
+        "20240301",
+        "30 Feb 2024",
+        "14-Mar-24",
+        "14 Marz 2024",
+        "Mar 2024",
+        "Fri, 14 Mar 2024",
+        "14 Mar 20245",
+        "142 Mar 2024"
       })
   void otherDatesNameTheOption(String text) {
     DATES.refusesValue(text, text, "DATEFORMAT");
@@ -59,6 +76,10 @@ class TimesTest {
     "'2024-03-13 08:30:15,123456789+05:30', 2024-03-13T03:00:15.123456Z",
     "2024-03-13 08:30 -0800, 2024-03-13T16:30:00Z",
     "2024-03-13 08:30:00+02, 2024-03-13T06:30:00Z",
+    "'Thu, 14 Mar 2024 08:30:00 GMT', 2024-03-14T08:30:00Z",
+    "'March 14, 2024, 8:30 PM', 2024-03-14T19:30:00Z",
+    "14-MAR-2024 12:05am +01:00, 2024-03-13T23:05:00Z",
+    "2024-03-14 12:05:00 PM, 2024-03-14T11:05:00Z",
     "1969-12-31 23:59:59.999999 UTC, 1969-12-31T23:59:59.999999Z"
   })
   void timestampsHaveOptionalParts(String text, Instant expected) {
@@ -75,7 +96,7 @@ class TimesTest {
         " 8:30:61",
         " 8:30.5",
         " 8:30:00.",
-        " 8:30 PM",
+        " 13:30 PM",
         " 8:30+19",
         " 8:30+01:"
       })
@@ -161,5 +182,27 @@ class TimesTest {
   })
   void whatAPatternWouldMisreadIsRefused(String pattern, String text, String words) {
     INSTANTS.with("TIMESTAMPFORMAT", pattern).refusesValue(text, "TIMESTAMPFORMAT", words);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "4 Sep 2024",
+        "04 September 2024",
+        "4-SEP-2024",
+        "04sep2024",
+        "4/Sep/2024",
+        "4th Sept. 2024",
+        "Sep 4, 2024",
+        "Sep  4 2024",
+        "September 4th, 2024",
+        "Wednesday, September 4, 2024",
+        "Wed 4 Sep 2024",
+        "2024-Sep-04",
+        "2024-09-04 00:00:00",
+        "2024-09-04T00:00:00.000Z"
+      })
+  void aDateThatCanBeReadOnlyOneWayNeedsNoOption(String text) {
+    assertThat(DATES.value(text)).isEqualTo(LocalDate.of(2024, 9, 4).toEpochDay());
   }
 }

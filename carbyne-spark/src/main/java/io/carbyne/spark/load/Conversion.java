@@ -1,8 +1,10 @@
 package io.carbyne.spark.load;
 
+import io.carbyne.core.csv.Spellings;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
+import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
@@ -14,8 +16,20 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -27,22 +41,39 @@ import org.apache.spark.sql.types.StructType;
  */
 record Conversion(Column value, Column failed) {
 
-  static Conversion of(Column given, DataType from, Field to) {
-    Conversion conversion = convert(given, from, to);
+  /** The spellings are those of text that becomes another type. */
+  static Conversion of(Column given, DataType from, Field to, Spellings spellings) {
+    Conversion conversion = convert(given, from, to, spellings);
     Column failed = conversion.failed.equalTo(true).eqNullSafe(true);
     return new Conversion(
         to.type().isNested()
             ? functions.when(functions.not(failed), conversion.value)
             : conversion.value,
-        to.nullable() ? failed : failed.or(given.isNull()));
+        to.nullable() ? failed : failed.or(conversion.value.isNull()));
   }
 
-  private static Conversion convert(Column given, DataType from, Field to) {
+  /** A struct's field, or null in its place if the struct has none. */
+  static Column fieldOf(Column struct, StructType type, Field wanted) {
+    return find(type, wanted)
+        .map(found -> struct.getField(found.name()))
+        .orElse(functions.lit(null));
+  }
+
+  /** The type of {@link #fieldOf}. */
+  static DataType typeOf(StructType type, Field wanted) {
+    return find(type, wanted).map(StructField::dataType).orElse(DataTypes.NullType);
+  }
+
+  private static Conversion convert(Column given, DataType from, Field to, Spellings spellings) {
     List<Field> children = to.type().children();
-    if (from instanceof StructType struct && to.type().kind() == Kind.STRUCT) {
-      return struct(given, struct, children);
+    if (from instanceof NullType) {
+      return new Conversion(
+          functions.lit(null).cast(SparkTypes.inQueries(to)), functions.lit(false));
+    } else if (from instanceof StructType struct && to.type().kind() == Kind.STRUCT) {
+      return struct(given, struct, children, spellings);
     } else if (from instanceof ArrayType array && to.type().kind() == Kind.ARRAY) {
-      Function<Column, Conversion> element = e -> of(e, array.elementType(), children.get(0));
+      Function<Column, Conversion> element =
+          e -> of(e, array.elementType(), children.get(0), spellings);
       return new Conversion(
           functions.transform(given, (Column e) -> element.apply(e).value),
           functions.exists(given, e -> element.apply(e).failed));
@@ -51,32 +82,65 @@ record Conversion(Column value, Column failed) {
           convert(
               functions.map_keys(given),
               new ArrayType(map.keyType(), true),
-              to.withType(Type.array(children.get(0))));
+              to.withType(Type.array(children.get(0))),
+              spellings);
       Conversion values =
           convert(
               functions.map_values(given),
               new ArrayType(map.valueType(), true),
-              to.withType(Type.array(children.get(1))));
+              to.withType(Type.array(children.get(1))),
+              spellings);
       Column repeats =
           functions.size(functions.array_distinct(keys.value)).notEqual(functions.size(keys.value));
       return new Conversion(
           functions.map_from_arrays(keys.value, values.value),
           keys.failed.or(values.failed).or(repeats));
-    } else if (!Cast.canAnsiCast(from, SparkTypes.inQueries(to))) {
+    }
+    return atomic(given, from, to, spellings);
+  }
+
+  private static Conversion atomic(Column given, DataType from, Field to, Spellings spellings) {
+    DataType type = SparkTypes.inQueries(to);
+    // A cast takes a number for seconds since 1970, but files count in other units as often.
+    boolean guessesUnit =
+        (from instanceof NumericType && type instanceof DatetimeType)
+            || (from instanceof DatetimeType && type instanceof NumericType);
+    if (guessesUnit || !Cast.canAnsiCast(from, type)) {
       throw CarbyneException.invalid(
           "The files hold %s as %s, which cannot become %s. Use INSERT ... SELECT to convert it.",
           to.name(), from.simpleString(), to.type());
     }
-    Column value = fitted(given.try_cast(SparkTypes.inQueries(to)), to.type());
+    if (from instanceof StringType && to.type().layout() != Layout.BYTES) {
+      Column value = functions.udf(new ParseText(to, spellings), type).apply(given);
+      return new Conversion(value, functions.trim(given).notEqual("").and(value.isNull()));
+    }
+    Column cast = given.try_cast(type);
+    Column value = fitted(functions.when(keepsMeaning(given, from, cast, type), cast), to.type());
     return new Conversion(value, given.isNotNull().and(value.isNull()));
   }
 
-  private static Conversion struct(Column given, StructType from, List<Field> fields) {
+  /** False where the cast changed a value in a way that CSV would refuse. */
+  private static Column keepsMeaning(Column given, DataType from, Column cast, DataType to) {
+    boolean truncates =
+        (from instanceof FractionalType && to instanceof IntegralType)
+            || (from instanceof NumericType && to instanceof BooleanType)
+            || (from instanceof DatetimeType && to instanceof DateType);
+    if (truncates) {
+      return cast.try_cast(from).equalTo(given);
+    } else if (from instanceof DoubleType && to instanceof FloatType) {
+      return functions.abs(cast).notEqual(Double.POSITIVE_INFINITY).or(cast.equalTo(given));
+    } else if (from instanceof BinaryType && to instanceof StringType) {
+      return functions.is_valid_utf8(cast);
+    }
+    return functions.lit(true);
+  }
+
+  private static Conversion struct(
+      Column given, StructType from, List<Field> fields, Spellings spellings) {
     List<Column> values = new ArrayList<>();
     Column failed = functions.lit(false);
     for (Field field : fields) {
-      StructField found = match(from, field);
-      Conversion child = of(given.getField(found.name()), found.dataType(), field);
+      Conversion child = of(fieldOf(given, from, field), typeOf(from, field), field, spellings);
       values.add(child.value.as(field.name()));
       failed = failed.or(child.failed);
     }
@@ -102,14 +166,5 @@ record Conversion(Column value, Column failed) {
     return Arrays.stream(given.fields())
         .filter(f -> f.name().equalsIgnoreCase(wanted.name()))
         .findFirst();
-  }
-
-  static StructField match(StructType given, Field wanted) {
-    return find(given, wanted)
-        .orElseThrow(
-            () ->
-                CarbyneException.invalid(
-                    "The files have no column %s, only %s. Use INSERT ... SELECT to fill or rename it.",
-                    wanted.name(), Arrays.toString(given.fieldNames())));
   }
 }

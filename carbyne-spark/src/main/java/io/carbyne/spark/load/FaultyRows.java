@@ -2,6 +2,7 @@ package io.carbyne.spark.load;
 
 import io.carbyne.core.csv.BadRecord;
 import io.carbyne.core.csv.BadRecordWriter;
+import io.carbyne.core.csv.FieldUsage;
 import io.carbyne.core.load.BadRecords;
 import io.carbyne.core.load.Rejects;
 import io.carbyne.format.CarbyneException;
@@ -18,16 +19,15 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies BAD_RECORDS_ACTION to rows whose cells are followed by four more: what is wrong, or null;
- * the file; the line, or 0 where files have none; and the cells as the file has them.
+ * Applies BAD_RECORDS_ACTION to rows of Parquet or ORC whose cells are followed by three more: what
+ * is wrong, or null; the file; and the cells as the file has them.
  */
 record FaultyRows(int columnCount, BadRecords badRecords, RejectCounts counts)
     implements Serializable {
 
   Iterator<InternalRow> apply(int task, Iterator<InternalRow> rows) {
-    BadRecordWriter redirected = badRecords.openWriter(task);
-    TaskContext.get()
-        .addTaskCompletionListener((TaskCompletionListener) finished -> redirected.close());
+    BadRecordWriter log = badRecords.openWriter(task);
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) finished -> log.close());
     return new Iterator<>() {
       private long bad;
       private @Nullable InternalRow next;
@@ -38,10 +38,10 @@ record FaultyRows(int columnCount, BadRecords badRecords, RejectCounts counts)
           InternalRow row = rows.next();
           boolean sound = row.isNullAt(columnCount);
           bad += sound ? 0 : 1;
-          next = sound || keepsDespiteFault(row, redirected) ? row : null;
+          next = sound || keepsDespiteFault(row, log) ? row : null;
         }
         if (next == null) {
-          counts.report(task, new Rejects(bad, 0));
+          counts.report(task, new Rejects(bad, 0, FieldUsage.NONE));
         }
         return next != null;
       }
@@ -58,28 +58,26 @@ record FaultyRows(int columnCount, BadRecords badRecords, RejectCounts counts)
     };
   }
 
-  private boolean keepsDespiteFault(InternalRow row, BadRecordWriter redirected) {
+  private boolean keepsDespiteFault(InternalRow row, BadRecordWriter log) {
     String reason = row.getString(columnCount);
     String file = row.getString(columnCount + 1);
-    long line = row.getLong(columnCount + 2);
-    ArrayData given = row.getArray(columnCount + 3);
+    ArrayData given = row.getArray(columnCount + 2);
     List<String> cells =
         IntStream.range(0, given.numElements())
             .mapToObj(i -> given.isNullAt(i) ? "" : given.getUTF8String(i).toString())
             .toList();
+    if (badRecords.folder() != null) {
+      log.accept(new BadRecord(file, 0, cells, reason));
+    }
     return switch (badRecords.action()) {
       case FAIL ->
           throw new CarbyneException(
               ErrorCode.BAD_RECORD,
               ("%s has a bad record, %.200s. %s To load past bad records, set BAD_RECORDS_ACTION to"
                       + " FORCE, IGNORE or REDIRECT.")
-                  .formatted(line > 0 ? file + ", line " + line + "," : file, cells, reason));
+                  .formatted(file, cells, reason));
       case FORCE -> true;
-      case IGNORE -> false;
-      case REDIRECT -> {
-        redirected.accept(new BadRecord(file, line, cells, reason));
-        yield false;
-      }
+      case IGNORE, REDIRECT -> false;
     };
   }
 }

@@ -1,14 +1,9 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.CsvOptions;
-import io.carbyne.core.csv.CsvPlanner;
-import io.carbyne.core.csv.CsvSplit;
-import io.carbyne.core.csv.SourceFile;
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.CsvTask;
 import io.carbyne.core.load.FixedColumns;
 import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.load.Rejects;
+import io.carbyne.core.load.TextTask;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
@@ -30,7 +25,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.types.StructType;
 
@@ -40,9 +34,7 @@ public final class FileLoad {
   private final JavaSparkContext context;
   private final WritePlan plan;
   private final FixedColumns fixed;
-  private final LoadOptions options;
-  private final BadRecords badRecords;
-  private final RejectCounts counts;
+  private final FileRows files;
 
   /** Files that are ready to commit. */
   public record Written(List<IndexPart> parts, Rejects rejects) {}
@@ -52,57 +44,40 @@ public final class FileLoad {
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     this.plan = plan;
     this.fixed = fixed;
-    this.options = options;
-    this.badRecords = options.badRecords(Locations::resolve);
-    this.counts = new RejectCounts(spark.sparkContext().collectionAccumulator());
+    this.files =
+        new FileRows(spark, fixed.fromFiles(), options, options.badRecords(Locations::resolve));
   }
 
   /** The flag says that the load replaces rows. */
   public Written write(String paths, boolean local, boolean overwrite) {
     Configuration hadoop = spark.sessionState().newHadoopConf();
     SourcePaths.Listing listing = new SourcePaths(hadoop, local).list(paths);
-    List<FileStatus> files = listing.files();
-    long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
+    long bytes = listing.files().stream().mapToLong(FileStatus::getLen).sum();
     if (overwrite && bytes == 0) {
       throw CarbyneException.invalid(
           "There are no bytes at %s, as after a failed export, so nothing was overwritten. To empty"
               + " the table, use TRUNCATE.",
           paths);
     }
-    int tasks = CsvTask.count(bytes, context.defaultParallelism(), fileBytes());
-    HadoopFiles opener = new HadoopFiles(context, hadoop);
+    int tasks = TextTask.count(bytes, context.defaultParallelism(), fileBytes());
+    LoadOptions options = files.optionsFor(listing);
     List<IndexPart> parts =
         SparkTasks.unwrapping(
             () ->
-                options.format() == LoadOptions.Format.CSV
-                    ? writeCsv(opener.of(files), tasks)
-                    : writeTyped(listing, opener, tasks));
-    return new Written(parts, counts.total());
+                options.format().isText()
+                    ? writeText(files.textTasks(listing, options, fileBytes()), tasks)
+                    : writeRows(files.columnar(listing, options), tasks));
+    return new Written(parts, files.rejects());
   }
 
-  private List<IndexPart> writeTyped(SourcePaths.Listing listing, HadoopFiles opener, int tasks) {
-    Schema columns = fixed.fromFiles();
-    FaultyRows filter = new FaultyRows(columns.fields().size(), badRecords, counts);
-    JavaRDD<InternalRow> rows =
-        new TypedFiles(spark, columns, options).read(listing, opener, tasks);
-    return writeRows(rows.mapPartitionsWithIndex(filter::apply, false), tasks);
-  }
-
-  private List<IndexPart> writeCsv(List<SourceFile> sources, int sorters) {
-    CsvOptions csv =
-        CsvOptions.parse(
-            options.values(),
-            DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone()));
-    List<CsvSplit> splits =
-        CsvPlanner.plan(sources, fixed.fromFiles(), csv, new SparkTasks(context));
-    List<CsvTask> tasks = CsvTask.share(splits, context.defaultParallelism(), fileBytes());
-    JavaRDD<CsvTask> work = Parcel.parallelize(context, tasks, Math.max(1, tasks.size()));
-    CsvWork reading = new CsvWork(fixed.fromFiles(), badRecords, counts);
-    boolean alone = tasks.size() <= 1 && plan.definition().properties().globalSortPartitions() <= 1;
+  private List<IndexPart> writeText(JavaRDD<TextTask> work, int sorters) {
+    boolean alone =
+        work.getNumPartitions() <= 1 && plan.definition().properties().globalSortPartitions() <= 1;
     if (Distribution.shuffles(plan) && !alone) {
-      return writeRows(work.flatMap(reading::rows), sorters);
+      return writeRows(files.rows(work), sorters);
     }
     TaskWriters writers = TaskWriters.of(spark, plan);
+    TextWork reading = files.textWork();
     FixedColumns columns = fixed;
     return Parcel.collect(work.map(task -> reading.write(task, columns, writers)));
   }

@@ -2,15 +2,21 @@ package io.carbyne.spark.load;
 
 import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.csv.CsvPlanner;
-import io.carbyne.core.csv.CsvSplit;
+import io.carbyne.core.csv.FieldUsage;
+import io.carbyne.core.csv.OptionValues;
+import io.carbyne.core.csv.SourceFile;
+import io.carbyne.core.csv.Spellings;
+import io.carbyne.core.csv.TextSplit;
 import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.CsvTask;
 import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.load.Rejects;
+import io.carbyne.core.load.TextTask;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.Parcel;
+import java.time.ZoneId;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Map;
+import java.util.Set;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -19,12 +25,19 @@ import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 
 /** Reads files of any format as rows of a table's columns, by the rules of a load. */
 public final class FileRows {
+  private static final long USUAL_FILE_BYTES = 256 << 20;
+
   private final SparkSession spark;
   private final JavaSparkContext context;
   private final Schema columns;
   private final LoadOptions options;
   private final BadRecords badRecords;
   private final RejectCounts counts;
+
+  /** What the names of folders, and the files' footers, showed before any row was read. */
+  private FieldUsage planned = FieldUsage.NONE;
+
+  private Set<String> mayBeAbsent = Set.of();
 
   public FileRows(SparkSession spark, Schema columns, LoadOptions options, BadRecords badRecords) {
     this.spark = spark;
@@ -35,30 +48,69 @@ public final class FileRows {
     this.counts = new RejectCounts(spark.sparkContext().collectionAccumulator());
   }
 
+  /** Lets Parquet or ORC files lack these columns, which a stream's earlier files had. */
+  FileRows allowingAbsent(Set<String> paths) {
+    mayBeAbsent = Set.copyOf(paths);
+    return this;
+  }
+
   /** Each row holds only until the next is read. There must be at least one file. */
   public JavaRDD<InternalRow> read(SourcePaths.Listing listing) {
-    Configuration hadoop = spark.sessionState().newHadoopConf();
-    LoadOptions chosen = options.forFiles(listing.plainNames(hadoop));
-    HadoopFiles opener = new HadoopFiles(context, hadoop);
-    if (chosen.format() != LoadOptions.Format.CSV) {
-      FaultyRows filter = new FaultyRows(columns.fields().size(), badRecords, counts);
-      return new TypedFiles(spark, columns, chosen)
-          .read(listing, opener, context.defaultParallelism())
-          .mapPartitionsWithIndex(filter::apply, false);
+    LoadOptions chosen = optionsFor(listing);
+    return chosen.format().isText()
+        ? rows(textTasks(listing, chosen, USUAL_FILE_BYTES))
+        : columnar(listing, chosen);
+  }
+
+  /** The options, with the format that the files' names show unless it was given. */
+  LoadOptions optionsFor(SourcePaths.Listing listing) {
+    return options.forFiles(listing.plainNames(spark.sessionState().newHadoopConf()));
+  }
+
+  /** Shares CSV or JSON among tasks that would each write a file of about the given size. */
+  JavaRDD<TextTask> textTasks(SourcePaths.Listing listing, LoadOptions chosen, long fileBytes) {
+    PartitionFolders folders = new PartitionFolders(listing);
+    planned = FieldUsage.leavingOut(folders.leftOut(columns, ignoredFields()));
+    List<SourceFile> files = List.copyOf(HadoopFile.of(spark, listing.files(), folders));
+    List<? extends TextSplit> splits;
+    if (chosen.format() == LoadOptions.Format.JSON) {
+      JsonOptions json = JsonOptions.parse(chosen.values(), zone());
+      splits = files.stream().map(file -> new JsonSplit(file, columns, json)).toList();
+    } else {
+      CsvOptions csv = CsvOptions.parse(chosen.values(), zone());
+      splits = CsvPlanner.plan(files, columns, csv, new SparkTasks(context));
     }
-    CsvOptions csv =
-        CsvOptions.parse(
-            chosen.values(),
-            DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone()));
-    List<CsvSplit> splits =
-        CsvPlanner.plan(opener.of(listing.files()), columns, csv, new SparkTasks(context));
-    List<CsvTask> tasks = CsvTask.share(splits, context.defaultParallelism(), 256 << 20);
-    CsvWork reading = new CsvWork(columns, badRecords, counts);
-    return Parcel.parallelize(context, tasks, Math.max(1, tasks.size())).flatMap(reading::rows);
+    List<TextTask> tasks = TextTask.share(splits, context.defaultParallelism(), fileBytes);
+    return Parcel.parallelize(context, tasks, Math.max(1, tasks.size()));
+  }
+
+  TextWork textWork() {
+    return new TextWork(columns, badRecords, counts);
+  }
+
+  JavaRDD<InternalRow> rows(JavaRDD<TextTask> tasks) {
+    return tasks.flatMap(textWork()::rows);
+  }
+
+  JavaRDD<InternalRow> columnar(SourcePaths.Listing listing, LoadOptions chosen) {
+    ColumnarFiles.Rows read =
+        new ColumnarFiles(spark, listing, chosen.format())
+            .read(columns, ignoredFields(), mayBeAbsent, Spellings.parse(Map.of(), zone()));
+    planned = read.fields();
+    FaultyRows filter = new FaultyRows(columns.fields().size(), badRecords, counts);
+    return read.rows().mapPartitionsWithIndex(filter::apply, false);
+  }
+
+  private Set<String> ignoredFields() {
+    return new OptionValues(options.values()).ignoredFields();
+  }
+
+  private ZoneId zone() {
+    return DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone());
   }
 
   /** What the reading left out, once its job has run. */
   public Rejects rejects() {
-    return counts.total();
+    return counts.total().plus(new Rejects(0, 0, planned));
   }
 }

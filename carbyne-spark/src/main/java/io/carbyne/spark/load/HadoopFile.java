@@ -1,25 +1,56 @@
 package io.carbyne.spark.load;
 
+import io.carbyne.core.csv.FolderValues;
 import io.carbyne.core.csv.SourceFile;
+import io.carbyne.hadoop.HadoopClient;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ref.Reference;
 import java.net.URI;
+import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** A file to load, on any file system that Hadoop knows. */
 record HadoopFile(
-    URI uri, long length, boolean compressed, Broadcast<SerializableConfiguration> settings)
+    URI uri,
+    long length,
+    boolean compressed,
+    FolderValues folders,
+    Broadcast<SerializableConfiguration> settings)
     implements SourceFile {
+
+  /** Makes listed files ready to be opened in tasks. */
+  static List<HadoopFile> of(SparkSession spark, List<FileStatus> files, PartitionFolders folders) {
+    Configuration hadoop = spark.sessionState().newHadoopConf();
+    Broadcast<SerializableConfiguration> settings =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableConfiguration(hadoop));
+    CompressionCodecFactory codecs = new CompressionCodecFactory(hadoop);
+    return files.stream()
+        .map(
+            file ->
+                new HadoopFile(
+                    file.getPath().toUri(),
+                    file.getLen(),
+                    codec(file.getPath(), codecs) != null,
+                    folders.of(file.getPath()),
+                    settings))
+        .toList();
+  }
 
   @Override
   public String name() {
@@ -30,11 +61,22 @@ record HadoopFile(
   public InputStream open(long offset) throws IOException {
     Path path = new Path(uri);
     Configuration hadoop = settings.value().value();
-    FSDataInputStream stored = fileSystem(path, hadoop).open(path);
+    HadoopClient client = HadoopClient.of(path, hadoop);
+    FSDataInputStream stored = fileSystem(client).open(path);
     try {
       stored.seek(offset);
       CompressionCodec codec = compressed ? codec(path, new CompressionCodecFactory(hadoop)) : null;
-      return codec == null ? stored : codec.createInputStream(stored);
+      return new FilterInputStream(codec == null ? stored : codec.createInputStream(stored)) {
+        @Override
+        public void close() throws IOException {
+          try {
+            super.close();
+          } finally {
+            // The file system is closed once nothing refers to its client.
+            Reference.reachabilityFence(client);
+          }
+        }
+      };
     } catch (IOException | RuntimeException e) {
       stored.close();
       throw e;
@@ -47,8 +89,8 @@ record HadoopFile(
   }
 
   /** The layer that looks for .crc files is slow, and cannot open a name with a colon. */
-  static FileSystem fileSystem(Path path, Configuration hadoop) throws IOException {
-    FileSystem files = path.getFileSystem(hadoop);
+  static FileSystem fileSystem(HadoopClient client) {
+    FileSystem files = client.files();
     return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;
   }
 }

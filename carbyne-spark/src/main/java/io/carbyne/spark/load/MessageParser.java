@@ -1,19 +1,20 @@
 package io.carbyne.spark.load;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static java.util.Objects.requireNonNull;
+
 import io.carbyne.core.csv.CsvMessages;
 import io.carbyne.core.csv.CsvOptions;
+import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.type.Schema;
+import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTypes;
-import java.io.IOException;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -27,30 +28,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Parses one message's bytes into a struct: {@code cells}, or null if there are none, and {@code
- * reason}, or null if nothing is wrong. CSV gives the cells their types, and JSON gives them as
- * text.
+ * reason}, or null if nothing is wrong.
  */
 public final class MessageParser implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Schema columns;
   private final @Nullable CsvOptions csv;
+  private final @Nullable JsonOptions json;
   private final boolean force;
 
   // Each task has its own copy of the function.
   private transient @Nullable Function<byte[], InternalRow> parser;
 
-  /** It reads JSON, given no options for CSV. */
-  MessageParser(Schema columns, @Nullable CsvOptions csv, boolean force) {
+  /** The options' format is CSV or JSON. */
+  MessageParser(Schema columns, LoadOptions options, ZoneId zone, boolean force) {
     this.columns = columns;
-    this.csv = csv;
+    boolean isJson = options.format() == LoadOptions.Format.JSON;
+    this.csv = isJson ? null : CsvOptions.parse(options.values(), zone);
+    this.json = isJson ? JsonOptions.parse(options.values(), zone) : null;
     this.force = force;
   }
 
   StructType cellsType() {
-    return csv != null
-        ? SparkTypes.inQueries(columns).asNullable()
-        : JsonValues.shape(columns.fields());
+    return SparkTypes.inQueries(columns).asNullable();
   }
 
   /**
@@ -77,37 +78,28 @@ public final class MessageParser implements Serializable {
       return result(null, "It has no value.");
     }
     if (parser == null) {
-      parser = csv != null ? csvParser(csv) : jsonParser();
+      parser = csv != null ? csvParser(csv) : jsonParser(requireNonNull(json));
     }
     return parser.apply(message);
   }
 
   private Function<byte[], InternalRow> csvParser(CsvOptions options) {
     CsvMessages messages = new CsvMessages(columns, options, force);
-    SparkBatch view = new SparkBatch(cellsType());
-    return bytes -> {
-      String reason = messages.parse(bytes);
-      io.carbyne.format.vector.Batch row = messages.row();
-      return result(row == null ? null : view.view(row).getRow(0), reason);
-    };
+    return viewing(messages::parse, messages::row);
   }
 
-  private Function<byte[], InternalRow> jsonParser() {
-    JsonFactory factory = new ObjectMapper().getFactory();
-    JsonValues values = new JsonValues();
+  private Function<byte[], InternalRow> jsonParser(JsonOptions options) {
+    JsonMessages messages = new JsonMessages(columns, options, force);
+    return viewing(messages::parse, messages::row);
+  }
+
+  private Function<byte[], InternalRow> viewing(
+      Function<byte[], @Nullable String> parse, Supplier<@Nullable Batch> lastRow) {
+    SparkBatch view = new SparkBatch(cellsType());
     return bytes -> {
-      try (JsonParser json = factory.createParser(bytes)) {
-        json.nextToken();
-        InternalRow cells = new GenericInternalRow(values.object(json, columns.fields(), true));
-        return json.nextToken() == null
-            ? result(cells, null)
-            : result(null, "More follows its first object.");
-      } catch (IOException e) {
-        return result(
-            null,
-            (e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.getMessage())
-                + ".");
-      }
+      String reason = parse.apply(bytes);
+      Batch row = lastRow.get();
+      return result(row == null ? null : view.view(row).getRow(0), reason);
     };
   }
 

@@ -2,6 +2,7 @@ package io.carbyne.spark.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbyne.core.csv.FolderValues;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.net.URI;
@@ -11,6 +12,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,7 @@ import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -109,10 +112,33 @@ final class PartitionFolders {
     }
   }
 
+  /** What a file's folders say. Where two name one column, the inner one holds. */
+  FolderValues of(Path file) {
+    return new FolderValues(valuesOf(file, outside));
+  }
+
+  private static Map<String, @Nullable String> valuesOf(Path file, int outside) {
+    Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    parse(foldersOf(file), outside).forEach(folder -> texts.put(folder.column, folder.value));
+    return texts;
+  }
+
+  /** The folders' columns that a load neither wants nor is told to ignore. */
+  List<String> leftOut(Schema wanted, Set<String> ignored) {
+    return names.stream()
+        .filter(name -> wanted.fields().stream().noneMatch(f -> f.name().equalsIgnoreCase(name)))
+        .filter(name -> !ignored.contains(name.toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  boolean supply(Field column) {
+    return values.containsKey(column.name()) && !column.type().isNested();
+  }
+
   /** Gives each row its folder's value where its file has none. */
   Dataset<Row> fill(Dataset<Row> rows, Schema wanted) {
     for (Field field : wanted.fields()) {
-      if (values.containsKey(field.name()) && !field.type().isNested()) {
+      if (supply(field)) {
         Column text =
             functions
                 .udf(new ValueOfFile(field.name(), outside), DataTypes.StringType)
@@ -127,19 +153,20 @@ final class PartitionFolders {
     return rows;
   }
 
-  /**
-   * Some writers keep the column in the files too, so a load may meet files of both kinds. Those
-   * writers call the folder of nulls NULL or null.
-   */
+  /** Some writers keep the column in the files too. They call the folder of nulls NULL or null. */
   private static Column orElse(StructField stored, Column text) {
+    Column named = functions.not(text.isin("NULL", "null"));
+    if (stored.dataType() instanceof NullType) {
+      return functions.when(named, text);
+    }
     Column misfit =
         functions.format_string(
-            "The folder %s=%s does not suit the type that the column has in other files. Load it by itself.",
+            "The folder %s=%s does not suit the type that the column has in its files. Rename it.",
             functions.lit(stored.name()), text);
     return functions.coalesce(
         functions.col(QuotingUtils.quoteIdentifier(stored.name())),
         functions.when(
-            functions.not(text.isin("NULL", "null")),
+            named,
             functions.coalesce(text.try_cast(stored.dataType()), functions.raise_error(misfit))));
   }
 
@@ -191,12 +218,7 @@ final class PartitionFolders {
     public @Nullable String call(String uri) {
       if (!uri.equals(file)) {
         file = uri;
-        value =
-            parse(foldersOf(new Path(URI.create(uri))), outside).stream()
-                .filter(folder -> folder.column.equalsIgnoreCase(column))
-                .reduce((outer, inner) -> inner)
-                .map(Folder::value)
-                .orElse(null);
+        value = valuesOf(new Path(URI.create(uri)), outside).get(column);
       }
       return value;
     }

@@ -2,8 +2,11 @@ package io.carbyne.spark.load;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.hadoop.HadoopClient;
 import io.carbyne.spark.table.ForeignTables;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -68,9 +71,15 @@ public record SourcePaths(Configuration hadoop, boolean local) {
         Path whole = qualify(path);
         Path literal = beforeGlob(whole);
         List<FileStatus> matches = matches(whole, literal);
-        ForeignTables.refuseAbove(
-            files(whole), matches.stream().map(FileStatus::getPath).toList(), checked);
-        collect(matches, found);
+        HadoopClient client = HadoopClient.of(whole, hadoop);
+        FileSystem store = HadoopFile.fileSystem(client);
+        try {
+          ForeignTables.refuseAbove(
+              store, matches.stream().map(FileStatus::getPath).toList(), checked);
+          collect(store, matches, found, required);
+        } finally {
+          Reference.reachabilityFence(client);
+        }
         if (found.isEmpty() && required) {
           throw new CarbyneException(
               ErrorCode.NOT_FOUND,
@@ -96,9 +105,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
       throw CarbyneException.invalid("INPATH has an empty path. Name a file, a folder or a glob.");
     }
     Path path = new Path(text);
-    return (local && path.toUri().getScheme() == null
-            ? FileSystem.getLocal(hadoop)
-            : path.getFileSystem(hadoop))
+    return (local && path.toUri().getScheme() == null ? FileSystem.getLocal(hadoop) : files(path))
         .makeQualified(path);
   }
 
@@ -113,18 +120,28 @@ public record SourcePaths(Configuration hadoop, boolean local) {
         : visible(files(path).globStatus(path));
   }
 
-  private void collect(List<FileStatus> entries, List<FileStatus> found) throws IOException {
+  private static void collect(
+      FileSystem store, List<FileStatus> entries, List<FileStatus> found, boolean required)
+      throws IOException {
     for (FileStatus entry : entries) {
-      if (entry.isDirectory()) {
-        FileSystem files = files(entry.getPath());
-        FileStatus[] children = files.listStatus(entry.getPath());
-        for (FileStatus child : children) {
-          ForeignTables.refuseMarker(files, child);
-        }
-        collect(visible(children), found);
-      } else {
+      if (!entry.isDirectory()) {
         found.add(entry);
+        continue;
       }
+      FileStatus[] children;
+      try {
+        children = store.listStatus(entry.getPath());
+      } catch (FileNotFoundException e) {
+        if (required) {
+          throw e;
+        }
+        // A stream's old folders may be cleared away while it looks for new files.
+        continue;
+      }
+      for (FileStatus child : children) {
+        ForeignTables.refuseMarker(store, child);
+      }
+      collect(store, visible(children), found, required);
     }
   }
 
@@ -136,14 +153,18 @@ public record SourcePaths(Configuration hadoop, boolean local) {
         .toList();
   }
 
-  /** A folder such as {@code _day=1} is a partition, as it is to Spark. */
+  /**
+   * A folder such as {@code _day=1} is a partition, as it is to Spark. A file has the suffix {@code
+   * ._COPYING_} while {@code hadoop fs -put} writes it.
+   */
   static boolean isHidden(FileStatus entry) {
     String name = entry.getPath().getName();
     return name.startsWith(".")
+        || name.endsWith("._COPYING_")
         || (name.startsWith("_") && !(entry.isDirectory() && name.contains("=")));
   }
 
   private FileSystem files(Path path) throws IOException {
-    return HadoopFile.fileSystem(path, hadoop);
+    return HadoopFile.fileSystem(HadoopClient.of(path, hadoop));
   }
 }

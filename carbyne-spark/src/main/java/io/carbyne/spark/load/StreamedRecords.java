@@ -3,16 +3,17 @@ package io.carbyne.spark.load;
 import io.carbyne.core.csv.BadRecord;
 import io.carbyne.core.csv.BadRecordAction;
 import io.carbyne.core.csv.BadRecordWriter;
-import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.load.BadRecords;
+import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.SparkTypes;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF5;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.functions;
@@ -31,34 +33,29 @@ import org.jspecify.annotations.Nullable;
  * Turns a stream's raw records into rows, and applies BAD_RECORDS_ACTION to those that do not fit.
  */
 public record StreamedRecords(Schema columns, BadRecords badRecords) {
+  private static final LoadOptions JSON =
+      new LoadOptions(List.of(Map.entry("FORMAT", "json")), name -> Optional.empty());
   private static final String FILE = "__carbyne_file";
   private static final String UNPARSED = "__carbyne_unparsed";
 
-  /** Rows from a column {@code value} of CSV records or, given no options, of JSON ones. */
-  public Dataset<Row> fromMessages(Dataset<Row> messages, @Nullable CsvOptions csv) {
+  /** Rows from a column {@code value} of CSV or JSON records. */
+  public Dataset<Row> fromMessages(Dataset<Row> messages, LoadOptions options) {
     boolean fromKafka =
         List.of(messages.columns()).containsAll(List.of("topic", "partition", "offset"));
+    ZoneId zone =
+        DateTimeUtils.getZoneId(
+            messages.sparkSession().sessionState().conf().sessionLocalTimeZone());
     MessageParser parser =
-        new MessageParser(columns, csv, badRecords.action() == BadRecordAction.FORCE);
+        new MessageParser(columns, options, zone, badRecords.action() == BadRecordAction.FORCE);
     Column bytes = functions.col("value").cast(DataTypes.BinaryType);
     Column call = ExpressionUtils.column(parser.call(UnresolvedAttribute.quoted("value")));
     Dataset<Row> parsed = messages.withColumn("value", bytes).withColumn("parsed", call);
 
-    List<Column> cells = new ArrayList<>();
-    List<Column> faults = new ArrayList<>(List.of(functions.col("parsed.reason")));
     Column forcible = functions.col("parsed.cells").isNotNull();
-    for (Field field : columns.fields()) {
-      Column given = functions.col("parsed.cells").getField(field.name());
-      if (csv != null) {
-        cells.add(given);
-      } else {
-        Conversion conversion =
-            Conversion.of(given, parser.cellsType().apply(field.name()).dataType(), field);
-        cells.add(conversion.value());
-        faults.add(functions.when(conversion.failed(), TypedFiles.fault(field, given)));
-        forcible = field.nullable() ? forcible : forcible.and(conversion.value().isNotNull());
-      }
-    }
+    List<Column> cells =
+        columns.fields().stream()
+            .map(field -> functions.col("parsed.cells").getField(field.name()))
+            .toList();
     Column place =
         fromKafka
             ? functions.format_string(
@@ -70,7 +67,7 @@ public record StreamedRecords(Schema columns, BadRecords badRecords) {
     return sift(
         parsed,
         cells,
-        functions.coalesce(faults.toArray(Column[]::new)),
+        functions.col("parsed.reason"),
         forcible,
         place,
         fromKafka ? functions.col("offset") : functions.lit(0L),
@@ -87,7 +84,7 @@ public record StreamedRecords(Schema columns, BadRecords badRecords) {
             .format("text")
             .load()
             .select(functions.col("value"), functions.col("_metadata.file_path").as(FILE));
-    return fromMessages(lines.filter(functions.trim(functions.col("value")).notEqual("")), null);
+    return fromMessages(lines.filter(functions.trim(functions.col("value")).notEqual("")), JSON);
   }
 
   /** Rows from Spark's own source of CSV files. */

@@ -100,7 +100,11 @@ record LoadFiles(
             "Skipped: the table already has the label '%s'."
                 .formatted(settings.label().orElseThrow()))
         : RowFactory.create(
-            result.segmentId(), result.rows(), rejects.badRecords(), rejects.skippedLines(), null);
+            result.segmentId(),
+            result.rows(),
+            rejects.badRecords(),
+            rejects.skippedLines(),
+            rejects.fields().note().orElse(null));
   }
 
   /** A table's own property, such as its SORT_SCOPE, wins over the session's setting. */

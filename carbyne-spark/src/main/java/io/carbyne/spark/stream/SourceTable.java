@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.streaming.DataStreamReader;
 
 /** Opens the stream that a source table describes. */
@@ -74,7 +73,8 @@ record SourceTable(SparkSession spark, SparkTable table, Secrets secrets) {
       boolean isJson =
           records != null
               && Names.parse("record_format", records, RecordFormat.class) == RecordFormat.JSON;
-      return rows.fromMessages(reader.load(), isJson ? null : csvOptions(options));
+      return rows.fromMessages(
+          reader.load(), isJson ? options.forFiles(List.of(".json")) : csvOptions(options));
     }
     return switch (format) {
       case "csv" -> rows.fromCsvFiles(reader);
@@ -83,15 +83,13 @@ record SourceTable(SparkSession spark, SparkTable table, Secrets secrets) {
     };
   }
 
-  private CsvOptions csvOptions(LoadOptions options) {
+  private LoadOptions csvOptions(LoadOptions options) {
     if (options.values().containsKey("ENCODING")
         || Boolean.parseBoolean(options.values().get("HEADER"))) {
       throw CarbyneException.invalid(
           "Messages are in UTF-8 and have no header. Remove ENCODING and HEADER from %s; FILEHEADER can name the fields.",
           table.name());
     }
-    return CsvOptions.parse(
-        options.values(),
-        DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone()));
+    return options;
   }
 }

@@ -2,8 +2,10 @@ package io.carbyne.spark.table;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.hadoop.HadoopClient;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.AccessDeniedException;
 import java.util.HashSet;
 import java.util.List;
@@ -53,10 +55,15 @@ public final class ForeignTables {
    */
   public static void refuse(Path path, Configuration hadoop) {
     try {
-      FileSystem files = path.getFileSystem(hadoop);
+      HadoopClient client = HadoopClient.of(path, hadoop);
+      FileSystem files = client.files();
       Path whole = files.makeQualified(path);
-      refuseAbove(files, List.of(whole), new HashSet<>());
-      refuseBelow(files, whole);
+      try {
+        refuseAbove(files, List.of(whole), new HashSet<>());
+        refuseBelow(files, whole);
+      } finally {
+        Reference.reachabilityFence(client);
+      }
     } catch (IOException e) {
       throw new CarbyneException(
           ErrorCode.STORAGE_FAILURE, "Could not list %s: %s".formatted(path, e), e);

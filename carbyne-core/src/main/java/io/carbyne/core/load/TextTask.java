@@ -1,8 +1,8 @@
 package io.carbyne.core.load;
 
 import io.carbyne.core.csv.BadRecordWriter;
-import io.carbyne.core.csv.CsvReader;
-import io.carbyne.core.csv.CsvSplit;
+import io.carbyne.core.csv.TextReader;
+import io.carbyne.core.csv.TextSplit;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.io.Serializable;
@@ -15,30 +15,31 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The splits that one task of a load reads, one after another. */
-public record CsvTask(int number, List<CsvSplit> splits) implements Serializable {
+public record TextTask(int number, List<TextSplit> splits) implements Serializable {
   /** Less than this is not worth a file of its own. */
   private static final long LEAST_BYTES = 4 << 20;
 
-  /** About how many bytes of CSV become one stored byte. */
+  /** About how many bytes of text become one stored byte. */
   private static final int COMPRESSION = 4;
 
   /** Enough tasks to keep the cores busy, each of which writes a file near the target size. */
-  public static List<CsvTask> share(List<CsvSplit> splits, int parallelism, long fileBytes) {
-    long total = splits.stream().mapToLong(CsvSplit::length).sum();
+  public static List<TextTask> share(
+      List<? extends TextSplit> splits, int parallelism, long fileBytes) {
+    long total = splits.stream().mapToLong(TextSplit::length).sum();
     int count = count(total, parallelism, fileBytes);
-    Map<Long, List<CsvSplit>> shares = new TreeMap<>();
+    Map<Long, List<TextSplit>> shares = new TreeMap<>();
     long before = 0;
-    for (CsvSplit split : splits) {
+    for (TextSplit split : splits) {
       long share = (long) ((before + split.length() / 2.0) / (total + 1) * count);
       shares.computeIfAbsent(share, key -> new ArrayList<>()).add(split);
       before += split.length();
     }
-    List<CsvTask> tasks = new ArrayList<>();
-    shares.values().forEach(share -> tasks.add(new CsvTask(tasks.size(), share)));
+    List<TextTask> tasks = new ArrayList<>();
+    shares.values().forEach(share -> tasks.add(new TextTask(tasks.size(), share)));
     return tasks;
   }
 
-  /** How many tasks should write this much CSV. */
+  /** How many tasks should write this much text. */
   public static int count(long bytes, int parallelism, long fileBytes) {
     double waves = Math.ceil((double) bytes / COMPRESSION / fileBytes / parallelism);
     return (int)
@@ -48,31 +49,36 @@ public record CsvTask(int number, List<CsvSplit> splits) implements Serializable
   /** The consumer is told the task's counts once it has read everything. */
   public BatchReader open(BadRecords badRecords, Consumer<Rejects> atEnd) {
     return new BatchReader() {
-      private final Iterator<CsvSplit> rest = splits.iterator();
-      private final BadRecordWriter redirected = badRecords.openWriter(number);
+      private final Iterator<TextSplit> rest = splits.iterator();
+      private final BadRecordWriter log = badRecords.openWriter(number);
       private Rejects rejects = Rejects.NONE;
-      private @Nullable CsvReader reader;
+      private @Nullable TextReader reader;
 
       @Override
       public @Nullable Batch next() {
         while (reader != null || rest.hasNext()) {
-          reader = reader != null ? reader : rest.next().open(badRecords.action(), redirected);
+          reader =
+              reader != null
+                  ? reader
+                  : rest.next().open(badRecords.action(), badRecords.folder() == null ? null : log);
           Batch batch = reader.next();
           if (batch != null) {
             return batch;
           }
-          rejects = rejects.plus(new Rejects(reader.badRecords(), reader.skippedLines()));
+          rejects =
+              rejects.plus(
+                  new Rejects(reader.badRecords(), reader.skippedLines(), reader.fields()));
           reader.close();
           reader = null;
         }
-        redirected.close();
+        log.close();
         atEnd.accept(rejects);
         return null;
       }
 
       @Override
       public void close() {
-        try (redirected) {
+        try (log) {
           if (reader != null) {
             reader.close();
           }

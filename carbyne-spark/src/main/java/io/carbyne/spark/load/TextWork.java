@@ -1,8 +1,8 @@
 package io.carbyne.spark.load;
 
 import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.CsvTask;
 import io.carbyne.core.load.FixedColumns;
+import io.carbyne.core.load.TextTask;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.type.Schema;
@@ -19,11 +19,12 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** What a task does with its share of the CSV files. */
-record CsvWork(Schema columns, BadRecords badRecords, RejectCounts counts) implements Serializable {
+/** What a task does with its share of the CSV or JSON files. */
+record TextWork(Schema columns, BadRecords badRecords, RejectCounts counts)
+    implements Serializable {
 
   /** From text to vectors to files, with no rows between. */
-  IndexPart write(CsvTask task, FixedColumns fixed, TaskWriters writers) {
+  IndexPart write(TextTask task, FixedColumns fixed, TaskWriters writers) {
     TaskContext context = TaskContext.get();
     try (TaskWriter files = writers.open()) {
       open(task)
@@ -37,7 +38,7 @@ record CsvWork(Schema columns, BadRecords badRecords, RejectCounts counts) imple
   }
 
   /** The task's rows, for a shuffle. */
-  Iterator<InternalRow> rows(CsvTask task) {
+  Iterator<InternalRow> rows(TextTask task) {
     TaskContext context = TaskContext.get();
     BatchReader batches = open(task);
     context.addTaskCompletionListener((TaskCompletionListener) finished -> batches.close());
@@ -65,7 +66,7 @@ record CsvWork(Schema columns, BadRecords badRecords, RejectCounts counts) imple
     };
   }
 
-  private BatchReader open(CsvTask task) {
+  private BatchReader open(TextTask task) {
     return task.open(badRecords, rejects -> counts.report(task.number(), rejects));
   }
 }
