@@ -16,16 +16,26 @@ import java.util.List;
 public record Gathered(
     List<PackedBatch> batches, boolean complete, long bytesRead, long rowsScanned)
     implements Serializable {
-  /** Runs a split, and stops as soon as its results are known to exceed some bytes. */
-  public static Gathered of(AggregateSplit split, long allowance) {
+  /** About what the Java objects around one column of a batch add to it. */
+  private static final int COLUMN_OVERHEAD_BYTES = 64;
+
+  /**
+   * Runs a split, and stops as soon as its results are known to exceed some bytes.
+   *
+   * @param heap the task's share of its process's heap
+   */
+  public static Gathered of(AggregateSplit split, long allowance, long heap) {
     ScanMetrics metrics = new ScanMetrics();
     List<PackedBatch> batches = new ArrayList<>();
     long bytes = 0;
     // Groups take several times the room in a hash table that they do in a batch.
-    long memory = Math.min(4 * allowance, 4 * Aggregator.MEMORY);
+    long wanted = 4 * Math.min(allowance, Aggregator.MEMORY);
+    long memory = Math.min(wanted, Math.max(Aggregator.MEMORY, heap / 4));
     try (BatchReader partials = split.open(Aggregator.Aim.FEWEST_ROWS, memory, metrics)) {
       for (Batch batch = partials.next(); batch != null; batch = partials.next()) {
-        bytes += batch.sizeInBytes(0, batch.rowCount());
+        // Each value also has a bit that says whether it is null.
+        long overhead = COLUMN_OVERHEAD_BYTES + batch.rowCount() / Byte.SIZE;
+        bytes += batch.sizeInBytes(0, batch.rowCount()) + overhead * batch.columns().size();
         if (bytes > allowance) {
           return new Gathered(List.of(), false, metrics.bytesRead(), metrics.rowsScanned());
         }

@@ -15,9 +15,9 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public final class IdSet {
   // About what each takes of the heap.
-  private static final int BUCKET_BYTES = 160;
-  private static final int CONTAINER_BYTES = 64;
-  private static final int ID_BYTES = 3;
+  static final int BUCKET_BYTES = 160;
+  static final int CONTAINER_BYTES = 64;
+  static final int ID_BYTES = 3;
 
   /** Finding one container costs about as much as stepping over this many. */
   private static final int CONTAINERS_PER_SEARCH = 32;

@@ -48,6 +48,24 @@ public final class IdSetCodec {
     return out.array();
   }
 
+  /** Other bytes may start with the tag by chance, so all of them are read. */
+  public static boolean isBitmap(byte[] bytes) {
+    if (!hasTag(bytes, 0, bytes.length)) {
+      return false;
+    }
+    try {
+      decode(bytes);
+      return true;
+    } catch (CarbyneException e) {
+      return false;
+    }
+  }
+
+  private static boolean hasTag(byte[] bytes, int from, int to) {
+    int end = from + TAG.length;
+    return end <= to && Arrays.equals(bytes, from, end, TAG, 0, TAG.length);
+  }
+
   public static IdSet decode(byte[] bytes) {
     return decode(bytes, 0, bytes.length);
   }
@@ -55,7 +73,7 @@ public final class IdSetCodec {
   /** Reads the bytes from {@code from} to before {@code to}. */
   public static IdSet decode(byte[] bytes, int from, int to) {
     int start = from + TAG.length;
-    if (start > to || !Arrays.equals(bytes, from, start, TAG, 0, TAG.length)) {
+    if (!hasTag(bytes, from, to)) {
       throw CarbyneException.invalid(
           "A value of %s bytes is not a bitmap of ids, since it does not start with X'43424D01'. Make bitmaps with bitmap_agg or bitmap_from_array.",
           to - from);

@@ -1,5 +1,6 @@
 package io.carbyne.core.index;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
@@ -25,9 +26,10 @@ public final class IndexSearch {
     this.files = files;
     this.filter = filter;
     this.indexes = snapshot.derived().dataMaps().stream().filter(DataMap::isIndex).toList();
+    RowBudget budget = new RowBudget(ResultLimit.ofHeap().totalBytes());
     for (DataMap index : indexes) {
       if (!files.isEmpty() && isOnColumnOf(filter, index)) {
-        searchers.put(index, new IndexSearcher(table, snapshot, index, files));
+        searchers.put(index, new IndexSearcher(table, snapshot, index, files, budget));
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Index;
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
 import io.carbyne.core.derived.Coverage;
 import io.carbyne.core.log.DataMap;
@@ -37,11 +38,14 @@ final class IndexSearcher {
   private final IndexSpec spec;
   private final Coverage coverage;
   private final List<Candidate> files;
+  private final RowBudget budget;
   private final Set<String> reasons = new LinkedHashSet<>();
   private final Map<Integer, RoaringBitmap> left = new HashMap<>();
   private final BitSet uncovered = new BitSet();
 
-  IndexSearcher(Table table, Snapshot snapshot, DataMap dataMap, List<Candidate> files) {
+  IndexSearcher(
+      Table table, Snapshot snapshot, DataMap dataMap, List<Candidate> files, RowBudget budget) {
+    this.budget = budget;
     this.table = table;
     this.dataMap = dataMap;
     this.spec = IndexSpec.of(snapshot, dataMap);
@@ -181,22 +185,29 @@ final class IndexSearcher {
                           asked.subList(
                               asked.size() * task / tasks, asked.size() * (task + 1) / tasks)))
               .toList();
-      return table.tasks().map(shares, share -> askAll(probe, share)).stream()
+      long allowance = Math.min(budget.bytesLeft() / tasks, ResultLimit.ofHeap().shareOf(tasks));
+      return table.tasks().map(shares, share -> askAll(probe, share, allowance)).stream()
           .flatMap(List::stream)
+          .map(budget::admit)
           .toList();
     }
     Index index = index();
     return table
         .helpers()
-        .map(table.storage(), asked, file -> probe.ask(file, index, table.lookupCache()));
+        .map(
+            table.storage(),
+            asked,
+            file -> budget.admit(probe.ask(file, index, table.lookupCache())));
   }
 
   @SuppressWarnings("NonApiType") // A task's result must be serializable.
-  private static ArrayList<Probe.Reply> askAll(Probe probe, List<DerivedFile> share) {
+  private static ArrayList<Probe.Reply> askAll(
+      Probe probe, List<DerivedFile> share, long allowance) {
+    RowBudget budget = new RowBudget(allowance);
     LookupCache cache = new LookupCache(16 << 20);
     Index index = probe.spec().create(new Providers().get(probe.spec().kind()));
     return share.stream()
-        .map(file -> probe.ask(file, index, cache))
+        .map(file -> budget.admit(probe.ask(file, index, cache)))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 

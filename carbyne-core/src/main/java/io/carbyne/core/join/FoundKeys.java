@@ -25,11 +25,18 @@ public final class FoundKeys implements Serializable {
   /** With no index, a list is better than bits only when it is short. */
   static final int MOST_FOR_SCAN = 64;
 
+  /** Every task is sent a list, so one of long strings gives way to bits too. */
+  private static final long MAX_LIST_BYTES = 4 << 20;
+
+  /** About what a listed key takes beside its own bytes. */
+  private static final int LISTED_KEY_BYTES = 32;
+
   private static final long serialVersionUID = 1;
 
   private final int mostListed;
   private long[] keys = new long[16];
   private int count;
+  private long listBytes;
 
   /** Null once there are too many. */
   private @Nullable Set<Value> listed = new HashSet<>();
@@ -52,12 +59,13 @@ public final class FoundKeys implements Serializable {
 
   private void add(Value key) {
     if (listed == null || listed.add(key)) {
+      listBytes += LISTED_KEY_BYTES + (key instanceof Value.Bytes text ? text.value().length : 0);
       append(
           key instanceof Value.Bytes bytes
               ? KeySet.hash(bytes.value(), 0, bytes.value().length)
               : ((Value.Whole) key).value());
     }
-    if (listed != null && listed.size() > mostListed) {
+    if (listed != null && (listed.size() > mostListed || listBytes > MAX_LIST_BYTES)) {
       listed = null;
     }
   }
@@ -98,6 +106,11 @@ public final class FoundKeys implements Serializable {
   /** How many are held. Once they are too many to list, only repeats in a row are left out. */
   int count() {
     return count;
+  }
+
+  /** About what it takes to hold or to send. */
+  long bytes() {
+    return (long) Long.BYTES * count + (listed == null ? 0 : listBytes);
   }
 
   /** Lets go of spare room, before it is sent. */

@@ -1,5 +1,6 @@
 package io.carbyne.core.join;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Tasks;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
@@ -13,8 +14,8 @@ import java.util.List;
 
 /** Reads the keys in some columns of a scan's rows, in one pass. */
 record KeyCollector(List<Column> columns) implements Serializable {
-  /** In all columns together. They take 8 bytes each in the planner. */
-  static final int MOST_KEYS = 8_000_000;
+  /** In all columns together, however much room there is: 8 million keys. */
+  private static final long MAX_BYTES = 64_000_000;
 
   /** What one thread reads while an engine would start tasks. */
   private static final long LITTLE_WORK = 2_000_000;
@@ -27,15 +28,24 @@ record KeyCollector(List<Column> columns) implements Serializable {
   /** The keys of each column, or none if there were too many. */
   private record Keys(List<FoundKeys> columns) implements Serializable {}
 
+  static long maxKeys(ResultLimit limit) {
+    return maxBytes(limit) / Long.BYTES;
+  }
+
+  private static long maxBytes(ResultLimit limit) {
+    return Math.min(MAX_BYTES, limit.totalBytes());
+  }
+
   /** Empty if there are too many. */
-  List<FoundKeys> collect(TableScan scan, double work, Tasks engine) {
+  List<FoundKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
     Tasks tasks = work <= LITTLE_WORK ? Tasks.IN_THREAD : engine;
     Schema projection = new Schema(columns.stream().map(Column::field).distinct().toList());
     List<Split> splits = scan.splits(projection, tasks.parallelism());
-    int most = (int) Math.min(MOST_KEYS, (long) SKEW * MOST_KEYS / Math.max(1, splits.size()));
+    long fairShare = Math.min(MAX_BYTES, SKEW * MAX_BYTES / Math.max(1, splits.size()));
+    long most = Math.min(fairShare, limit.shareOf(splits.size()));
     List<FoundKeys> all = empty();
     for (Keys found : tasks.map(splits, split -> read(split, most))) {
-      if (found.columns.isEmpty() || count(all) + count(found.columns) > MOST_KEYS) {
+      if (found.columns.isEmpty() || bytes(all) + bytes(found.columns) > maxBytes(limit)) {
         return List.of();
       }
       for (int i = 0; i < all.size(); i++) {
@@ -45,14 +55,14 @@ record KeyCollector(List<Column> columns) implements Serializable {
     return all;
   }
 
-  private Keys read(Split split, int most) {
+  private Keys read(Split split, long maxBytes) {
     List<FoundKeys> found = empty();
     try (BatchReader batches = split.open(new ScanMetrics())) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int i = 0; i < found.size(); i++) {
           found.get(i).add(batch.column(split.projection().fields().indexOf(columns.get(i).field)));
         }
-        if (count(found) > most) {
+        if (bytes(found) > maxBytes) {
           return new Keys(List.of());
         }
       }
@@ -65,7 +75,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
     return columns.stream().map(column -> new FoundKeys(column.mostListed)).toList();
   }
 
-  private static long count(List<FoundKeys> keys) {
-    return keys.stream().mapToLong(FoundKeys::count).sum();
+  private static long bytes(List<FoundKeys> keys) {
+    return keys.stream().mapToLong(FoundKeys::bytes).sum();
   }
 }

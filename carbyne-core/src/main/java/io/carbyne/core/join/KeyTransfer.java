@@ -1,5 +1,6 @@
 package io.carbyne.core.join;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
@@ -31,21 +32,23 @@ public final class KeyTransfer {
   private static final double WHOLE_TABLE_FACTOR = 8;
 
   private final Tasks tasks;
+  private final ResultLimit limit;
   private final Map<Link, Double> sourceRowsAtLastUse = new LinkedHashMap<>();
   private final Map<JoinInput, JoinInput> lastNarrowedBy = new HashMap<>();
 
   /** A row of the target matters only if some row of the source has its key. */
   public record Link(JoinInput source, Field sourceKey, JoinInput target, Field targetKey) {}
 
-  private KeyTransfer(Collection<Link> links, Tasks tasks) {
+  private KeyTransfer(Collection<Link> links, Tasks tasks, ResultLimit limit) {
+    this.limit = limit;
     this.tasks = tasks;
     links.forEach(link -> sourceRowsAtLastUse.put(link, Double.POSITIVE_INFINITY));
   }
 
   /** Leaves its findings in the inputs. */
-  public static void run(Collection<Link> links, Tasks tasks) {
+  public static void run(Collection<Link> links, Tasks tasks, ResultLimit limit) {
     if (links.stream().anyMatch(link -> link.target.scan().mostRows() >= FEW_ROWS)) {
-      KeyTransfer transfer = new KeyTransfer(links, tasks);
+      KeyTransfer transfer = new KeyTransfer(links, tasks, limit);
       for (List<Link> next = transfer.next(); !next.isEmpty(); next = transfer.next()) {
         transfer.follow(next);
       }
@@ -76,7 +79,7 @@ public final class KeyTransfer {
     double rows = target.likelyRows();
     double before = Objects.requireNonNull(sourceRowsAtLastUse.get(link));
     if (2 * keys >= before
-        || keys > KeyCollector.MOST_KEYS
+        || keys > KeyCollector.maxKeys(limit)
         || (Double.isFinite(before) && lastNarrowedBy.get(source) == target)
         || (source.isWhole()
             && (WHOLE_TABLE_FACTOR * keys > rows || target.mayBeFilledBy(link.targetKey, keys)))) {
@@ -91,7 +94,8 @@ public final class KeyTransfer {
     JoinInput source = links.get(0).source;
     links.forEach(link -> sourceRowsAtLastUse.put(link, source.likelyRows()));
     List<KeyCollector.Column> columns = links.stream().map(KeyTransfer::column).distinct().toList();
-    List<FoundKeys> found = new KeyCollector(columns).collect(source.scan(), source.work(), tasks);
+    List<FoundKeys> found =
+        new KeyCollector(columns).collect(source.scan(), source.work(), tasks, limit);
     for (int i = 0; !found.isEmpty() && i < links.size(); i++) {
       Link link = links.get(i);
       Filter filter = found.get(columns.indexOf(column(link))).toFilter(link.targetKey.id(), tasks);

@@ -11,11 +11,14 @@ import io.carbyne.core.scan.QuickAnswers;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.storage.Storage;
+import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.type.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,27 +36,37 @@ public final class AggregateScan {
   /** Below this many stored rows, it does not matter if the scan could read fewer. */
   private static final long FEW_ROWS = 100_000;
 
+  private static final System.Logger LOG = System.getLogger(AggregateScan.class.getName());
+
+  private final Table table;
+  private final TableScan whole;
   private final TableScan rest;
-  private final Storage storage;
   private final Schema projection;
   private final Aggregation aggregation;
   private final @Nullable Fallback fallback;
   private final @Nullable Candidate chosen;
   private final List<String> notes = new ArrayList<>();
 
-  /** The fallback may be null if no term can fail. */
+  /**
+   * Chooses the pre-aggregate.
+   *
+   * @param fallback may be null if no term can fail
+   * @param reasons for EXPLAIN, by name: why the engine has not spelled the query to suit one
+   */
   public AggregateScan(
       Table table,
       Snapshot snapshot,
       TableScan scan,
       Aggregation aggregation,
-      @Nullable Fallback fallback) {
-    this.storage = table.storage();
+      @Nullable Fallback fallback,
+      Map<String, String> reasons) {
+    this.table = table;
+    this.whole = scan;
     this.projection =
         new Leaves(snapshot.definition().schema(), aggregation.columns()).projection();
     this.aggregation = aggregation;
     this.fallback = fallback;
-    List<Candidate> candidates = candidates(snapshot, scan);
+    List<Candidate> candidates = candidates(snapshot, scan, reasons);
     ToLongFunction<Candidate> rowsRead =
         candidate -> candidate.storedRows() + scan.inFiles(candidate.uncovered()).pruning().rows();
     candidates.sort(
@@ -92,13 +105,26 @@ public final class AggregateScan {
     }
   }
 
-  private List<Candidate> candidates(Snapshot snapshot, TableScan scan) {
+  /** The same partial results, all from the table's rows. */
+  private AggregateScan(AggregateScan other) {
+    table = other.table;
+    whole = other.whole;
+    rest = other.whole;
+    projection = other.projection;
+    aggregation = other.aggregation;
+    fallback = other.fallback;
+    chosen = null;
+  }
+
+  private List<Candidate> candidates(
+      Snapshot snapshot, TableScan scan, Map<String, String> reasons) {
     List<Candidate> candidates = new ArrayList<>();
     for (DataMap dataMap : preAggregates(snapshot)) {
       try {
         candidates.add(Candidate.of(dataMap, snapshot, scan, aggregation));
       } catch (Rollup.Mismatch e) {
-        notes.add(skips(dataMap, String.valueOf(e.getMessage())));
+        notes.add(
+            skips(dataMap, reasons.getOrDefault(dataMap.name(), String.valueOf(e.getMessage()))));
       } catch (CarbyneException e) {
         if (e.code() != ErrorCode.FORMAT_TOO_NEW) {
           throw e;
@@ -131,6 +157,59 @@ public final class AggregateScan {
     return chosen != null;
   }
 
+  /**
+   * The name of the pre-aggregate that is used, if merging its bitmaps might take more heap than an
+   * engine has to spare.
+   *
+   * @param groups how many groups the engine holds at once
+   */
+  public Optional<String> outgrows(long bytes, int groups) {
+    if (chosen == null) {
+      return Optional.empty();
+    }
+    boolean fits;
+    try {
+      fits = new BitmapMemory(table, whole, aggregation, chosen, groups).fitsIn(bytes);
+    } catch (CarbyneException e) {
+      warnUnreadable(chosen, e);
+      fits = false;
+    }
+    return fits ? Optional.empty() : Optional.of(chosen.dataMap().name());
+  }
+
+  /** Does some work with it. If that fails with a pre-aggregate, does it on the table's rows. */
+  public <T> T orFromRows(Function<AggregateScan, T> work) {
+    try {
+      return work.apply(this);
+    } catch (CarbyneException e) {
+      if (chosen == null) {
+        throw e;
+      }
+      T result = work.apply(new AggregateScan(this));
+      warnUnreadable(chosen, e);
+      return result;
+    }
+  }
+
+  private static void warnUnreadable(Candidate stored, CarbyneException failure) {
+    Throwable cause = failure;
+    while (cause.getCause() instanceof CarbyneException inner) {
+      cause = inner;
+    }
+    LOG.log(
+        System.Logger.Level.WARNING,
+        "The %s cannot be read, so the table's rows are read instead, until REBUILD DATAMAP %s replaces it. %s"
+            .formatted(stored.dataMap(), stored.dataMap().name(), cause.getMessage()));
+  }
+
+  /** Fails if a file of the pre-aggregate is missing, cut short or damaged at either end. */
+  public AggregateScan checkFiles() {
+    if (chosen != null) {
+      chosen.inEachFile(table, DataFileReader::schema);
+    }
+    return this;
+  }
+
   public Aggregation aggregation() {
     return aggregation;
   }
@@ -156,7 +235,7 @@ public final class AggregateScan {
                     split ->
                         new AggregateSplit(
                             new AggregateSplit.OfTable(split), aggregation, fallback)),
-            chosen == null ? Stream.empty() : chosen.splits(storage).stream())
+            chosen == null ? Stream.empty() : chosen.splits(table.storage()).stream())
         .toList();
   }
 }

@@ -2,6 +2,7 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.aggregate.Aggregation;
 import io.carbyne.core.aggregate.Leaves;
@@ -12,6 +13,7 @@ import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.FileShare;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.WriteOptions;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A pre-aggregate that can answer a query, and how far it covers the files that the scan reads.
@@ -90,6 +93,22 @@ record Candidate(
                             * file.getValue().size()
                             / file.getKey().sources().size()))
         .sum();
+  }
+
+  /** Opens each of the files to read, and asks it something. */
+  <T> List<T> inEachFile(Table table, Function<DataFileReader, T> question) {
+    Storage storage = table.storage();
+    return table
+        .helpers()
+        .map(
+            storage,
+            List.copyOf(tags.keySet()),
+            file -> {
+              try (DataFileReader reader =
+                  DataFileReader.open(storage.open(file.path(), file.length()), file.checksum())) {
+                return question.apply(reader);
+              }
+            });
   }
 
   List<AggregateSplit> splits(Storage storage) {

@@ -14,6 +14,7 @@ import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.Batch;
+import io.carbyne.format.vector.BatchReader;
 import io.carbyne.format.vector.LongVector;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -59,11 +60,7 @@ record PartialsWriter(Schema partials, List<AggregateSplit> sources)
       for (int tag = 0; tag < sources.size(); tag++) {
         int source = tag;
         try {
-          // Growing and handing on the groups each take as much again for a moment.
-          sources
-              .get(tag)
-              .open(Aggregator.Aim.FEWEST_ROWS, space.memoryBytes() / 3, new ScanMetrics())
-              .forEach(batch -> file.write(tagged(batch, source)));
+          partialsOf(sources.get(tag), space).forEach(batch -> file.write(tagged(batch, source)));
         } catch (TermFailed e) {
           failed.add(tag);
         }
@@ -72,6 +69,15 @@ record PartialsWriter(Schema partials, List<AggregateSplit> sources)
       return new DataMapKind.Built(
           summary.length(), summary.footerChecksum(), summary.rowCount(), failed);
     }
+  }
+
+  private static BatchReader partialsOf(AggregateSplit source, SortSpace space) {
+    // Stored groups are copied as they are. Decoded, a bitmap may not fit this process's heap.
+    if (source.rows() instanceof StoredRows stored) {
+      return stored.open(new ScanMetrics());
+    }
+    // Growing and handing on the groups each take as much again for a moment.
+    return source.open(Aggregator.Aim.FEWEST_ROWS, space.memoryBytes() / 3, new ScanMetrics());
   }
 
   private static Batch tagged(Batch batch, int tag) {

@@ -165,4 +165,22 @@ class IdSetTest {
     assertThatThrownBy(() -> IdSetCodec.decode(Arrays.copyOf(sound, sound.length + 1)))
         .hasMessageContaining("damaged");
   }
+
+  @Test
+  void noSetTakesMoreHeapThanItsBoundsSay() {
+    Random random = new Random(6);
+    for (int bits = 1; bits < 63; bits += 3) {
+      IdSet ids = new IdSet();
+      random.longs(5_000, 0, 1L << bits).forEach(ids::add);
+      byte[] stored = IdSetCodec.encode(ids);
+      IdSetSize least =
+          IdSetSize.ofIds(5_000)
+              .min(IdSetSize.ofSpan(1, Math.pow(2, bits)))
+              .min(IdSetSize.ofStored(stored.length));
+      // A container's header makes a lone id take a few bytes more than ids do on average.
+      assertThat(least.heapBytes())
+          .as("%s bits", bits)
+          .isGreaterThan(0.9 * IdSetCodec.decode(stored).retainedBytes());
+    }
+  }
 }

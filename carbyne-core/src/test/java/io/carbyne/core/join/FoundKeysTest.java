@@ -2,9 +2,19 @@ package io.carbyne.core.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.ResultLimit;
+import io.carbyne.core.Table;
+import io.carbyne.core.Tasks;
+import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.testing.TestTables;
+import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FoundKeysTest {
   private static FoundKeys cycling(long from, int distinct) {
@@ -18,6 +28,31 @@ class FoundKeysTest {
     keys.add(cycling(20, 25));
 
     assertThat(keys.count()).isEqualTo(45);
+  }
+
+  @Test
+  void longStringsAreNotListed() {
+    FoundKeys keys =
+        FoundKeys.of(
+            LongStream.range(0, 50).mapToObj(i -> Value.of(i + "x".repeat(100_000))).toList());
+
+    assertThat(keys.bytes()).isEqualTo(50 * Long.BYTES);
+    assertThat(keys.toFilter(1, Tasks.IN_THREAD)).isInstanceOf(Filter.JoinKeys.class);
+  }
+
+  @Test
+  void keysAreGivenUpPastWhatATaskOrAJobMayBringBack(@TempDir Path folder) {
+    Table table = TestTables.create(folder, TableDefinition.of(TestTables.IDS));
+    TestTables.append(table, TestTables.ids(0, 10_000));
+    KeyCollector collector = new KeyCollector(List.of(new KeyCollector.Column(TestTables.ID, 64)));
+    Function<ResultLimit, List<FoundKeys>> keys =
+        limit -> collector.collect(TestTables.scan(table), 0, Tasks.IN_THREAD, limit);
+
+    assertThat(keys.apply(new ResultLimit(80_000, 80_000)))
+        .map(FoundKeys::count)
+        .containsOnly(10_000);
+    assertThat(keys.apply(new ResultLimit(79_000, 80_000))).isEmpty();
+    assertThat(keys.apply(new ResultLimit(80_000, 79_000))).isEmpty();
   }
 
   @Test

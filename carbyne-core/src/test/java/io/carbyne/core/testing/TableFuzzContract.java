@@ -148,7 +148,7 @@ public abstract class TableFuzzContract extends FuzzContract {
             new Aggregation(
                 List.of(), List.of(new Term.Column(column.id(), Type.INT)), List.of(Measure.ROWS));
         for (AggregateSplit split :
-            new AggregateScan(table, snapshot, all, counts, null).splits(1)) {
+            new AggregateScan(table, snapshot, all, counts, null, Map.of()).splits(1)) {
           PlainRows.drain(split.open(Aggregator.Aim.FEWEST_ROWS, 1 << 20, new ScanMetrics()));
         }
       }

@@ -1,6 +1,7 @@
 package io.carbyne.format.file;
 
 import io.carbyne.format.filter.Filter;
+import io.carbyne.format.proto.ColumnIndexProto;
 import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
@@ -49,6 +50,16 @@ public final class DataFileReader implements AutoCloseable {
 
   public Schema schema() {
     return file.decode(() -> footer.schema(file));
+  }
+
+  /** The size of a field's values with no encoding. It reads statistics, and no page. */
+  public long plainBytes(int fieldId) {
+    ColumnIndexProto index = file.decode(() -> footer.readIndex(file, fieldId));
+    return index == null
+        ? 0
+        : index.getChunksList().stream()
+            .mapToLong(chunk -> chunk.getStatistics().getPlainBytes())
+            .sum();
   }
 
   /** Reads the whole file. */

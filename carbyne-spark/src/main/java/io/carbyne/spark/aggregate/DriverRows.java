@@ -9,6 +9,7 @@ import io.carbyne.spark.read.PartialScan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -28,10 +29,21 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
 /** Runs a chain of simple operators over partial results, in this thread. */
 final class DriverRows {
+  /** What the object around a row's bytes takes. */
+  private static final int ROW_OVERHEAD_BYTES = 64;
+
+  private static final class TooLarge extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final Gathered.Merged partials;
   private final Evaluation evaluation;
 
-  DriverRows(Gathered.Merged partials) {
+  private final long maxBytes;
+
+  /** No list of rows that it keeps may take more than the bytes given. */
+  DriverRows(Gathered.Merged partials, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.partials = partials;
     this.evaluation = Evaluation.forRows(partials.rowCount());
   }
@@ -57,12 +69,46 @@ final class DriverRows {
     return (Integer) limit.eval(null);
   }
 
-  /** The plan's rows, in Spark's binary form. */
-  List<InternalRow> of(LogicalPlan plan) {
-    List<InternalRow> rows = new ArrayList<>();
-    UnsafeProjection binary = evaluation.projection(Scala.list(plan.output()), plan.output());
-    run(plan, Long.MAX_VALUE, row -> rows.add(binary.apply(row).copy()));
-    return rows;
+  /** The plan's rows, in Spark's binary form. Empty if they take too much memory. */
+  Optional<List<InternalRow>> of(LogicalPlan plan) {
+    KeptRows kept = new KeptRows(plan);
+    try {
+      run(plan, Long.MAX_VALUE, kept::add);
+    } catch (TooLarge e) {
+      return Optional.empty();
+    }
+    return Optional.of(kept.rows);
+  }
+
+  /** Copies of some of a plan's rows. */
+  private final class KeptRows {
+    private final List<InternalRow> rows = new ArrayList<>();
+    private final UnsafeProjection binary;
+    private long bytes;
+
+    KeptRows(LogicalPlan plan) {
+      binary = evaluation.projection(Scala.list(plan.output()), plan.output());
+    }
+
+    void add(InternalRow row) {
+      UnsafeRow copy = binary.apply(row).copy();
+      bytes += sizeOf(copy);
+      if (bytes > maxBytes) {
+        throw new TooLarge();
+      }
+      rows.add(copy);
+    }
+
+    void keepFirst(long count, Comparator<InternalRow> order) {
+      rows.sort(order);
+      while (rows.size() > count) {
+        bytes -= sizeOf((UnsafeRow) rows.remove(rows.size() - 1));
+      }
+    }
+
+    private static long sizeOf(UnsafeRow row) {
+      return (long) ROW_OVERHEAD_BYTES + row.getSizeInBytes();
+    }
   }
 
   /** Hands on the first rows of a plan, each of which holds only until the next. */
@@ -125,28 +171,22 @@ final class DriverRows {
   /** Keeps up to twice the rows that are wanted, and passes over those behind the last of them. */
   private List<InternalRow> sorted(Sort sort, long wanted) {
     Comparator<InternalRow> order = evaluation.ordering(sort.order(), sort.child().output());
-    UnsafeProjection binary = evaluation.projection(Scala.list(sort.output()), sort.output());
-    List<InternalRow> rows = new ArrayList<>();
+    KeptRows kept = new KeptRows(sort);
     boolean[] cut = {false};
-    Runnable trim =
-        () -> {
-          rows.sort(order);
-          rows.subList((int) Math.min(wanted, rows.size()), rows.size()).clear();
-          cut[0] = true;
-        };
     run(
         sort.child(),
         wanted == 0 ? 0 : Long.MAX_VALUE,
         row -> {
-          if (!cut[0] || order.compare(row, rows.get((int) wanted - 1)) < 0) {
-            rows.add(binary.apply(row).copy());
-            if (rows.size() / 2 > wanted) {
-              trim.run();
+          if (!cut[0] || order.compare(row, kept.rows.get((int) wanted - 1)) < 0) {
+            kept.add(row);
+            if (kept.rows.size() / 2 > wanted) {
+              kept.keepFirst(wanted, order);
+              cut[0] = true;
             }
           }
         });
-    trim.run();
-    return rows;
+    kept.keepFirst(wanted, order);
+    return kept.rows;
   }
 
   /** Whether each of the scan's groups is one of the aggregate's. */

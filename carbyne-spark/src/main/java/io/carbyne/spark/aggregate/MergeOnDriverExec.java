@@ -1,10 +1,13 @@
 package io.carbyne.spark.aggregate;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.aggregate.Gathered;
 import io.carbyne.core.preaggregate.AggregateScan;
 import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.SparkLimits;
+import io.carbyne.spark.load.SparkTasks;
 import io.carbyne.spark.read.PartialScan;
 import java.util.HashMap;
 import java.util.List;
@@ -37,10 +40,8 @@ public final class MergeOnDriverExec extends SparkPlan {
   private static final String ROWS_SCANNED = "rows scanned";
   private static final String BYTES_READ = "bytes read";
 
-  /** The most that the driver takes in for one query, as bytes and as a share of its heap. */
-  private static final long MOST_BYTES = 256 << 20;
-
-  private static final int HEAP_SHARE = 32;
+  /** The share of the driver's heap that the rows of a result, or of a sort, may take. */
+  private static final int HEAP_SHARE = 8;
 
   /** The most groups that the driver holds as Spark's rows, where the estimate was too low. */
   private static final long MOST_ROWS = 5 * MergeOnDriver.FEW_PARTIALS;
@@ -67,21 +68,21 @@ public final class MergeOnDriverExec extends SparkPlan {
 
   @Override
   public InternalRow[] executeCollect() {
-    return onDriver()
+    return onDriver(Long.MAX_VALUE)
         .map(rows -> rows.toArray(InternalRow[]::new))
         .orElseGet(() -> inTasks().executeCollect());
   }
 
   @Override
   public InternalRow[] executeTake(int limit) {
-    return onDriver()
+    return onDriver(Long.MAX_VALUE)
         .map(rows -> rows.stream().limit(limit).toArray(InternalRow[]::new))
         .orElseGet(() -> inTasks().executeTake(limit));
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return onDriver()
+    return onDriver(SparkLimits.bytesToTask(sparkContext()))
         .map(rows -> context().parallelize(rows, 1).rdd())
         .orElseGet(() -> inTasks().execute());
   }
@@ -90,17 +91,19 @@ public final class MergeOnDriverExec extends SparkPlan {
     return JavaSparkContext.fromSparkContext(sparkContext());
   }
 
-  private Optional<List<InternalRow>> onDriver() {
+  /** Empty if the partial results are too many, or the rows take more than some bytes. */
+  private Optional<List<InternalRow>> onDriver(long maxBytes) {
     AggregateScan scan = ((PartialScan) relation().scan()).scan();
-    List<Gathered> parts = gather(scan);
+    List<Gathered> parts = scan.orFromRows(this::gather);
     metric(ROWS_SCANNED).add(parts.stream().mapToLong(Gathered::rowsScanned).sum());
     metric(BYTES_READ).add(parts.stream().mapToLong(Gathered::bytesRead).sum());
     Optional<List<InternalRow>> rows = Optional.empty();
     if (parts.stream().allMatch(Gathered::complete)) {
       Gathered.Merged merged = Gathered.merge(parts, scan.aggregation());
       if (merged.rowCount() <= MOST_ROWS || (query.keepsFew && merged.distinct())) {
-        rows = Optional.of(new DriverRows(merged).of(query.plan));
-        metric(OUTPUT_ROWS).add(rows.get().size());
+        long room = Math.min(maxBytes, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+        rows = new DriverRows(merged, room).of(query.plan);
+        rows.ifPresent(found -> metric(OUTPUT_ROWS).add(found.size()));
       }
     }
     String execution = sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
@@ -111,18 +114,17 @@ public final class MergeOnDriverExec extends SparkPlan {
   private List<Gathered> gather(AggregateScan scan) {
     boolean little = scan.isLittle();
     List<AggregateSplit> splits = scan.splits(little ? 1 : context().defaultParallelism());
-    long resultLimit = sparkContext().getConf().getSizeAsBytes("spark.driver.maxResultSize", "1g");
-    long budget =
-        Math.min(
-            Math.min(MOST_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE),
-            resultLimit > 0 ? resultLimit / 2 : MOST_BYTES);
-    long allowance = budget / Math.max(1, splits.size());
+    long heap = SparkLimits.taskHeap(sparkContext());
     if (little || splits.isEmpty()) {
-      return splits.stream().map(split -> Gathered.of(split, allowance)).toList();
+      long allowance = ResultLimit.ofHeap().shareOf(splits.size());
+      return splits.stream().map(split -> Gathered.of(split, allowance, heap)).toList();
     }
-    return Parcel.collect(
-        Parcel.parallelize(context(), splits, splits.size())
-            .map(split -> Gathered.of(split, allowance)));
+    long allowance = SparkLimits.results(sparkContext()).shareOf(splits.size());
+    return SparkTasks.unwrapping(
+        () ->
+            Parcel.collect(
+                Parcel.parallelize(context(), splits, splits.size())
+                    .map(split -> Gathered.of(split, allowance, heap))));
   }
 
   private SparkPlan inTasks() {

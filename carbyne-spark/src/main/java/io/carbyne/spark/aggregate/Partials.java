@@ -12,6 +12,7 @@ import io.carbyne.spark.read.PartialScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,6 +38,7 @@ final class Partials {
   private record Measured(Expression source, Measure measure, AttributeReference column) {}
 
   private final Terms terms;
+  private final Map<String, String> skipped;
   private final String prefix;
   private final List<Key> keys = new ArrayList<>();
   private final List<Measured> measures = new ArrayList<>();
@@ -44,6 +46,7 @@ final class Partials {
 
   Partials(TableAggregate query) {
     terms = query.terms();
+    skipped = query.skipped();
     String free = "_";
     List<String> taken =
         query.table().definition().schema().fields().stream().map(Field::name).toList();
@@ -179,7 +182,8 @@ final class Partials {
         aggregation,
         aggregation.canFail() ? fallback(aggregation, allConditions) : null,
         schema,
-        text);
+        text,
+        Map.copyOf(skipped));
   }
 
   private Fallback fallback(Aggregation aggregation, List<Expression> allConditions) {

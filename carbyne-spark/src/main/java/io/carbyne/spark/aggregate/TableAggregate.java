@@ -34,6 +34,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * @param start the rows that reach the first of those
  * @param conditions the filters' conjuncts over the relation's columns, in the order applied
  * @param aliases what the projections name, over the relation's columns
+ * @param skipped for EXPLAIN, why the pre-aggregates of these names have been passed over
  */
 record TableAggregate(
     Aggregate aggregate,
@@ -41,7 +42,8 @@ record TableAggregate(
     SparkTable table,
     TableScan start,
     List<Expression> conditions,
-    Map<ExprId, Expression> aliases) {
+    Map<ExprId, Expression> aliases,
+    Map<String, String> skipped) {
   /** Spark keeps projections apart where joining them would multiply their size. */
   private static final int MOST_LAYERS = 6;
 
@@ -70,6 +72,7 @@ record TableAggregate(
                       table,
                       table.source().scan(),
                       new ArrayList<>(),
+                      new HashMap<>(),
                       new HashMap<>()));
     }
     // Spark plans the scan of a correlated subquery before it has made the subquery a join.
@@ -88,6 +91,7 @@ record TableAggregate(
                                   table,
                                   rows,
                                   new ArrayList<>(),
+                                  new HashMap<>(),
                                   new HashMap<>())));
     }
     return Optional.empty();

@@ -37,7 +37,7 @@ public final class BitmapFunctions {
       add(extensions, form.sqlName(), form::of);
     }
     add(extensions, EXPLODE, BitmapFunctions::explode);
-    extensions.injectCheckRule(spark -> SparkBitmaps::refuseOurs);
+    extensions.injectPostHocResolutionRule(spark -> new SparkBitmaps());
   }
 
   private static void add(

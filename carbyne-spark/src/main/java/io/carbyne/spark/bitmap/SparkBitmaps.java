@@ -1,30 +1,28 @@
 package io.carbyne.spark.bitmap;
 
+import io.carbyne.core.bitmap.IdSetCodec;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.NamedCall;
-import java.util.HashSet;
+import io.carbyne.spark.data.Scala;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BitmapAndAgg;
 import org.apache.spark.sql.catalyst.expressions.BitmapCount;
 import org.apache.spark.sql.catalyst.expressions.BitmapOrAgg;
-import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import scala.runtime.BoxedUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spark has functions on plain arrays of bits, with names like ours. They would take one of our
- * bitmaps and give nonsense.
+ * bitmaps and give nonsense, so this rule has each of their arguments checked.
  */
-final class SparkBitmaps {
+final class SparkBitmaps extends Rule<LogicalPlan> {
   private static final Map<Class<?>, String> OURS =
       Map.of(
           BitmapCount.class,
@@ -34,47 +32,56 @@ final class SparkBitmaps {
           BitmapAndAgg.class,
           "bitmap_intersect");
 
-  /** The columns so far that hold our bitmaps. */
-  private final Set<ExprId> columns = new HashSet<>();
-
-  private SparkBitmaps() {}
-
-  static BoxedUnit refuseOurs(LogicalPlan plan) {
-    new SparkBitmaps().check(plan);
-    return BoxedUnit.UNIT;
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan.resolveExpressions(Scala.rewrite(SparkBitmaps::guard));
   }
 
-  private void check(LogicalPlan plan) {
-    plan.foreachUp(
-        node -> {
-          node.expressions().foreach(expression -> expression.exists(this::check));
-          return BoxedUnit.UNIT;
-        });
-  }
-
-  private boolean check(Expression expression) {
-    if (expression instanceof Alias alias && isOurs(alias.child())) {
-      columns.add(alias.exprId());
-    } else if (OURS.containsKey(expression.getClass()) && isOurs(expression.children().head())) {
-      throw CarbyneException.invalid(
-          "Spark's %s takes a plain array of bits, and not a bitmap of ids. Use %s.",
-          expression.prettyName(), OURS.get(expression.getClass()));
+  private static Expression guard(Expression call) {
+    String ours = OURS.get(call.getClass());
+    if (ours == null
+        || !call.resolved()
+        || (call.children().head() instanceof NamedCall inner
+            && inner.function() instanceof PlainBits)) {
+      return call;
     }
-    return false;
+    Expression bits = call.children().head();
+    PlainBits check = new PlainBits(call.prettyName(), ours, bits.nullable());
+    return call.withNewChildren(Scala.seq(List.of(new NamedCall(check, call.children()))));
   }
 
-  private boolean isOurs(Expression value) {
-    if (value instanceof ScalarSubquery subquery) {
-      check(subquery.plan());
-      return isOurs(subquery.plan().output().head());
-    } else if (value instanceof WindowExpression || value instanceof ConditionalExpression) {
-      return value.children().exists(this::isOurs);
+  /** Gives its argument, unless that is a bitmap of ids. */
+  private record PlainBits(String sparks, String ours, boolean isResultNullable)
+      implements ScalarFunction<byte @Nullable []> {
+    @Override
+    public String name() {
+      return "plain_bits";
     }
-    return (value instanceof Attribute column && columns.contains(column.exprId()))
-        || (value instanceof AggregateExpression call
-            && call.aggregateFunction() instanceof BitmapAggregate)
-        || (value instanceof NamedCall named
-            && named.function() instanceof BitmapOperation.Call
-            && named.dataType().equals(DataTypes.BinaryType));
+
+    @Override
+    public String canonicalName() {
+      return "carbyne." + name();
+    }
+
+    @Override
+    public DataType[] inputTypes() {
+      return new DataType[] {DataTypes.BinaryType};
+    }
+
+    @Override
+    public DataType resultType() {
+      return DataTypes.BinaryType;
+    }
+
+    @Override
+    public byte @Nullable [] produceResult(InternalRow arguments) {
+      byte[] value = arguments.isNullAt(0) ? null : arguments.getBinary(0);
+      if (value != null && IdSetCodec.isBitmap(value)) {
+        throw CarbyneException.invalid(
+            "Spark's %s takes a plain array of bits, and not a bitmap of ids. Use %s.",
+            sparks, ours);
+      }
+      return value;
+    }
   }
 }

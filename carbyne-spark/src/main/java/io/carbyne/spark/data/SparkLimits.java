@@ -5,6 +5,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.serializer.Serializer;
 
 /** The sizes past which Spark fails a job, for the shortcuts that must stay below them. */
 public final class SparkLimits {
@@ -12,10 +13,13 @@ public final class SparkLimits {
 
   /** What tasks may send to the driver. Half of each limit is left for what wraps a result. */
   public static ResultLimit results(SparkContext context) {
-    SparkConf settings = context.conf();
+    return results(context.conf(), context.env().serializer());
+  }
+
+  static ResultLimit results(SparkConf settings, Serializer serializer) {
     long total = settings.getSizeAsBytes("spark.driver.maxResultSize", "1g");
     long task =
-        context.env().serializer() instanceof KryoSerializer kryo
+        serializer instanceof KryoSerializer kryo
             ? (long) kryo.maxBufferSizeMb() << 20
             : Long.MAX_VALUE;
     return ResultLimit.ofHeap().atMost(total > 0 ? total / 2 : Long.MAX_VALUE, task / 2);

@@ -12,6 +12,7 @@ import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.term.Term;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -43,9 +44,14 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
    * @param fallback equal only where Spark would treat the same rows alike
    * @param schema a key that is a column has that column's name, and no other key has one's
    * @param text the keys and measures, for EXPLAIN
+   * @param skipped for EXPLAIN, why the pre-aggregates of these names were passed over
    */
   public record Request(
-      Aggregation aggregation, @Nullable Fallback fallback, StructType schema, String text) {}
+      Aggregation aggregation,
+      @Nullable Fallback fallback,
+      StructType schema,
+      String text,
+      Map<String, String> skipped) {}
 
   public PartialScan(FilteredRows rows, Request request) {
     this.rows = rows;
@@ -65,7 +71,12 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
 
   private AggregateScan over(TableScan table) {
     return new AggregateScan(
-        rows.source.table(), rows.source.snapshot(), table, request.aggregation, request.fallback);
+        rows.source.table(),
+        rows.source.snapshot(),
+        table,
+        request.aggregation,
+        request.fallback,
+        request.skipped);
   }
 
   public AggregateScan scan() {
@@ -174,7 +185,8 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
   private record Splits(PartialScan owner, AggregateScan scan) implements Batch {
     @Override
     public InputPartition[] planInputPartitions() {
-      return scan.splits(parallelism()).stream()
+      // A task cannot turn to the table's rows once others have used the pre-aggregate.
+      return scan.orFromRows(AggregateScan::checkFiles).splits(parallelism()).stream()
           .map(
               split ->
                   new SplitReaders.Part(

@@ -7,6 +7,7 @@ import io.carbyne.spark.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,21 @@ class AggregateOracleTest {
     assertThatThrownBy(
             () -> TestSpark.rows(spark, "SELECT k, sum(k / v) FROM skewed GROUP BY 1, big"))
         .hasMessageContaining("DIVIDE_BY_ZERO");
+  }
+
+  /** Spark fails a task that is larger than a message can be, and these rows would be in one. */
+  @Test
+  void rowsTooLargeToSendFromTheDriverAreMadeInTasks() {
+    String query = "SELECT repeat('x', 9000 + int(count(*))) AS wide FROM t GROUP BY id";
+    for (String rows : List.of(query, query + " HAVING id < 10")) {
+      SparkPlan plan = spark.sql(rows).queryExecution().executedPlan();
+      assertThat(plan).isInstanceOf(MergeOnDriverExec.class);
+      long count = plan.execute().count();
+      assertThat(count).isEqualTo(rows.equals(query) ? 12_000 : 10);
+      assertThat(plan.metrics().apply("numOutputRows").value())
+          .as("rows made on the driver")
+          .isEqualTo(rows.equals(query) ? 0 : count);
+    }
   }
 
   @Test

@@ -3,8 +3,8 @@ package io.carbyne.spark.aggregate;
 import static io.carbyne.spark.testing.TestSpark.rows;
 import static io.carbyne.spark.testing.TestSpark.run;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.Verifier;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.spark.testing.TestSpark;
@@ -88,15 +88,39 @@ class PreAggregateTest {
   }
 
   @Test
-  void damageIsNamedAndRebuilt() throws IOException {
+  void aDamagedOneIsPassedOverUntilItIsRebuilt() throws IOException {
     run(
         spark,
         "CREATE TABLE t USING carbyne AS SELECT 1 AS k, 5 AS v",
-        "CREATE MATERIALIZED VIEW m AS SELECT k, sum(v) FROM t GROUP BY k");
+        "CREATE MATERIALIZED VIEW m AS SELECT k, sum(v), count(DISTINCT v) FROM t GROUP BY k");
     Files.delete(derivedFiles(TestSpark.warehouse().resolve("t")).get(0));
-    assertThatThrownBy(() -> rows(spark, "SELECT sum(v) FROM t"))
-        .hasMessageContaining("REBUILD DATAMAP m");
-    spark.sql("REBUILD DATAMAP m");
+    // The first is merged on the driver, and the second by Spark.
     assertThat(rows(spark, "SELECT sum(v) FROM t")).containsExactly("5");
+    assertThat(rows(spark, "SELECT k, count(DISTINCT v) FROM t GROUP BY k")).containsExactly("1|1");
+    assertThat(Verifier.verify(TestSpark.table("t")).problems()).isNotEmpty();
+    spark.sql("REBUILD DATAMAP m");
+    assertThat(rows(spark, "EXPLAIN SELECT sum(v) FROM t").get(0)).contains("uses: m");
+    assertThat(rows(spark, "SELECT sum(v) FROM t")).containsExactly("5");
+    assertThat(derivedFiles(TestSpark.warehouse().resolve("t"))).hasSize(1);
+  }
+
+  /** The tests' heap of 3 GB leaves a task 192 MB for bitmaps, or some 850,000 scattered ids. */
+  @Test
+  void idsAreCountedAsPlainValuesWhereTheirBitmapsMightNotFit() {
+    run(
+        spark,
+        "CREATE TABLE visits USING carbyne AS SELECT id % 2 AS k, id AS dense, xxhash64(id % 100) AS few, xxhash64(id) AS scattered FROM range(1000000)",
+        "CREATE MATERIALIZED VIEW reach AS SELECT k, count(DISTINCT dense), count(DISTINCT few), count(DISTINCT scattered) FROM visits GROUP BY k");
+    String tooLarge = "skips: reach (its bitmaps of ids may not fit in a task's memory)";
+    assertThat(countPlan("dense")).contains("uses: reach");
+    assertThat(countPlan("few")).contains("uses: reach");
+    assertThat(countPlan("scattered")).contains(tooLarge).doesNotContain("bitmap_union");
+    assertThat(rows(spark, "SELECT count(DISTINCT scattered) FROM visits"))
+        .containsExactly("1000000");
+  }
+
+  private String countPlan(String column) {
+    return rows(spark, "EXPLAIN SELECT k, count(DISTINCT " + column + ") FROM visits GROUP BY k")
+        .get(0);
   }
 }

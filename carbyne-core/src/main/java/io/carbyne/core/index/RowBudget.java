@@ -1,0 +1,24 @@
+package io.carbyne.core.index;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The memory that is left for the row numbers that one scan's index searches find. */
+final class RowBudget {
+  private final AtomicLong bytesLeft;
+
+  RowBudget(long bytes) {
+    bytesLeft = new AtomicLong(bytes);
+  }
+
+  long bytesLeft() {
+    return bytesLeft.get();
+  }
+
+  /** The reply if there is room for its rows, and otherwise one that has the file scanned. */
+  Probe.Reply admit(Probe.Reply reply) {
+    long bytes = reply.rows() == null ? 0 : reply.rows().serializedSizeInBytes();
+    return bytesLeft.getAndUpdate(left -> left < bytes ? left : left - bytes) < bytes
+        ? new Probe.Reply(null, false, "it finds more rows than the driver has room for", false)
+        : reply;
+  }
+}
