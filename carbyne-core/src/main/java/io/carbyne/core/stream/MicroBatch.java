@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds one epoch's files to the open streaming segment, unless the table has had that epoch. */
@@ -65,6 +66,11 @@ public final class MicroBatch {
 
   /** Commits the files of one attempt of each task, and gives the table as it then is. */
   public Snapshot commit(List<IndexPart> parts) {
+    return commit(parts, base -> {});
+  }
+
+  /** The same, unless the precondition throws at the version that the batch would follow. */
+  Snapshot commit(List<IndexPart> parts, Consumer<Snapshot> precondition) {
     long rows = parts.stream().mapToLong(part -> part.totals().rows()).sum();
     StreamMark known = lease.before(epoch, transaction.begin());
     // A first batch counts even if empty, since its checkpoint fixes where the stream begins.
@@ -79,6 +85,7 @@ public final class MicroBatch {
               StreamMark mark = lease.before(epoch, draft.base());
               replayed.set(mark == null);
               if (mark != null) {
+                precondition.accept(draft.base());
                 draft.put(mark.after(epoch, rows));
                 if (rows > 0) {
                   append(draft, parts);

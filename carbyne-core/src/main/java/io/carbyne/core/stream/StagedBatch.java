@@ -19,6 +19,7 @@ import io.carbyne.format.type.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +42,17 @@ public record StagedBatch(
 
   /** Adds the rows in one commit unless the table has had them, and deletes the files. */
   public void commit(Table table, SortSpace space) {
+    commit(table, space, base -> {});
+  }
+
+  /** The same, unless the precondition throws at the version that a stream's batch would follow. */
+  public void commit(Table table, SortSpace space, Consumer<Snapshot> precondition) {
     if (files.isEmpty()) {
       return;
     }
     try {
-      Transaction.run(table, table.snapshot(), transaction -> add(transaction, space));
+      Transaction.run(
+          table, table.snapshot(), transaction -> add(transaction, space, precondition));
     } catch (CarbyneException e) {
       // Another try of the job may have committed it meanwhile, and deleted the files.
       if (!wasTaken(table.snapshot(), table.storage())) {
@@ -55,7 +62,7 @@ public record StagedBatch(
     files.forEach(table.storage().child(folder)::delete);
   }
 
-  private boolean add(Transaction transaction, SortSpace space) {
+  private boolean add(Transaction transaction, SortSpace space, Consumer<Snapshot> precondition) {
     if (wasTaken(transaction.begin(), transaction.table().storage())) {
       return false;
     } else if (epoch == null) {
@@ -63,7 +70,7 @@ public record StagedBatch(
       load.commit("INSERT", List.of(copy(load.plan(), space)));
     } else {
       MicroBatch batch = new MicroBatch(transaction, Lease.UNNAMED, epoch, Map.of());
-      batch.commit(List.of(copy(batch.plan(), space)));
+      batch.commit(List.of(copy(batch.plan(), space)), precondition);
     }
     return true;
   }

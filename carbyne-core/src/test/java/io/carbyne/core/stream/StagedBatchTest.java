@@ -14,9 +14,11 @@ import io.carbyne.core.compact.Compactor;
 import io.carbyne.core.definition.SchemaEditor;
 import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.WriteOptions;
 import io.carbyne.format.testing.PlainRows;
@@ -135,6 +137,26 @@ class StagedBatchTest {
     batch.commit(
         new Tables().at(new FaultyStorage(table.storage(), hook)), new SortSpace(1 << 20, parent));
     assertThat(due).isEmpty();
+  }
+
+  @Test
+  void thePreconditionSeesARivalThatWinsTheRaceForAVersion() {
+    StagedBatch batch = stage(epoch(0), ids(0, 2));
+    StagedBatch rival = stage(new StreamMark.Epoch("rival", 0, 0), ids(2, 3));
+    Consumer<Snapshot> beFirst =
+        base -> {
+          if (!base.streams().isEmpty()) {
+            throw CarbyneException.invalid("Overtaken");
+          }
+          take(rival);
+        };
+
+    assertThatThrownBy(() -> batch.commit(table, new SortSpace(1 << 20, parent), beFirst))
+        .hasMessage("Overtaken");
+
+    assertThat(bag(rows(table))).isEqualTo(bag(ids(2, 3)));
+    take(batch);
+    assertHasOnly(ids(0, 3));
   }
 
   @Test
