@@ -2,11 +2,17 @@ package io.carbyne.flink;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.compact.Compactor;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.stream.StagedBatch;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -19,6 +25,7 @@ final class BatchCommitter implements Committer<Delivery> {
   private static final int ASSUMED_TASKS = 4;
 
   private final Table table;
+  private final boolean allowsDuplicates;
   private final Compactor compactor;
   private final SortSpace space =
       SortSpace.shareOfHeap(ASSUMED_TASKS, Path.of(System.getProperty("java.io.tmpdir")));
@@ -27,8 +34,9 @@ final class BatchCommitter implements Committer<Delivery> {
       Executors.newSingleThreadExecutor(new ExecutorThreadFactory("carbyne-handoff"));
   private final Semaphore handoffTurn = new Semaphore(1);
 
-  BatchCommitter(Table table) {
+  BatchCommitter(Table table, boolean allowsDuplicates) {
     this.table = table;
+    this.allowsDuplicates = allowsDuplicates;
     this.compactor = new Compactor(table, table.tasks(), Map.of());
   }
 
@@ -37,7 +45,7 @@ final class BatchCommitter implements Committer<Delivery> {
   public void commit(Collection<CommitRequest<Delivery>> requests) throws InterruptedException {
     for (CommitRequest<Delivery> request : requests) {
       Delivery delivery = request.getCommittable();
-      delivery.batch().commit(table, space);
+      commit(delivery.batch());
       Storage folder = table.storage().child(delivery.batch().folder());
       delivery.abandoned().forEach(folder::delete);
       if (delivery.last()) {
@@ -50,6 +58,49 @@ final class BatchCommitter implements Committer<Delivery> {
         handoffs.execute(this::handOff);
       }
     }
+  }
+
+  private void commit(StagedBatch batch) {
+    Optional<String> refusal = refusal(batch, table.snapshot());
+    if (refusal.isPresent()) {
+      throw Refusals.endingTheJob(refusal.get());
+    }
+    // A rival may commit during the copy. The job then restarts, and ends at the check above.
+    batch.commit(
+        table,
+        space,
+        base ->
+            refusal(batch, base)
+                .ifPresent(
+                    reason -> {
+                      throw new CarbyneException(ErrorCode.COMMIT_CONFLICT, reason);
+                    }));
+  }
+
+  private Optional<String> refusal(StagedBatch batch, Snapshot snapshot) {
+    StreamMark.Epoch epoch = batch.epoch();
+    // The batch itself refuses a table that was replaced.
+    if (epoch == null
+        || batch.files().isEmpty()
+        || !batch.tableId().equals(snapshot.definition().id())) {
+      return Optional.empty();
+    }
+    JobRun run = JobRun.parse(epoch.queryId());
+    if (run == null || run.hasCommitted(epoch.number(), snapshot)) {
+      return Optional.empty();
+    }
+    long others = run.positionOfOthers(snapshot);
+    String location = table.storage().location();
+    if (others < run.start()) {
+      return Optional.of(
+          "The table at %s lacks the job's earlier rows. If it is an old copy, start the job from a checkpoint as old."
+              .formatted(location));
+    } else if (others > run.start() && !allowsDuplicates) {
+      return Optional.of(
+          "Another run of this job has committed to %s from the same savepoint or checkpoint on, so rows would come twice. Go on with that run, or set '%s' to true to accept them."
+              .formatted(location, ConnectorOptions.ALLOW_DUPLICATES.key()));
+    }
+    return Optional.empty();
   }
 
   private void handOff() {

@@ -23,9 +23,16 @@ import org.apache.flink.table.types.logical.RowType;
  * them, and one {@link BatchCommitter} adds it to the table once the checkpoint is complete.
  *
  * @param columns the table's, in the order of the declared ones
+ * @param allowsDuplicates whether the job may resume from a point that the table has moved past
  * @param plan tells apart jobs that were given one id, and two sinks of one job
  */
-record ExactlyOnceSink(Place place, String tableId, Schema columns, RowType declared, UUID plan)
+record ExactlyOnceSink(
+    Place place,
+    String tableId,
+    Schema columns,
+    RowType declared,
+    boolean allowsDuplicates,
+    UUID plan)
     implements Sink<RowData>,
         SupportsPreCommitTopology<Stager.Report, Delivery>,
         SupportsCommitter<Delivery> {
@@ -46,12 +53,16 @@ record ExactlyOnceSink(Place place, String tableId, Schema columns, RowType decl
   @Override
   public DataStream<CommittableMessage<Delivery>> addPreCommitTopology(
       DataStream<CommittableMessage<Stager.Report>> reports) {
+    // Flink calls this as it builds the job, so a DataStream program has made all its settings.
+    CheckpointSettings.check(reports, place);
+    boolean takesCheckpoints =
+        reports.getExecutionEnvironment().getCheckpointConfig().isCheckpointingEnabled();
     return reports
         .global()
         .transform(
             "Gatherer",
             CommittableMessageTypeInfo.of(this::getCommittableSerializer),
-            new Gatherer(this))
+            new Gatherer(this, takesCheckpoints))
         .setParallelism(1)
         .setMaxParallelism(1)
         // Flink runs as many committers as writers. This leaves all but the first idle.
@@ -60,7 +71,7 @@ record ExactlyOnceSink(Place place, String tableId, Schema columns, RowType decl
 
   @Override
   public Committer<Delivery> createCommitter(CommitterInitContext context) {
-    return new BatchCommitter(place.open());
+    return new BatchCommitter(place.open(), allowsDuplicates);
   }
 
   @Override

@@ -1,22 +1,35 @@
 package io.carbyne.flink;
 
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.stream.StagedBatch;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.checkpoint.SavepointType;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.CommittableSummary;
 import org.apache.flink.streaming.api.connector.sink2.CommittableWithLineage;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one batch of all the files of a checkpoint. It has no state: after any restart it is a new
- * stream, so new rows never come under a number that the table has had.
+ * Makes one batch of all the files of a checkpoint. After any restart it is a new {@link JobRun},
+ * so new rows never come under a number that the table has had.
  */
 final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>>
     implements OneInputStreamOperator<
@@ -24,22 +37,69 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
   private static final long serialVersionUID = 1;
 
   private final ExactlyOnceSink sink;
+  private final boolean takesCheckpoints;
   private final List<String> files = new ArrayList<>();
   private final Set<String> liveStagers = new HashSet<>();
   private int stagerCount;
   private boolean hasListed;
-  private String stream = "";
+  private transient @Nullable ListState<SavedPosition> state;
+  private transient @Nullable JobRun run;
+  private boolean resumed;
+  private boolean snapshotIsExact;
   private long batches;
   private long lastCheckpoint;
 
-  Gatherer(ExactlyOnceSink sink) {
+  Gatherer(ExactlyOnceSink sink, boolean takesCheckpoints) {
     this.sink = sink;
+    this.takesCheckpoints = takesCheckpoints;
+  }
+
+  private String folder() {
+    return sink.folderOf(getRuntimeContext().getJobInfo());
   }
 
   @Override
-  public void open() throws Exception {
-    super.open();
-    stream = UUID.randomUUID().toString();
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    state =
+        new SimpleVersionedListState<>(
+            context
+                .getOperatorStateStore()
+                .getListState(
+                    new ListStateDescriptor<>("position", BytePrimitiveArraySerializer.INSTANCE)),
+            new StateCodec<>(SavedPosition::write, SavedPosition::read));
+    SavedPosition from = new SavedPosition(sink.tableId(), folder(), 0, true);
+    for (SavedPosition saved : state.get()) {
+      // A job that is pointed at another table begins there anew.
+      resumed = saved.tableId().equals(sink.tableId());
+      from = resumed ? saved : from;
+    }
+    Snapshot table = sink.place().open().snapshot();
+    // With no checkpoints, Flink may run a job again after its commit. A load then counts once.
+    boolean repeatsLoad = !resumed && table.labels().contains(folder());
+    run = repeatsLoad ? JobRun.begin(folder(), 0) : from.resume(table, sink);
+  }
+
+  @Override
+  public OperatorSnapshotFutures snapshotState(
+      long checkpoint, long time, CheckpointOptions options, CheckpointStreamFactory streams)
+      throws Exception {
+    // Flink aligns barriers only in a job with checkpoints. A stop needs none: no row follows it.
+    snapshotIsExact =
+        takesCheckpoints
+            || (options.getCheckpointType() instanceof SavepointType type && type.isSynchronous());
+    return super.snapshotState(checkpoint, time, options, streams);
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    JobRun current = requireNonNull(run);
+    requireNonNull(state)
+        .update(
+            List.of(
+                new SavedPosition(
+                    sink.tableId(), current.job(), current.start() + batches, snapshotIsExact)));
   }
 
   @Override
@@ -64,20 +124,19 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
   }
 
   private void deliver(long checkpoint, boolean last) {
-    String folder = sink.folderOf(getRuntimeContext().getJobInfo());
+    String folder = folder();
     // At the end no stager is left, and a dying one may have written since the first look.
     List<String> abandoned = last ? sink.place().storage().list(folder) : findAbandoned(folder);
     if (files.isEmpty() && abandoned.isEmpty() && !last) {
       return;
     }
-    // With no checkpoints, Flink may run a job again after its commit. A load then counts once.
-    boolean isLoad = last && lastCheckpoint == 0;
+    boolean isLoad = last && lastCheckpoint == 0 && !resumed;
     StagedBatch batch =
         new StagedBatch(
             sink.tableId(),
             folder,
             List.copyOf(files),
-            isLoad ? null : new StreamMark.Epoch(stream, batches, 0));
+            isLoad ? null : new StreamMark.Epoch(requireNonNull(run).queryId(), batches, 0));
     batches += files.isEmpty() ? 0 : 1;
     files.clear();
     output.collect(new StreamRecord<>(new CommittableSummary<>(0, 1, checkpoint, 1, 0)));

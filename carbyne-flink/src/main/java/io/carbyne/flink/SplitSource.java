@@ -1,21 +1,23 @@
 package io.carbyne.flink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.SplitCodec;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -23,97 +25,109 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.operators.OutputTypeConfigurable;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** A scan of the version that the planner saw. Its splits go to readers as they ask. */
-record SplitSource(
-    Place place, long version, String commitId, Schema projection, Filter filter, long limit)
-    implements Source<RowData, Share, List<Share>> {
+/** A scan of one version of a table, which is chosen when Flink builds the job. */
+final class SplitSource
+    implements Source<RowData, ScanSplit, ScanEnumerator.State>, OutputTypeConfigurable<RowData> {
+  private static final long serialVersionUID = 1;
+
+  /** Null in the copies that the cluster gets. */
+  private final transient @Nullable TableMention mention;
+
+  private final Place place;
+  private final @Nullable Long requestedVersion;
+  private final Schema projection;
+  private final Filter filter;
+  private final long limit;
+  private long version;
+  private String commitId;
+
+  SplitSource(TableMention mention, Schema projection, Filter filter, long limit) {
+    this.mention = mention;
+    this.place = mention.options().place();
+    this.requestedVersion = mention.options().version();
+    this.projection = projection;
+    this.filter = filter;
+    this.limit = limit;
+    this.version = mention.planned().snapshot().version();
+    this.commitId = mention.planned().snapshot().commitId();
+  }
+
+  /** Chooses the version. Flink calls this on all of a job's sources as it builds the job. */
+  @Override
+  public void setOutputType(TypeInformation<RowData> type, ExecutionConfig config) {
+    Snapshot snapshot = requireNonNull(mention).snapshotForJob();
+    version = snapshot.version();
+    commitId = snapshot.commitId();
+  }
+
+  /** The job is being submitted. If its plan is run again, that is to read the newest version. */
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    out.defaultWriteObject();
+    if (mention != null) {
+      mention.releaseSnapshot();
+    }
+  }
+
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.BOUNDED;
   }
 
   @Override
-  public SourceReader<RowData, Share> createReader(SourceReaderContext context) {
-    return new ShareReader(context, place.storage(), query());
+  public SourceReader<RowData, ScanSplit> createReader(SourceReaderContext context) {
+    return new ScanSplitReader(context, place.storage(), query());
   }
 
-  UUID query() {
+  private UUID query() {
     List<Integer> columns = projection.fields().stream().map(Field::id).toList();
     return UUID.nameUUIDFromBytes(List.of(columns, filter, limit).toString().getBytes(UTF_8));
   }
 
   @Override
-  public SplitEnumerator<Share, List<Share>> createEnumerator(
-      SplitEnumeratorContext<Share> context) {
+  public SplitEnumerator<ScanSplit, ScanEnumerator.State> createEnumerator(
+      SplitEnumeratorContext<ScanSplit> context) {
     Table table = place.open();
     Snapshot snapshot = table.log().at(version);
     if (!snapshot.commitId().equals(commitId)) {
-      throw CarbyneException.invalid(
-          "The table at %s was replaced after the job was planned. Submit it again.", place);
+      throw Refusals.endingTheJob(
+          "The table at %s was replaced after the job was planned. Submit it again."
+              .formatted(place));
     }
     TableScan scan = TableScan.of(table, snapshot).where(filter);
     List<Split> splits = scan.limit(limit).splits(projection, context.currentParallelism());
     UUID query = query();
-    return restoreEnumerator(
-        context,
+    List<ScanSplit> encoded =
         IntStream.range(0, splits.size())
-            .mapToObj(i -> new Share(i, query, SplitCodec.encode(splits.get(i)), 0))
-            .toList());
+            .mapToObj(i -> new ScanSplit(i, query, SplitCodec.encode(splits.get(i)), 0))
+            .toList();
+    return new ScanEnumerator(context, new ScanEnumerator.State(encoded, version));
   }
 
   @Override
-  public SplitEnumerator<Share, List<Share>> restoreEnumerator(
-      SplitEnumeratorContext<Share> context, List<Share> left) {
-    return new Dealer(context, new ArrayDeque<>(left));
+  public SplitEnumerator<ScanSplit, ScanEnumerator.State> restoreEnumerator(
+      SplitEnumeratorContext<ScanSplit> context, ScanEnumerator.State saved) {
+    Long savedVersion = saved.version();
+    if (requestedVersion != null
+        && savedVersion != null
+        && !requestedVersion.equals(savedVersion)) {
+      throw Refusals.endingTheJob(
+          "The saved job read version %s of %s, and cannot go on with version %s. Leave out 'version', or start anew."
+              .formatted(savedVersion, place, requestedVersion));
+    }
+    return new ScanEnumerator(context, saved);
   }
 
   @Override
-  public SimpleVersionedSerializer<Share> getSplitSerializer() {
-    return new StateCodec<>(Share::write, Share::read);
+  public SimpleVersionedSerializer<ScanSplit> getSplitSerializer() {
+    return new StateCodec<>(ScanSplit::write, ScanSplit::read);
   }
 
   @Override
-  public SimpleVersionedSerializer<List<Share>> getEnumeratorCheckpointSerializer() {
-    return new StateCodec<>(
-        (shares, out) -> StateCodec.writeList(shares, Share::write, out),
-        in -> StateCodec.readList(Share::read, in));
-  }
-
-  private record Dealer(SplitEnumeratorContext<Share> context, Deque<Share> left)
-      implements SplitEnumerator<Share, List<Share>> {
-    @Override
-    public void handleSplitRequest(int reader, @Nullable String host) {
-      if (!context.registeredReaders().containsKey(reader)) {
-        // It failed after it asked, and will ask again.
-        return;
-      }
-      if (left.isEmpty()) {
-        context.signalNoMoreSplits(reader);
-      } else {
-        context.assignSplit(left.remove(), reader);
-      }
-    }
-
-    @Override
-    public void addSplitsBack(List<Share> shares, int reader) {
-      left.addAll(shares);
-    }
-
-    @Override
-    public List<Share> snapshotState(long checkpoint) {
-      return List.copyOf(left);
-    }
-
-    @Override
-    public void start() {}
-
-    @Override
-    public void addReader(int reader) {}
-
-    @Override
-    public void close() {}
+  public SimpleVersionedSerializer<ScanEnumerator.State> getEnumeratorCheckpointSerializer() {
+    return ScanEnumerator.State.codec();
   }
 }

@@ -9,10 +9,16 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** A value in one of Flink's checkpoints. */
-record StateCodec<T>(Writing<T> writing, Reading<T> reading)
+/**
+ * A value in one of Flink's checkpoints.
+ *
+ * @param readings one for each layout that the value has had, oldest first. The last is written
+ */
+record StateCodec<T>(Writing<T> writing, List<Reading<T>> readings)
     implements SimpleVersionedSerializer<T> {
-  private static final int VERSION = 1;
+  StateCodec(Writing<T> writing, Reading<T> reading) {
+    this(writing, List.of(reading));
+  }
 
   interface Writing<T> {
     void write(T value, DataOutput out) throws IOException;
@@ -47,7 +53,7 @@ record StateCodec<T>(Writing<T> writing, Reading<T> reading)
 
   @Override
   public int getVersion() {
-    return VERSION;
+    return readings.size();
   }
 
   @Override
@@ -59,10 +65,10 @@ record StateCodec<T>(Writing<T> writing, Reading<T> reading)
 
   @Override
   public T deserialize(int version, byte[] bytes) throws IOException {
-    if (version != VERSION) {
+    if (version > getVersion()) {
       throw new IOException(
           "The checkpoint was written by a later release of Carbyne. Use that one.");
     }
-    return reading.read(new DataInputDeserializer(bytes));
+    return readings.get(version - 1).read(new DataInputDeserializer(bytes));
   }
 }

@@ -1,24 +1,56 @@
 package io.carbyne.flink;
 
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
+import org.apache.flink.table.connector.sink.abilities.SupportsTargetColumnWriting;
 import org.apache.flink.table.types.logical.RowType;
 
 /** A table that takes inserts. */
-record TableSink(Place place, String tableId, Schema columns, RowType declared)
-    implements DynamicTableSink {
+record TableSink(ConnectorOptions options, String tableId, Schema columns, RowType declared)
+    implements DynamicTableSink, SupportsTargetColumnWriting {
   @Override
   public ChangelogMode getChangelogMode(ChangelogMode requested) {
     return ChangelogMode.insertOnly();
   }
 
+  /** Flink fills the columns that an INSERT leaves out with nulls, whatever their defaults are. */
+  @Override
+  public boolean applyTargetColumns(int[][] targets) {
+    List<Field> omitted = new ArrayList<>(columns.fields());
+    Arrays.stream(targets).forEach(path -> omitted.remove(columns.fields().get(path[0])));
+    for (Field column : omitted) {
+      if (hasDefault(column)) {
+        throw CarbyneException.invalid(
+            "The INSERT leaves out column %s, which has a default, and Flink would store null in its place. Name the column, and give it a value.",
+            column.name());
+      }
+    }
+    return false;
+  }
+
+  /** A default is an expression in Spark's SQL, which is kept in the column's JSON metadata. */
+  private static boolean hasDefault(Field column) {
+    return column.properties().getOrDefault("spark.metadata", "").contains("\"CURRENT_DEFAULT\":");
+  }
+
   @Override
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
     return SinkV2Provider.of(
-        new ExactlyOnceSink(place, tableId, columns, declared, UUID.randomUUID()));
+        new ExactlyOnceSink(
+            options.place(),
+            tableId,
+            columns,
+            declared,
+            options.allowsDuplicates(),
+            UUID.randomUUID()));
   }
 
   @Override
@@ -28,6 +60,6 @@ record TableSink(Place place, String tableId, Schema columns, RowType declared)
 
   @Override
   public String asSummaryString() {
-    return "Carbyne " + place;
+    return "Carbyne " + options.place();
   }
 }

@@ -4,7 +4,6 @@ import io.carbyne.api.Where;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.sdk.Filters;
-import io.carbyne.sdk.TableVersion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,22 +17,20 @@ import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushD
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.DataType;
 
-/** One version of a table, as Flink's planner narrows it. */
+/** A scan of a table, as Flink's planner narrows it. */
 final class TableSource
     implements ScanTableSource,
         SupportsProjectionPushDown,
         SupportsFilterPushDown,
         SupportsLimitPushDown {
-  private final Place place;
-  private final TableVersion version;
+  private final TableMention table;
   private Schema projection;
   private Filter filter = Filter.alwaysTrue();
   private long limit = Long.MAX_VALUE;
 
-  TableSource(Place place, TableVersion version, Schema projection) {
-    this.place = place;
-    this.version = version;
-    this.projection = projection;
+  TableSource(TableMention table) {
+    this.table = table;
+    this.projection = table.columns();
   }
 
   @Override
@@ -49,7 +46,7 @@ final class TableSource
 
   @Override
   public Result applyFilters(List<ResolvedExpression> conditions) {
-    Filters filters = new Filters(version);
+    Filters filters = new Filters(table.planned());
     List<ResolvedExpression> taken = new ArrayList<>();
     List<ResolvedExpression> left = new ArrayList<>();
     for (ResolvedExpression condition : conditions) {
@@ -74,19 +71,15 @@ final class TableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    return SourceProvider.of(
-        new SplitSource(
-            place,
-            version.snapshot().version(),
-            version.snapshot().commitId(),
-            projection,
-            filter,
-            limit));
+    // The session's last job may have been explained and never submitted.
+    table.releaseSnapshot();
+    return SourceProvider.of(new SplitSource(table, projection, filter, limit));
   }
 
   @Override
   public DynamicTableSource copy() {
-    TableSource copy = new TableSource(place, version, projection);
+    TableSource copy = new TableSource(table);
+    copy.projection = projection;
     copy.filter = filter;
     copy.limit = limit;
     return copy;
@@ -94,6 +87,6 @@ final class TableSource
 
   @Override
   public String asSummaryString() {
-    return "Carbyne " + place;
+    return "Carbyne " + table.options().place();
   }
 }

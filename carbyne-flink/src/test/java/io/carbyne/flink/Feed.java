@@ -1,6 +1,9 @@
 package io.carbyne.flink;
 
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -10,56 +13,58 @@ import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 
-/** A source of 0, 1, 2 and so on, which a test moves, fails and ends. One runs at a time. */
+/** A source of 0, 1, 2 and so on, which a test moves, fails and ends. */
 @SuppressWarnings("deprecation") // Its successor would need an enumerator and splits.
 final class Feed implements SourceFunction<Integer>, CheckpointedFunction {
   private static final long serialVersionUID = 1;
-  private static final AtomicBoolean FAILURE_IS_DUE = new AtomicBoolean();
-  private static volatile int limit;
-  private static volatile int sent;
-  private static volatile boolean ends;
 
+  /** Flink runs a copy of the feed, which finds the test's orders here. */
+  private static final Map<UUID, Orders> ORDERS = new ConcurrentHashMap<>();
+
+  private static final class Orders {
+    final AtomicBoolean failureIsDue = new AtomicBoolean();
+    volatile int limit;
+    volatile int sent = -1;
+    volatile boolean ends;
+  }
+
+  private final UUID id = UUID.randomUUID();
   private transient ListState<Integer> saved;
   private int next;
   private volatile boolean cancelled;
 
-  Feed() {
-    reset();
-  }
-
-  private static void reset() {
-    limit = 0;
-    sent = -1;
-    ends = false;
+  private Orders orders() {
+    return ORDERS.computeIfAbsent(id, key -> new Orders());
   }
 
   /** Returns when the ids below this one are on their way. */
-  static void sendUpTo(int id) {
-    limit = id;
-    LocalFlink.waitUntil(() -> sent == id);
+  void sendUpTo(int limit) {
+    orders().limit = limit;
+    LocalFlink.waitUntil(() -> orders().sent == limit);
   }
 
-  static void fail() {
-    FAILURE_IS_DUE.set(true);
-    LocalFlink.waitUntil(() -> !FAILURE_IS_DUE.get());
+  void fail() {
+    orders().failureIsDue.set(true);
+    LocalFlink.waitUntil(() -> !orders().failureIsDue.get());
   }
 
-  static void end() {
-    ends = true;
+  void end() {
+    orders().ends = true;
   }
 
   @Override
   public void run(SourceContext<Integer> context) throws InterruptedException {
-    while (!cancelled && !ends) {
-      if (FAILURE_IS_DUE.getAndSet(false)) {
+    Orders orders = orders();
+    while (!cancelled && !orders.ends) {
+      if (orders.failureIsDue.getAndSet(false)) {
         throw new IllegalStateException("The planned failure");
       }
       synchronized (context.getCheckpointLock()) {
-        while (next < limit) {
+        while (next < orders.limit) {
           context.collect(next++);
         }
       }
-      sent = next;
+      orders.sent = next;
       Thread.sleep(10);
     }
   }
@@ -78,6 +83,6 @@ final class Feed implements SourceFunction<Integer>, CheckpointedFunction {
   public void initializeState(FunctionInitializationContext context) throws Exception {
     saved =
         context.getOperatorStateStore().getListState(new ListStateDescriptor<>("next", Types.INT));
-    saved.get().forEach(id -> next = id);
+    saved.get().forEach(each -> next = each);
   }
 }

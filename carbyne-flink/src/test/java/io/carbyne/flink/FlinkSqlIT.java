@@ -26,6 +26,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +42,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Flink's SQL over the table that Spark wrote. */
 @Timeout(300)
@@ -52,6 +55,8 @@ class FlinkSqlIT {
       c_varchar VARCHAR(8), c_binary BYTES, c_date DATE, c_timestamp TIMESTAMP_LTZ(6), c_ntz TIMESTAMP(6),
       c_array ARRAY<INT>, c_map MAP<STRING, BIGINT>, c_struct ROW<n INT, tags ARRAY<STRING>>, part STRING,
       widened BIGINT, renamed STRING, added INT""";
+
+  private static final String ON_S3 = Minio.BUCKET + "/names";
 
   private static final String AFTER_NOON =
       "c_timestamp > CAST('2024-03-01 21:00:00' AS TIMESTAMP_LTZ(6))";
@@ -265,21 +270,36 @@ class FlinkSqlIT {
 
   @Test
   @EnabledIfSystemProperty(named = "minio", matches = ".+", disabledReason = Minio.SKIPPED)
-  void writesAndReadsOnS3(@TempDir Path folder) throws Exception {
-    try (Minio minio = new Minio(System.getProperty("minio"), folder)) {
-      String path = Minio.BUCKET + "/names";
-      Carbyne.create(minio.settings()).createTable(path, LocalFlink.PAIRS_SPEC);
-      String settings =
-          minio.settings().entrySet().stream()
-              .map(setting -> ", 'hadoop.%s'='%s'".formatted(setting.getKey(), setting.getValue()))
-              .collect(joining());
-      flink.executeSql(
-          "CREATE TABLE names (%s) WITH ('connector'='carbyne', 'path'='%s'%s)"
-              .formatted(PAIRS, path, settings));
-      flink.executeSql("INSERT INTO names SELECT id, part FROM t WHERE id < 2").await();
-      assertThat(rows("SELECT * FROM names"))
-          .containsExactly(List.of(0, "east"), List.of(1, "east"));
+  void eachJobOnS3UsesItsOwnEndpointAndKeys(@TempDir Path folder) throws Exception {
+    String program = System.getProperty("minio");
+    try (Minio east = new Minio(program, folder.resolve("east"));
+        Minio west = new Minio(program, folder.resolve("west"))) {
+      for (Minio server : List.of(east, west)) {
+        Carbyne.create(server.settings()).createTable(ON_S3, LocalFlink.PAIRS_SPEC);
+      }
+      declareOnS3("east", east.settings());
+      declareOnS3("west", west.settings());
+      Map<String, String> mistyped = new HashMap<>(east.settings());
+      mistyped.put("fs.s3a.secret.key", "mistyped");
+      declareOnS3("locked", mistyped);
+
+      flink.executeSql("INSERT INTO east SELECT id, part FROM t WHERE id < 2").await();
+      flink.executeSql("INSERT INTO west SELECT id + 2, 'west' FROM east WHERE id = 0").await();
+
+      assertThat(rows("SELECT * FROM east UNION ALL SELECT * FROM west"))
+          .containsExactly(List.of(0, "east"), List.of(1, "east"), List.of(2, "west"));
+      assertRefused("SELECT * FROM locked", "403");
     }
+  }
+
+  private void declareOnS3(String name, Map<String, String> hadoop) {
+    String options =
+        hadoop.entrySet().stream()
+            .map(setting -> ", 'hadoop.%s'='%s'".formatted(setting.getKey(), setting.getValue()))
+            .collect(joining());
+    flink.executeSql(
+        "CREATE TABLE %s (%s) WITH ('connector'='carbyne', 'path'='%s'%s)"
+            .formatted(name, PAIRS, ON_S3, options));
   }
 
   @Test
@@ -294,14 +314,37 @@ class FlinkSqlIT {
     assertRefused("SELECT * FROM d", empty.toString());
     assertRefused(
         "INSERT INTO t /*+ OPTIONS('version'='1') */ SELECT * FROM t", "Leave out 'version'");
-    flink
-        .getConfig()
-        .set("execution.checkpointing.interval", "1 s")
-        .set("execution.checkpointing.checkpoints-after-tasks-finish", "false");
-    assertRefused("INSERT INTO t SELECT * FROM t", "Set it to true");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'versionAsOf'='1'                             | Unsupported options
+          'scan.parallelism'='3'                        | Unsupported options
+          'scan.watermark.emit.strategy'='on-event'     | emits no watermarks
+          'scan.watermark.idle-timeout'='1 s'           | emits no watermarks
+          'hadoop.io.file.buffer.size'='4096'           | is a local folder
+          'hadoop'='a:b', 'hadoop.c'='d'                | one form
+          """)
+  void anOptionThatWouldDoNothingIsRefused(String options, String reason) {
+    assertRefused("SELECT id FROM t /*+ OPTIONS(%s) */".formatted(options), reason);
+  }
+
+  @Test
+  void aWriteThatTheSinkWouldNotHonourIsRefused(@TempDir Path folder) {
+    LocalFlink.createPairs(folder);
+    declare(flink, "keyed", PAIRS + ", PRIMARY KEY (id) NOT ENFORCED", folder);
+    assertRefused("INSERT INTO keyed VALUES (1, 'a')", "Remove the PRIMARY KEY");
+    assertRefused("INSERT INTO t (id) VALUES (1)", "column added, which has a default");
+    assertThat(plan("INSERT INTO t (id, added) VALUES (1, 2)")).contains("Sink");
+    assertRefused("INSERT OVERWRITE t SELECT * FROM t", "SupportsOverwrite");
+    assertRefused("DELETE FROM t WHERE id = 1", "SupportsRowLevelDelete");
   }
 
   private void assertRefused(String sql, String remedy) {
-    assertThatThrownBy(() -> flink.explainSql(sql)).rootCause().hasMessageContaining(remedy);
+    assertThatThrownBy(() -> flink.explainSql(sql)).hasStackTraceContaining(remedy);
   }
 }

@@ -6,14 +6,17 @@ import io.carbyne.api.Carbyne;
 import io.carbyne.api.CarbyneTable;
 import io.carbyne.api.Column;
 import io.carbyne.api.ColumnType;
+import io.carbyne.api.RowWriter;
 import io.carbyne.api.TableSpec;
 import io.carbyne.core.Table;
 import io.carbyne.core.Tables;
 import io.carbyne.format.storage.LocalStorage;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -21,6 +24,8 @@ import org.apache.flink.table.api.TableEnvironment;
 
 /** The one cluster of the tests, which takes jobs through its REST port as any other does. */
 final class LocalFlink {
+  static final String RESTARTS = "restart-strategy.type";
+  static final String RESUME_FROM = "execution.state-recovery.path";
   static final String PAIRS = "id INT, name STRING";
   static final TableSpec PAIRS_SPEC =
       TableSpec.of(Column.of("id", ColumnType.INT), Column.of("name", ColumnType.STRING));
@@ -93,6 +98,18 @@ final class LocalFlink {
 
   static CarbyneTable createPairs(Path folder) {
     return Carbyne.create().createTable(folder.toString(), PAIRS_SPEC);
+  }
+
+  /** The ids from one to before another. */
+  static List<Integer> ids(int from, int to) {
+    return IntStream.range(from, to).boxed().toList();
+  }
+
+  static void append(CarbyneTable pairs, int from, int to) {
+    try (RowWriter writer = pairs.append()) {
+      ids(from, to).forEach(id -> writer.write(id, "n" + id));
+      writer.commit();
+    }
   }
 
   static Table open(Path folder) {

@@ -12,7 +12,7 @@ import org.apache.flink.api.connector.source.SourceSplit;
  * @param query tells the scan that planned it from any with other columns, filter or limit
  */
 @SuppressWarnings("ArrayRecordComponent") // Flink tells splits apart by their ids.
-record Share(int number, UUID query, byte[] split, long rowsDone) implements SourceSplit {
+record ScanSplit(int number, UUID query, byte[] encoded, long rowsDone) implements SourceSplit {
   @Override
   public String splitId() {
     return Integer.toString(number);
@@ -22,16 +22,16 @@ record Share(int number, UUID query, byte[] split, long rowsDone) implements Sou
     out.writeInt(number);
     out.writeUTF(query.toString());
     out.writeLong(rowsDone);
-    out.writeInt(split.length);
-    out.write(split);
+    out.writeInt(encoded.length);
+    out.write(encoded);
   }
 
-  static Share read(DataInput in) throws IOException {
+  static ScanSplit read(DataInput in) throws IOException {
     int number = in.readInt();
     UUID query = UUID.fromString(in.readUTF());
     long rowsDone = in.readLong();
-    byte[] split = new byte[in.readInt()];
-    in.readFully(split);
-    return new Share(number, query, split, rowsDone);
+    byte[] encoded = new byte[in.readInt()];
+    in.readFully(encoded);
+    return new ScanSplit(number, query, encoded, rowsDone);
   }
 }

@@ -1,7 +1,6 @@
 package io.carbyne.flink;
 
 import io.carbyne.core.scan.SplitCodec;
-import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.vector.Batch;
@@ -19,14 +18,14 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on one row at each poll, so that a checkpoint can fall between any two. */
-final class ShareReader implements SourceReader<RowData, Share> {
+final class ScanSplitReader implements SourceReader<RowData, ScanSplit> {
   private static final Batch EMPTY = new Batch(List.of(), 0);
 
   private final SourceReaderContext context;
   private final Storage storage;
   private final UUID query;
   // The first is the one being read.
-  private final Deque<Share> shares = new ArrayDeque<>();
+  private final Deque<ScanSplit> splits = new ArrayDeque<>();
   private CompletableFuture<Void> news = new CompletableFuture<>();
   private boolean noMore;
   private @Nullable BatchReader batches;
@@ -34,7 +33,7 @@ final class ShareReader implements SourceReader<RowData, Share> {
   private long batchStart;
   private long rowsDone;
 
-  ShareReader(SourceReaderContext context, Storage storage, UUID query) {
+  ScanSplitReader(SourceReaderContext context, Storage storage, UUID query) {
     this.query = query;
     this.context = context;
     this.storage = storage;
@@ -46,19 +45,19 @@ final class ShareReader implements SourceReader<RowData, Share> {
   }
 
   private void askIfIdle() {
-    if (shares.isEmpty() && !noMore) {
+    if (splits.isEmpty() && !noMore) {
       context.sendSplitRequest();
     }
   }
 
   @Override
   public InputStatus pollNext(ReaderOutput<RowData> output) {
-    if (shares.isEmpty()) {
+    if (splits.isEmpty()) {
       news = news.isDone() && !noMore ? new CompletableFuture<>() : news;
       return noMore ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     } else if (batches == null) {
-      batches = SplitCodec.decode(shares.element().split(), storage).open(new ScanMetrics());
-      rowsDone = shares.element().rowsDone();
+      batches = SplitCodec.decode(splits.element().encoded(), storage).open(new ScanMetrics());
+      rowsDone = splits.element().rowsDone();
       batchStart = 0;
     } else if (rowsDone < batchStart + batch.rowCount()) {
       output.collect(FlinkValues.row(batch.columns(), (int) (rowsDone++ - batchStart)));
@@ -68,7 +67,7 @@ final class ShareReader implements SourceReader<RowData, Share> {
       batch = next == null ? EMPTY : next;
       if (next == null) {
         close();
-        shares.remove();
+        splits.remove();
         askIfIdle();
       }
     }
@@ -76,14 +75,14 @@ final class ShareReader implements SourceReader<RowData, Share> {
   }
 
   @Override
-  public List<Share> snapshotState(long checkpoint) {
-    Share reading = batches == null ? null : shares.element();
-    return shares.stream()
+  public List<ScanSplit> snapshotState(long checkpoint) {
+    ScanSplit reading = batches == null ? null : splits.element();
+    return splits.stream()
         .map(
-            share ->
-                reading != null && share.number() == reading.number()
-                    ? new Share(share.number(), query, share.split(), rowsDone)
-                    : share)
+            split ->
+                reading != null && split.number() == reading.number()
+                    ? new ScanSplit(split.number(), query, split.encoded(), rowsDone)
+                    : split)
         .toList();
   }
 
@@ -93,13 +92,13 @@ final class ShareReader implements SourceReader<RowData, Share> {
   }
 
   @Override
-  public void addSplits(List<Share> more) {
-    if (more.stream().anyMatch(share -> !share.query().equals(query))) {
-      throw CarbyneException.invalid(
-          "The saved job read %s with other columns, filter or limit. Resume it with its own query, or start anew.",
-          storage.location());
+  public void addSplits(List<ScanSplit> more) {
+    if (more.stream().anyMatch(split -> !split.query().equals(query))) {
+      throw Refusals.endingTheJob(
+          "The saved job read %s with other columns, filter or limit. Resume it with its own query, or start anew."
+              .formatted(storage.location()));
     }
-    shares.addAll(more);
+    splits.addAll(more);
     news.complete(null);
   }
 

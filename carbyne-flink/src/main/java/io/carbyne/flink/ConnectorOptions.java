@@ -1,0 +1,56 @@
+package io.carbyne.flink;
+
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.LocalStorage;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of one mention of a table: those of its CREATE TABLE, and of a hint.
+ *
+ * @param version null for the newest
+ */
+record ConnectorOptions(Place place, @Nullable Long version, boolean allowsDuplicates) {
+  static final ConfigOption<String> PATH = ConfigOptions.key("path").stringType().noDefaultValue();
+  static final ConfigOption<Long> VERSION =
+      ConfigOptions.key("version").longType().noDefaultValue();
+  static final ConfigOption<Map<String, String>> HADOOP =
+      ConfigOptions.key("hadoop").mapType().defaultValue(Map.of());
+  static final ConfigOption<Boolean> ALLOW_DUPLICATES =
+      ConfigOptions.key("sink.allow-duplicates-on-restore").booleanType().defaultValue(false);
+
+  static ConnectorOptions of(DynamicTableFactory factory, DynamicTableFactory.Context context) {
+    FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(factory, context);
+    helper.validate();
+    refuseIgnoredKeys(context.getCatalogTable().getOptions().keySet());
+    ReadableConfig options = helper.getOptions();
+    Place place = new Place(options.get(PATH), Map.copyOf(options.get(HADOOP)));
+    if (!place.hadoop().isEmpty() && LocalStorage.pathOf(place.path()).isPresent()) {
+      throw CarbyneException.invalid(
+          "%s is a local folder, which is not read through Hadoop. Remove the hadoop options, or give the path a scheme such as hdfs:// or s3a://.",
+          place);
+    }
+    return new ConnectorOptions(
+        place, options.getOptional(VERSION).orElse(null), options.get(ALLOW_DUPLICATES));
+  }
+
+  /** Flink's own validation lets these through, and then does nothing with them. */
+  private static void refuseIgnoredKeys(Set<String> keys) {
+    for (String key : keys) {
+      if (key.startsWith("scan.watermark.")) {
+        throw CarbyneException.invalid(
+            "The source emits no watermarks itself, so '%s' would have no effect. Remove it; a WATERMARK clause works without it.",
+            key);
+      } else if (key.startsWith(HADOOP.key() + ".") && keys.contains(HADOOP.key())) {
+        throw CarbyneException.invalid(
+            "The option 'hadoop' would hide '%s'. Give all of Hadoop's settings in one form.", key);
+      }
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.carbyne.flink;
+
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.StreamMark;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job from one start to the next stop or failure. Each run writes a stream of its own, whose id
+ * tells where in the job it began. So the table's marks show how far all the job's runs have got.
+ *
+ * @param job the staging folder of the job's first run, which savepoints pass on to later ones
+ * @param start the job's position when the run began: how many batches lay before it
+ */
+record JobRun(String job, long start, UUID id) {
+  private static final Pattern QUERY_ID = Pattern.compile("flink:(.+):(\\d+):([0-9a-f-]{36})");
+
+  static JobRun begin(String job, long start) {
+    return new JobRun(job, start, UUID.randomUUID());
+  }
+
+  /** Null for a stream whose id does not tell its job, such as one of Spark's. */
+  static @Nullable JobRun parse(String queryId) {
+    Matcher parts = QUERY_ID.matcher(queryId);
+    return parts.matches()
+        ? new JobRun(
+            parts.group(1), Long.parseLong(parts.group(2)), UUID.fromString(parts.group(3)))
+        : null;
+  }
+
+  String queryId() {
+    return "flink:" + job + ":" + start + ":" + id;
+  }
+
+  boolean hasCommitted(long batch, Snapshot table) {
+    return lastBatches(table)
+        .anyMatch(last -> last.queryId().equals(queryId()) && last.number() >= batch);
+  }
+
+  /** The furthest position that the job's other runs have committed. */
+  long positionOfOthers(Snapshot table) {
+    // A first run that ends before any checkpoint commits one load, which its folder labels.
+    long position = table.labels().contains(job) ? 1 : 0;
+    for (StreamMark.Epoch last : lastBatches(table).toList()) {
+      JobRun other = parse(last.queryId());
+      if (other != null && other.job.equals(job) && !other.equals(this)) {
+        position = Math.max(position, other.start + last.number() + 1);
+      }
+    }
+    return position;
+  }
+
+  private static Stream<StreamMark.Epoch> lastBatches(Snapshot table) {
+    return table.streams().values().stream().flatMap(mark -> Stream.ofNullable(mark.last()));
+  }
+}

@@ -1,0 +1,84 @@
+package io.carbyne.flink;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a scan's splits to readers as they ask. */
+final class ScanEnumerator implements SplitEnumerator<ScanSplit, ScanEnumerator.State> {
+  /**
+   * The splits that no reader has yet.
+   *
+   * @param version the one that they were planned on, or null if the checkpoint does not say
+   */
+  record State(List<ScanSplit> splits, @Nullable Long version) {
+    static StateCodec<State> codec() {
+      return new StateCodec<>(State::write, List.of(State::readSplitsOnly, State::read));
+    }
+
+    private void write(DataOutput out) throws IOException {
+      StateCodec.writeList(splits, ScanSplit::write, out);
+      out.writeBoolean(version != null);
+      if (version != null) {
+        out.writeLong(version);
+      }
+    }
+
+    private static State read(DataInput in) throws IOException {
+      return new State(
+          StateCodec.readList(ScanSplit::read, in), in.readBoolean() ? in.readLong() : null);
+    }
+
+    private static State readSplitsOnly(DataInput in) throws IOException {
+      return new State(StateCodec.readList(ScanSplit::read, in), null);
+    }
+  }
+
+  private final SplitEnumeratorContext<ScanSplit> context;
+  private final Deque<ScanSplit> left;
+  private final @Nullable Long version;
+
+  ScanEnumerator(SplitEnumeratorContext<ScanSplit> context, State state) {
+    this.context = context;
+    this.left = new ArrayDeque<>(state.splits());
+    this.version = state.version();
+  }
+
+  @Override
+  public void handleSplitRequest(int reader, @Nullable String host) {
+    if (!context.registeredReaders().containsKey(reader)) {
+      // It failed after it asked, and will ask again.
+      return;
+    }
+    if (left.isEmpty()) {
+      context.signalNoMoreSplits(reader);
+    } else {
+      context.assignSplit(left.remove(), reader);
+    }
+  }
+
+  @Override
+  public void addSplitsBack(List<ScanSplit> splits, int reader) {
+    left.addAll(splits);
+  }
+
+  @Override
+  public State snapshotState(long checkpoint) {
+    return new State(List.copyOf(left), version);
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void addReader(int reader) {}
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,68 @@
+package io.carbyne.flink;
+
+import io.carbyne.core.Table;
+import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.type.Schema;
+import io.carbyne.sdk.TableVersion;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * One mention of a table in a query. Flink plans each apart, and a view or a compiled plan may run
+ * long afterwards. So planning fixes only the columns, and the version is chosen for each job.
+ */
+final class TableMention {
+  private final ConnectorOptions options;
+  private final RowType declared;
+  private final SharedSnapshots shared;
+  private final TableVersion planned;
+  private final Schema columns;
+
+  TableMention(ConnectorOptions options, RowType declared, SharedSnapshots shared) {
+    this.options = options;
+    this.declared = declared;
+    this.shared = shared;
+    Table table = options.place().open();
+    Long version = options.version();
+    Snapshot snapshot = version == null ? table.snapshot() : table.log().at(version);
+    snapshot.definition().requireRows(options.place().path());
+    this.planned = new TableVersion(table, snapshot);
+    this.columns = DeclaredColumns.toRead(declared, planned.schema());
+  }
+
+  ConnectorOptions options() {
+    return options;
+  }
+
+  /** The table as the planner saw it. */
+  TableVersion planned() {
+    return planned;
+  }
+
+  /** The table's fields for the declared columns. */
+  Schema columns() {
+    return columns;
+  }
+
+  /** The version to read in the job that Flink is building now. */
+  Snapshot snapshotForJob() {
+    if (options.version() != null) {
+      return planned.snapshot();
+    }
+    Snapshot snapshot = shared.of(options.place());
+    TableDefinition definition = snapshot.definition();
+    if (!definition.id().equals(planned.snapshot().definition().id())
+        || !DeclaredColumns.toRead(declared, definition.schema()).equals(columns)) {
+      throw CarbyneException.invalid(
+          "The table at %s was replaced, or its columns changed, after the query was planned. Create the view, Table or plan again.",
+          options.place());
+    }
+    return snapshot;
+  }
+
+  /** See {@link SharedSnapshots#release}. */
+  void releaseSnapshot() {
+    shared.release();
+  }
+}
