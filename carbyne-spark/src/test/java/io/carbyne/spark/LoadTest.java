@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
@@ -128,11 +129,23 @@ class LoadTest {
   }
 
   @Test
-  void anEmptyFileOverwritesNothing() throws IOException {
+  void aFileThatIsEmptyOrAllBadOverwritesNothing() throws IOException {
     Path empty = Files.createFile(folder.resolve("empty.csv"));
     TestSpark.run(spark, "CREATE TABLE t (id int) USING carbyne", "INSERT INTO t VALUES (1)");
     assertThatThrownBy(() -> spark.sql("LOAD DATA INPATH '" + empty + "' OVERWRITE INTO TABLE t"))
         .hasMessageContainingAll("empty.csv", "TRUNCATE");
+    Path packed = folder.resolve("empty.csv.gz");
+    new GZIPOutputStream(Files.newOutputStream(packed)).close();
+    assertThatThrownBy(() -> spark.sql("LOAD DATA INPATH '" + packed + "' OVERWRITE INTO TABLE t"))
+        .hasMessageContainingAll("no bytes", "TRUNCATE");
+    Path bad = Files.writeString(folder.resolve("all-bad.csv"), "id\none\ntwo\n");
+    assertThatThrownBy(
+            () ->
+                spark.sql(
+                    "LOAD DATA INPATH '"
+                        + bad
+                        + "' OVERWRITE INTO TABLE t OPTIONS ('BAD_RECORDS_ACTION'='IGNORE')"))
+        .hasMessageContainingAll("Every record", "nothing was overwritten");
     assertThat(load(empty, "'FORMAT'='csv'")).startsWith("NULL|0|");
     assertThat(rows(spark, "SELECT * FROM t")).containsExactly("1");
   }
@@ -212,6 +225,7 @@ class LoadTest {
         "CREATE TABLE t (day date, tags array<string>) USING carbyne",
         "SET carbon.date.format = dd/MM/yyyy",
         "SET carbon.complex.delimiter.level.1 = #",
+        "SET carbon.load.global.sort.partitions = 0",
         "SET carbon.bad.records.action = IGNORE");
     assertThat(load(file, "'LABEL'='a'")).startsWith("0|1|1|");
     spark.sql("SET carbon.options.dateformat = MM/dd/yyyy");

@@ -25,7 +25,7 @@ public final class CsvErrors {
         : "'" + text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN)) + "...'";
   }
 
-  static CarbyneException unreadable(SourceFile file, IOException cause) {
+  public static CarbyneException unreadable(SourceFile file, IOException cause) {
     String remedy = file.compressed() ? " Check that it is whole, and not damaged." : "";
     return new CarbyneException(
         ErrorCode.STORAGE_FAILURE,

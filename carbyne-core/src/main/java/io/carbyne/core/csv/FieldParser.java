@@ -5,10 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.vector.Vector;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column or a part of one: tells nulls from values, and trims what is not text. */
 public final class FieldParser {
+  private static final Set<String> USUAL_NULLS =
+      Set.of("null", "none", "na", "n/a", "#n/a", "nan", "nat", "-");
+  private static final int LONGEST_NULL = 4;
+
   private final ValueParser values;
   private final Token nullMarker;
   private final boolean nullable;
@@ -53,11 +59,21 @@ public final class FieldParser {
       end = Ascii.trimEnd(bytes, start, to);
     }
     if ((start < end && !nullMarker.is(bytes, start, end)) || (literal && text)) {
-      return values.append(bytes, start, end, into);
+      String problem = values.append(bytes, start, end, into);
+      return problem == null ? null : problem + nullAdvice(bytes, start, end);
     } else if (emptyIsBad && start == end) {
       return "is empty, which IS_EMPTY_DATA_BAD_RECORD forbids.";
     }
     return appendNull(into);
+  }
+
+  /** A sentence to add to the problem of a value that other programs write for null, or nothing. */
+  private String nullAdvice(byte[] bytes, int from, int to) {
+    String value =
+        trimmed && to - from <= LONGEST_NULL ? new String(bytes, from, to - from, UTF_8) : "";
+    return USUAL_NULLS.contains(value.toLowerCase(Locale.ROOT))
+        ? " If it stands for null, set SERIALIZATION_NULL_FORMAT to '%s'.".formatted(value)
+        : "";
   }
 
   @Nullable String appendNull(Vector into) {

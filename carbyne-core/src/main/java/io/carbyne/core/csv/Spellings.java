@@ -95,7 +95,8 @@ public record Spellings(
   /** Why some text is not a number, with the option to set if it has the other separator. */
   String notANumber(byte[] bytes, int from, int to) {
     char other = decimalSeparator == '.' ? ',' : '.';
-    for (int at = from; at < to; at++) {
+    // Of two kinds of separator, only the last can be the decimal point.
+    for (int at = to - 1; at >= from && bytes[at] != decimalSeparator; at--) {
       if (bytes[at] == other) {
         return "is not a number. If '%s' is its decimal point, set DECIMAL_SEPARATOR to '%s'."
                 .formatted(other, other)

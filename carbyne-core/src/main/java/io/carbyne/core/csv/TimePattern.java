@@ -27,6 +27,9 @@ final class TimePattern {
       Pattern.compile("'(?:[^']|'')*+'|([a-zA-Z])\\1*+|.", Pattern.DOTALL);
   private static final Set<String> PADDED = Set.of("MM", "dd", "HH", "hh", "mm", "ss");
 
+  /** As in POSIX's strptime. Java's own window would read 31/12/99 as a day of 2099. */
+  private static final int FIRST_TWO_DIGIT_YEAR = 1969;
+
   private static final List<ChronoField> TIME_FIELDS =
       Arrays.stream(ChronoField.values()).filter(ChronoField::isTimeBased).toList();
 
@@ -49,7 +52,9 @@ final class TimePattern {
   }
 
   private void append(String part, boolean alone, DateTimeFormatterBuilder builder) {
-    if (part.matches("y+|u+|Y+") && !hasAny("G")) {
+    if (part.matches("yy|uu") && !hasAny("G")) {
+      builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_TWO_DIGIT_YEAR);
+    } else if (part.matches("y+|u+|Y+") && !hasAny("G")) {
       // With fewer letters, '24' would be a year of the first century.
       String year =
           part.length() == 1 || part.length() == 3 ? part.substring(0, 1).repeat(4) : part;

@@ -31,6 +31,18 @@ public final class LoadSettings {
               "TIMESTAMPFORMAT",
               List.of("carbon.options.timestamp.format", "carbon.timestamp.format")));
 
+  /** The values by which CarbonData says that an option has no default. */
+  private static final Map<String, String> UNSET =
+      Map.of(
+          "BINARY_DECODER",
+          "",
+          "DATEFORMAT",
+          "",
+          "TIMESTAMPFORMAT",
+          "",
+          "GLOBAL_SORT_PARTITIONS",
+          "0");
+
   /** Every setting that a load honours. */
   public static final Set<String> KEYS =
       LoadOptions.NAMES.stream()
@@ -47,7 +59,11 @@ public final class LoadSettings {
    */
   public static Optional<String> defaultOf(
       String option, Function<String, Optional<String>> session) {
-    return keysOf(option).map(session).flatMap(Optional::stream).findFirst();
+    return keysOf(option)
+        .map(session)
+        .flatMap(Optional::stream)
+        .filter(value -> !value.equals(UNSET.get(option)))
+        .findFirst();
   }
 
   private static Stream<String> keysOf(String option) {

@@ -135,4 +135,12 @@ class OptionsTest {
     assertThat(load.with("BINARY_DECODER", "HEX").value("6869")).isEqualTo(Value.of("hi"));
     load.with("BINARY_DECODER", "hex").refusesValue("686", "is not hex");
   }
+
+  @Test
+  void aBadNumberNamesOnlyAnOptionThatWouldHelp() {
+    Load load = Load.into(Type.DOUBLE);
+    load.refusesValue("N/A", "SERIALIZATION_NULL_FORMAT to 'N/A'");
+    load.refusesValue("1.210,50", "DECIMAL_SEPARATOR", "thousands");
+    load.refusesValue("1,210.50", "is not a number. If it has thousands separators");
+  }
 }

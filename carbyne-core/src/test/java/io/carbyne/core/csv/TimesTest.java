@@ -205,4 +205,11 @@ class TimesTest {
   void aDateThatCanBeReadOnlyOneWayNeedsNoOption(String text) {
     assertThat(DATES.value(text)).isEqualTo(LocalDate.of(2024, 9, 4).toEpochDay());
   }
+
+  @Test
+  void twoDigitsNameAYearFrom1969To2068() {
+    Load load = DATES.with("DATEFORMAT", "yyMMdd");
+    assertThat(load.value("690101")).isEqualTo(LocalDate.of(1969, 1, 1).toEpochDay());
+    assertThat(load.value("681231")).isEqualTo(LocalDate.of(2068, 12, 31).toEpochDay());
+  }
 }

@@ -65,12 +65,15 @@ public final class ColumnarFiles {
             format, file.getPath());
       }
     }
-    // Spark passes over a file of no bytes too.
-    List<FileStatus> stored = listing.files().stream().filter(file -> file.getLen() > 0).toList();
+    // Hive leaves ORC files of no bytes for buckets with no rows. In Parquet, one is a failed
+    // write.
+    List<FileStatus> stored =
+        listing.files().stream()
+            .filter(file -> file.getLen() > 0 || format != LoadOptions.Format.ORC)
+            .toList();
     if (stored.isEmpty()) {
       throw CarbyneException.invalid(
-          "%s has no bytes, so it is not %s. Write it again.",
-          listing.files().get(0).getPath(), format);
+          "%s has no bytes, and so no columns. Write it again.", listing.files().get(0).getPath());
     }
     List<HadoopFile> files = HadoopFile.of(spark, stored, folders);
     Tasks.Work<HadoopFile, StructType> read = file -> FileSchemas.read(file, format);

@@ -8,6 +8,7 @@ import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.RowBatcher;
@@ -53,7 +54,7 @@ public final class FileLoad {
     Configuration hadoop = spark.sessionState().newHadoopConf();
     SourcePaths.Listing listing = new SourcePaths(hadoop, local).list(paths);
     long bytes = listing.files().stream().mapToLong(FileStatus::getLen).sum();
-    if (overwrite && bytes == 0) {
+    if (overwrite && unpacksToNothing(listing)) {
       throw CarbyneException.invalid(
           "There are no bytes at %s, as after a failed export, so nothing was overwritten. To empty"
               + " the table, use TRUNCATE.",
@@ -67,7 +68,23 @@ public final class FileLoad {
                 options.format().isText()
                     ? writeText(files.textTasks(listing, options, fileBytes()), tasks)
                     : writeRows(files.columnar(listing, options), tasks));
-    return new Written(parts, files.rejects());
+    Rejects rejects = files.rejects();
+    if (overwrite
+        && rejects.badRecords() > 0
+        && parts.stream().allMatch(part -> part.totals().rows() == 0)) {
+      throw new CarbyneException(
+          ErrorCode.BAD_RECORD,
+          ("Every record at %s is bad, so nothing was overwritten. To see why, set"
+                  + " BAD_RECORDS_ACTION to FAIL.")
+              .formatted(paths));
+    }
+    return new Written(parts, rejects);
+  }
+
+  /** An export that fails on its way into gzip still leaves a few bytes. */
+  private boolean unpacksToNothing(SourcePaths.Listing listing) {
+    return HadoopFile.of(spark, listing.files(), new PartitionFolders(listing)).stream()
+        .allMatch(HadoopFile::isEmpty);
   }
 
   private List<IndexPart> writeText(JavaRDD<TextTask> work, int sorters) {

@@ -1,5 +1,6 @@
 package io.carbyne.spark.load;
 
+import io.carbyne.core.csv.CsvErrors;
 import io.carbyne.core.csv.FolderValues;
 import io.carbyne.core.csv.SourceFile;
 import io.carbyne.hadoop.HadoopClient;
@@ -80,6 +81,18 @@ record HadoopFile(
     } catch (IOException | RuntimeException e) {
       stored.close();
       throw e;
+    }
+  }
+
+  /** Whether it has no bytes once it is unpacked. */
+  boolean isEmpty() {
+    if (!compressed || length == 0) {
+      return length == 0;
+    }
+    try (InputStream bytes = open(0)) {
+      return bytes.read() < 0;
+    } catch (IOException e) {
+      throw CsvErrors.unreadable(this, e);
     }
   }
 
