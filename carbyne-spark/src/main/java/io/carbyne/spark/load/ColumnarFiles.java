@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -43,6 +44,7 @@ import org.apache.spark.sql.types.StructType;
 public final class ColumnarFiles {
   // Up to here, reading the footers one by one costs less than starting tasks.
   private static final int FEW_FILES = 16;
+  private static final int MAX_LISTED = 10;
 
   private final SparkSession spark;
   private final LoadOptions.Format format;
@@ -139,7 +141,7 @@ public final class ColumnarFiles {
     if (!missing.isEmpty()) {
       throw CarbyneException.invalid(
           "The files have no column %s, only %s. Use INSERT ... SELECT to fill or rename it.",
-          missing.get(0),
+          missing.stream().limit(MAX_LISTED).collect(Collectors.joining(" or ")),
           bySchema.keySet().stream().flatMap(s -> Stream.of(s.fieldNames())).distinct().toList());
     }
     return new Rows(
