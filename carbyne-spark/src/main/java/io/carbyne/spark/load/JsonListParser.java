@@ -12,7 +12,6 @@ import io.carbyne.format.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.interceptor.Context;
 
 /** Reads an array into an array, or an object into a map. */
 final class JsonListParser implements JsonValueParser {

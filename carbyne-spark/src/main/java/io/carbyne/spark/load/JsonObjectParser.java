@@ -23,7 +23,6 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.interceptor.Context;
 
 /** Reads objects into a row's columns or a struct's fields, and remembers which keys it met. */
 final class JsonObjectParser implements JsonValueParser {
