@@ -32,7 +32,7 @@ public final class Names {
     String choices =
         valid.isEmpty() || valid.size() > MAX_LISTED
             ? ""
-            : " Choose from " + valid.stream().sorted().collect(joining(", ")) + ".";
+            : " Choose from " + valid.stream().sorted().collect(joining("', '", "'", "'")) + ".";
     String advice =
         closest(typed, valid).map(nearest -> " Did you mean '" + nearest + "'?").orElse(choices);
     return new CarbyneException(

@@ -72,7 +72,17 @@ public final class Table {
   }
 
   public Snapshot create(TableDefinition definition) {
-    return writer.create(definition);
+    return create(definition, draft -> {});
+  }
+
+  /** See {@link LogWriter#create}. */
+  public Snapshot create(TableDefinition definition, Consumer<Draft> change) {
+    return writer.create(definition, change);
+  }
+
+  /** See {@link LogWriter#prepareCreation}. */
+  public Snapshot prepareCreation(TableDefinition definition) {
+    return writer.prepareCreation(definition);
   }
 
   /**

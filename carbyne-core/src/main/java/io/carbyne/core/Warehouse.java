@@ -103,9 +103,18 @@ public final class Warehouse {
         .flatMap(folder -> folder.list("").stream())
         .map(name -> withoutSuffix(name, LINK_SUFFIX))
         .distinct()
-        .filter(name -> find(database, name).isPresent())
+        .filter(name -> isListed(database, name))
         .sorted()
         .toList();
+  }
+
+  private boolean isListed(String database, String table) {
+    try {
+      return find(database, table).isPresent();
+    } catch (CarbyneException e) {
+      // Using the name gives the error. Listing the others must not.
+      return true;
+    }
   }
 
   public Optional<Entry> find(String database, String table) {

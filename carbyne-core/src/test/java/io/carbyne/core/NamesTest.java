@@ -25,6 +25,6 @@ class NamesTest {
   @Test
   void aFewChoicesAreListedWhenNoneIsClose() {
     assertThat(Names.unknown("unit", "cluster_by", List.of("HOURS", "DAYS")))
-        .hasMessage("There is no unit 'cluster_by'. Choose from DAYS, HOURS.");
+        .hasMessage("There is no unit 'cluster_by'. Choose from 'DAYS', 'HOURS'.");
   }
 }

@@ -3,7 +3,7 @@ package io.carbyne.format;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message names the thing, the cause and the remedy. */
-public final class CarbyneException extends RuntimeException {
+public class CarbyneException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final ErrorCode code;

@@ -174,8 +174,23 @@ class BundleIT {
                   "INSERT INTO t REPLACE WHERE true SELECT 5, 5",
                   "SELECT n FROM t",
                   "spark.range(2).write.format('carbondata').option('SORT_COLUMNS', 'id').saveAsTable('u')",
-                  "SHOW TBLPROPERTIES u ('SORT_COLUMNS')"))
-          .containsExactly("10", "20", "30", "3", "30", "5", "SORT_COLUMNS|id");
+                  "SHOW TBLPROPERTIES u ('SORT_COLUMNS')",
+                  "spark.sql('SELECT string(7) id, 1 a').write.option('mergeSchema', True).insertInto('u')",
+                  "spark.sql('SELECT 8L id, 2 b').writeTo('u').option('mergeSchema', True).append()",
+                  "spark.sql('SELECT 1L id, 3 a').write.format('carbyne').option('replaceWhere', 'id < 5').saveAsTable('u', mode='overwrite')",
+                  "MERGE WITH SCHEMA EVOLUTION INTO u USING (SELECT 8L id, 4 c) s ON u.id = s.id WHEN MATCHED THEN UPDATE SET c = s.c",
+                  "SELECT * FROM u VERSION AS OF 4 ORDER BY id"))
+          .containsExactly(
+              "10",
+              "20",
+              "30",
+              "3",
+              "30",
+              "5",
+              "SORT_COLUMNS|id",
+              "1|3|None|None",
+              "7|1|None|None",
+              "8|None|2|4");
     }
   }
 

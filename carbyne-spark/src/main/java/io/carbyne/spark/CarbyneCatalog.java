@@ -1,5 +1,6 @@
 package io.carbyne.spark;
 
+import io.carbyne.core.Names;
 import io.carbyne.core.Warehouse;
 import io.carbyne.core.Warehouse.Entry;
 import io.carbyne.core.log.LogReader;
@@ -15,6 +16,7 @@ import io.carbyne.spark.table.CachedTables;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
+import io.carbyne.spark.table.UncheckedTarget;
 import io.carbyne.spark.table.Versions;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +43,7 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -61,6 +64,12 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
     named = !name.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+    for (String key : options.keySet()) {
+      Names.among(
+          "option of the catalog %s named".formatted(name),
+          key,
+          named ? List.of(WAREHOUSE) : List.of(LIST_COLUMNS, "defaultDatabase"));
+    }
     if (!named) {
       registry = Registry.ofSession(SparkSession.active(), options.getBoolean(LIST_COLUMNS, false));
     } else if (options.containsKey(WAREHOUSE)) {
@@ -94,13 +103,30 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table loadTable(Identifier name) throws NoSuchTableException {
-    Optional<SparkTable> ours = load(name, LogReader::latest);
+    Optional<SparkTable> ours = findOurs(name);
+    return ours.isPresent() ? ours.get() : super.loadTable(name);
+  }
+
+  @Override
+  public Table loadTable(Identifier name, Set<TableWritePrivilege> privileges)
+      throws NoSuchTableException {
+    Table table = loadTable(name);
+    return table instanceof SparkTable ours
+            && privileges.contains(TableWritePrivilege.INSERT)
+            && EarlyRules.runLate(SparkSession.active())
+        ? new UncheckedTarget(ours)
+        : table;
+  }
+
+  /** The newest version of a table, if it is Carbyne's. */
+  public Optional<SparkTable> findOurs(Identifier name) {
+    Optional<SparkTable> ours = tables.loadLatest(name);
     ours.ifPresent(
         table -> {
           CachedTables.dropIfStale(CachedTables.nameOf(name(), name), table);
           registry.columnsSeen(name.namespace()[0], name.name(), table.definition().schema());
         });
-    return ours.isPresent() ? ours.get() : super.loadTable(name);
+    return ours;
   }
 
   @Override
@@ -136,9 +162,11 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public Table createTable(Identifier name, TableInfo info)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
-    return isOurs(info)
-        ? create(name, info, /* filled= */ false).table()
-        : ((TableCatalog) delegate).createTable(name, info);
+    if (!isOurs(info)) {
+      return ((TableCatalog) delegate).createTable(name, info);
+    }
+    requireFreeName(name);
+    return tables.create(name, info);
   }
 
   private boolean isOurs(TableInfo info) {
@@ -146,26 +174,21 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
     return SparkTable.isFormat(format) || (named && format == null);
   }
 
-  private Staged create(Identifier name, TableInfo info, boolean filled)
+  private void requireFreeName(Identifier name)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     if (!namespaceExists(name.namespace())) {
       throw new NoSuchNamespaceException(name.namespace());
     } else if (tableExists(name)) {
       throw new TableAlreadyExistsException(name);
     }
-    Staged created = tables.create(name, info, filled);
-    registry.columnsSeen(
-        name.namespace()[0],
-        name.name(),
-        SparkTable.of(created).orElseThrow().definition().schema());
-    return created;
   }
 
   @Override
   public StagedTable stageCreate(Identifier name, TableInfo info)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     if (isOurs(info)) {
-      return create(name, info, /* filled= */ true);
+      requireFreeName(name);
+      return tables.stage(name, info);
     }
     createTable(name, info);
     try {
@@ -213,7 +236,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
     if (ours.isEmpty()) {
       return super.alterTable(name, changes);
     }
-    Alteration.commit(ours.get().forChange(), List.of(changes));
+    Alteration.commit(ours.get().forAlteration(), List.of(changes));
     return loadTable(name);
   }
 

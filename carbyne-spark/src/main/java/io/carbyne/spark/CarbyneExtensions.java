@@ -6,9 +6,12 @@ import io.carbyne.spark.aggregate.MergeOnDriver;
 import io.carbyne.spark.aggregate.TimeSeriesFunction;
 import io.carbyne.spark.bitmap.BitmapFunctions;
 import io.carbyne.spark.change.ChangeRules;
+import io.carbyne.spark.change.ReplaceWhere;
 import io.carbyne.spark.rules.CastText;
 import io.carbyne.spark.rules.DistributeWrites;
+import io.carbyne.spark.rules.OptionCheck;
 import io.carbyne.spark.rules.Overwrites;
+import io.carbyne.spark.rules.RefreshCached;
 import io.carbyne.spark.rules.ScanRules;
 import io.carbyne.spark.sql.CarbyneParser;
 import io.carbyne.spark.stream.StreamRules;
@@ -41,10 +44,13 @@ public final class CarbyneExtensions implements SparkSessionExtensionsProvider {
     extensions.injectResolutionRule(
         spark -> {
           installCatalog(spark);
-          return EarlyRules.whileResolving(spark);
+          return new EarlyRules.WhileResolving(spark);
         });
     extensions.injectResolutionRule(spark -> new CastText());
+    extensions.injectPostHocResolutionRule(ReplaceWhere::new);
     extensions.injectPostHocResolutionRule(spark -> new Overwrites());
+    extensions.injectCheckRule(OptionCheck::new);
+    extensions.injectPlanNormalizationRule(RefreshCached::new);
     extensions.injectPreCBORule(spark -> new DistributeWrites());
     extensions.injectPostHocResolutionRule(StreamRules::new);
     ChangeRules.addTo(extensions);

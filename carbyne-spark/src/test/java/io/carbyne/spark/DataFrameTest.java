@@ -29,7 +29,7 @@ class DataFrameTest {
   void everySaveModeWorksOnAPath() {
     String path = folder.resolve("a b").toString();
     checkModes(writer -> writer.save(path), () -> spark.read().format("carbyne").load(path));
-    assertThat(rows(spark.read().format("carbondata").option("versionAsOf", 1).load(path)))
+    assertThat(rows(spark.read().format("carbondata").option("versionAsOf", 0).load(path)))
         .containsExactly("1|v");
     assertThat(rows(spark, "SELECT id FROM carbyne.`" + path + "`")).containsExactly("5");
   }

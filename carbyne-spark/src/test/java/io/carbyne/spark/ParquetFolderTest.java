@@ -139,7 +139,7 @@ class ParquetFolderTest {
             .withProperties(Map.of("provider", "carbyne"))
             .build();
     StagedTable staged = TableName.resolve(spark, List.of("t")).stageCreate(info);
-    spark.sql("INSERT INTO t VALUES (1)");
+    spark.sql("CREATE TABLE t USING carbyne AS VALUES 1");
 
     staged.abortStagedChanges();
 

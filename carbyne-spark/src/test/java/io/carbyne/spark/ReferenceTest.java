@@ -32,12 +32,20 @@ class ReferenceTest {
           "Clean-up options", List.of("CleanOptions"),
           "Properties of indexes", List.of("PreAggregateDefinition"),
           "Stream properties", List.of("StreamProperties"),
-          "DataFrame options", List.of("Target", "Save"),
+          "DataFrame options", List.of("TableOptions"),
           "Settings", List.of("CarbyneCatalog"));
 
   /** Words that those classes have for their messages and results. */
   private static final List<String> NOT_NAMES =
-      List.of("option", "property", "false", "_granularity");
+      List.of(
+          "option",
+          "property",
+          "false",
+          "_granularity",
+          "__",
+          "readChangeFeed",
+          "readChangeData",
+          "defaultDatabase");
 
   @Test
   void everyStatementHasRowsWithAllItsKeywords() throws IOException {
@@ -76,8 +84,6 @@ class ReferenceTest {
   void everyPropertyAndOptionIsThere() throws IOException {
     assertNames("Table properties", TableProperties.OURS);
     assertNames("Load options", List.copyOf(CsvOptions.NAMES));
-    assertNames(
-        "DataFrame options", find("(?:options\\.\\w+\\(|_OPTION = )\"(\\w+)\"", source(".*")));
     for (IndexProvider provider : ServiceLoader.load(IndexProvider.class)) {
       if (!provider.getClass().getPackageName().equals("io.carbyne.example")) {
         assertNames(

@@ -104,13 +104,13 @@ class RerunTest {
     spark.sql("INSERT INTO t VALUES (3, 0)");
 
     assertThatThrownBy(() -> byPath.write().mode(SaveMode.Overwrite).insertInto("t"))
-        .hasStackTraceContaining("had its rows changed after version 1");
+        .hasStackTraceContaining("had its rows changed after version 0");
     named.write().mode(SaveMode.Overwrite).insertInto("t");
     assertThat(rows(spark, "SELECT a FROM t")).containsExactlyInAnyOrder("11", "12", "13");
     named.write().format("carbyne").option("tableName", "t").mode(SaveMode.Overwrite).save();
     named.write().format("carbyne").mode(SaveMode.Overwrite).saveAsTable("t");
     assertThat(rows(spark, "SELECT a FROM t")).containsExactlyInAnyOrder("31", "32", "33");
-    spark.sql("INSERT OVERWRITE t SELECT * FROM t VERSION AS OF 1");
+    spark.sql("INSERT OVERWRITE t SELECT * FROM t VERSION AS OF 0");
     assertThat(rows(spark, "SELECT a FROM t")).containsExactlyInAnyOrder("1", "2");
   }
 }

@@ -10,6 +10,7 @@ import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.definition.TableProperties;
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.Updates;
 import io.carbyne.core.segment.DataFile;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.WritePlan;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * committed or aborted.
  */
 public final class Load {
-  private static final int MAX_LABEL_LENGTH = 256;
-
   private final Transaction transaction;
   private final Table table;
   private final Snapshot begin;
@@ -40,13 +39,13 @@ public final class Load {
   private boolean replacesTable;
   private boolean onePartition;
   private final List<Snapshot> read = new ArrayList<>();
-  private @Nullable String label;
+  private final List<RetryKey> retryKeys = new ArrayList<>();
 
   /**
    * What a load did.
    *
    * @param segmentId null if it had no rows, or was skipped
-   * @param skipped whether the table had already taken its label
+   * @param skipped whether the table had already taken its label or version
    */
   public record Result(@Nullable String segmentId, long rows, boolean skipped) {
     public static final Result SKIPPED = new Result(null, 0, true);
@@ -56,7 +55,7 @@ public final class Load {
     this.transaction = transaction;
     this.table = transaction.table();
     this.begin = transaction.begin();
-    this.definition = begin.definition();
+    this.definition = transaction.definition();
   }
 
   /** A load that is not run again if another's commit is in its way. */
@@ -75,6 +74,17 @@ public final class Load {
     definition = replacement;
     replacesTable = true;
     return overwriting(Overwrite.Whole.EVERYTHING);
+  }
+
+  /** See {@link Transaction#evolve}. */
+  public Load evolvingTo(TableDefinition evolved) {
+    transaction.evolve(evolved);
+    definition = transaction.definition();
+    return this;
+  }
+
+  public Transaction transaction() {
+    return transaction;
   }
 
   /** Sorts as these options say, where they differ from the table's properties. */
@@ -96,16 +106,22 @@ public final class Load {
 
   /** Makes a retry safe: of the loads with one label, only the first is taken. */
   public Load labelled(String text) {
-    if (text.isBlank() || text.length() > MAX_LABEL_LENGTH) {
-      throw CarbyneException.invalid("A LABEL must have 1 to %s characters.", MAX_LABEL_LENGTH);
-    }
-    label = text;
+    return once(new RetryKey.Label(text));
+  }
+
+  /** Skips the load if the table has taken this key. */
+  public Load once(RetryKey key) {
+    retryKeys.add(key);
     return this;
   }
 
-  /** Whether the label was taken before the load began, so that there is nothing to do. */
+  /** Whether a key was taken before the load began, so that there is nothing to do. */
   public boolean isRepeat() {
-    return label != null && begin.labels().contains(label);
+    return isRepeatIn(begin);
+  }
+
+  private boolean isRepeatIn(Snapshot snapshot) {
+    return retryKeys.stream().anyMatch(key -> key.isTakenIn(snapshot));
   }
 
   public WritePlan plan() {
@@ -128,10 +144,15 @@ public final class Load {
           "Some rows lie outside the partitions that the overwrite replaces. Nothing changed; filter"
               + " the rows, or widen the condition.");
     }
+    RowRemoval removal =
+        overwrite instanceof Overwrite.Rows chosen
+            ? new RowRemoval(transaction, chosen.rows(), Map.of())
+            : null;
     AtomicReference<Result> result = new AtomicReference<>(Result.SKIPPED);
-    transaction.commit(operation, draft -> result.set(apply(draft, segment, files)));
+    transaction.commit(operation, draft -> result.set(apply(draft, segment, files, removal)));
     Result outcome = requireNonNull(result.get());
-    if (outcome.segmentId == null) {
+    // Deletion vectors lie in the same folder as new rows would.
+    if (outcome.skipped || (outcome.segmentId == null && removal == null)) {
       transaction.discard(transaction.folder());
     }
     return outcome;
@@ -142,28 +163,33 @@ public final class Load {
     transaction.abort();
   }
 
-  private Result apply(Draft draft, NewSegment segment, List<DataFile> files) {
-    Snapshot base = draft.base();
-    if (label != null && base.labels().contains(label)) {
+  private Result apply(
+      Draft draft, NewSegment segment, List<DataFile> files, @Nullable RowRemoval removal) {
+    if (isRepeatIn(draft.base())) {
       return Result.SKIPPED;
     }
-    checkStillValid(base);
-    removeOverwritten(draft, files);
+    TableDefinition current = transaction.applyEvolution(draft);
+    checkStillValid(draft.base(), current);
+    if (removal != null) {
+      removal.requireCurrent(draft, current, /* addsRows= */ true);
+      removal.apply(draft);
+      // Two such overwrites of the same rows must not both add theirs.
+      draft.markAsUpdate();
+    } else {
+      removeOverwritten(draft, files);
+    }
     if (replacesTable) {
-      draft.define(definition);
+      draft.replace(definition);
+      RetryKey.AppVersion.freeAll(draft, retryKeys);
     }
-    if (label != null) {
-      draft.takeLabel(label);
-      draft.note("label", label);
-    }
+    retryKeys.forEach(key -> key.take(draft));
     return new Result(
-        segment.isEmpty() ? null : segment.addTo(draft, definition.schema()),
+        segment.isEmpty() ? null : segment.addTo(draft, definition.schema(), Updates.NONE),
         segment.totals().rows(),
         false);
   }
 
-  private void checkStillValid(Snapshot base) {
-    TableDefinition current = base.definition();
+  private void checkStillValid(Snapshot base, TableDefinition current) {
     boolean schemaChanged =
         replacesTable
             ? base.nextFieldId() != begin.nextFieldId()
@@ -187,7 +213,8 @@ public final class Load {
     } else if (overwrite == Overwrite.Whole.WRITTEN_PARTITIONS
         && !definition.partitioning().isEmpty()) {
       TableDefinition current = draft.base().definition();
-      SchemaMapping mapping = new SchemaMapping(definition.schema(), current.schema(), Map.of());
+      SchemaMapping mapping =
+          new SchemaMapping(begin.definition().schema(), current.schema(), Map.of());
       Set<Partition> partitions =
           written.stream().map(Partitions.partitionOf(current, mapping)).collect(toSet());
       new Partitions(table).remove(draft, partitions::contains);

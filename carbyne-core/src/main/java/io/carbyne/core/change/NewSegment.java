@@ -6,6 +6,7 @@ import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.SegmentState;
 import io.carbyne.core.log.SegmentStatistics;
+import io.carbyne.core.log.Updates;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.DataFileWriter;
@@ -65,8 +66,8 @@ public record NewSegment(
   }
 
   /** Adds it under the next id, which it returns. It must have rows. */
-  String addTo(Draft draft, Schema schema) {
-    Segment added = named(draft.newSegmentId(), draft.numberOf(schema));
+  String addTo(Draft draft, Schema schema, Updates updates) {
+    Segment added = named(draft.newSegmentId(), draft.numberOf(schema)).with(updates);
     draft.put(added);
     draft.note("segment", added.id());
     draft.note("rows added", totals.rows());

@@ -1,6 +1,7 @@
 package io.carbyne.core.change;
 
 import io.carbyne.core.definition.Partition;
+import io.carbyne.core.scan.RowSet;
 import java.util.function.Predicate;
 
 /** Which of a table's rows a write replaces. */
@@ -15,4 +16,7 @@ public sealed interface Overwrite {
 
   /** The partitions that pass a test, in the types of the definition that the write began with. */
   record Chosen(Predicate<Partition> partitions) implements Overwrite {}
+
+  /** Rows of the snapshot that the write began at. It overlaps other writes as a merge does. */
+  record Rows(RowSet rows) implements Overwrite {}
 }

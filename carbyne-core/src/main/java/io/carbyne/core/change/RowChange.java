@@ -1,17 +1,13 @@
 package io.carbyne.core.change;
 
 import io.carbyne.core.Tasks;
-import io.carbyne.core.definition.SchemaMapping;
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.Updates;
 import io.carbyne.core.scan.FileShare;
 import io.carbyne.core.scan.QuickAnswers;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.segment.DataFile;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.ScanMetrics;
@@ -19,15 +15,9 @@ import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.LongVector;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.roaringbitmap.RoaringBitmap;
 
 /**
  * A delete, update or merge. It deletes rows of the snapshot that it began at, and may add a
@@ -36,7 +26,6 @@ import org.roaringbitmap.RoaringBitmap;
 public final class RowChange {
   private final Transaction transaction;
   private final Kind kind;
-  private final Snapshot begin;
   private final Instant start = Instant.now();
 
   /** The statement, which is also its name in the table's history. */
@@ -49,17 +38,21 @@ public final class RowChange {
   public RowChange(Transaction transaction, Kind kind) {
     this.transaction = transaction;
     this.kind = kind;
-    this.begin = transaction.begin();
   }
 
   public WritePlan plan() {
     return new WritePlan(
-        transaction.table().storage(), transaction.folder(), begin.definition(), false);
+        transaction.table().storage(), transaction.folder(), transaction.definition(), false);
   }
 
   /** Deletes the rows that pass a filter, and counts them. A file that passes whole is not read. */
   public long deleteWhere(Filter filter, Tasks tasks) {
-    TableScan scan = TableScan.of(transaction.table(), begin).where(filter);
+    return commit(rowsPassing(filter, tasks), List.of());
+  }
+
+  /** The rows that pass a filter, in the snapshot that it began at. */
+  public RowSet rowsPassing(Filter filter, Tasks tasks) {
+    TableScan scan = TableScan.of(transaction.table(), transaction.readable()).where(filter);
     Map<Boolean, List<FileShare>> byAllPass =
         scan.files().stream().collect(Collectors.partitioningBy(FileShare::allPass));
     RowSet rows = new RowSet();
@@ -71,7 +64,7 @@ public final class RowChange {
             ? splits.stream().map(RowChange::addresses).toList()
             : tasks.map(splits, RowChange::addresses);
     found.forEach(rows::addAll);
-    return commit(rows, List.of());
+    return rows;
   }
 
   private static RowSet addresses(Split split) {
@@ -88,91 +81,35 @@ public final class RowChange {
     return rows;
   }
 
-  /** Deletes rows and adds the files of one attempt of each task. Returns how many it deleted. */
+  /** As {@link #commit(RowSet, Map, List)}, where no new row is a new version of a deleted one. */
   public long commit(RowSet deleted, List<IndexPart> parts) {
+    return commit(deleted, Map.of(), parts);
+  }
+
+  /**
+   * Deletes rows and adds the files of one attempt of each task. Returns how many it deleted.
+   *
+   * @param updatedByFile how many of the deleted rows are written anew, by their file's number
+   */
+  public long commit(RowSet deleted, Map<Integer, Long> updatedByFile, List<IndexPart> parts) {
     NewSegment added = NewSegment.write(plan(), parts, start);
-    if (deleted.isEmpty() && added.isEmpty()) {
+    if (deleted.isEmpty() && added.isEmpty() && !transaction.evolves()) {
       return 0;
     }
-    List<Deletions.Request> wanted = bySegment(deleted);
-    long count = wanted.stream().mapToLong(this::rowCount).sum();
-    Deletions deletions = new Deletions(transaction);
+    RowRemoval removal = new RowRemoval(transaction, deleted, updatedByFile);
+    Schema schema = transaction.definition().schema();
     transaction.commit(
         kind.name(),
         draft -> {
-          checkStillValid(draft.base());
-          deletions
-              .apply(wanted.stream().map(request -> on(draft.base(), request)).toList())
-              .forEach(draft::put);
-          draft.note("rows removed", count);
+          removal.requireCurrent(draft, transaction.applyEvolution(draft), kind != Kind.DELETE);
+          removal.apply(draft);
           if (!added.isEmpty()) {
-            added.addTo(draft, begin.definition().schema());
+            added.addTo(draft, schema, new Updates(!deleted.isEmpty(), 0));
           }
           if (kind != Kind.DELETE) {
             draft.markAsUpdate();
           }
         });
-    return count;
-  }
-
-  private List<Deletions.Request> bySegment(RowSet rows) {
-    RowAddresses addresses = new RowAddresses(begin);
-    Map<String, Deletions.Request> requests = new LinkedHashMap<>();
-    rows.files()
-        .forEach(
-            number -> {
-              Segment segment = addresses.segmentOf(number);
-              Deletions.Request request =
-                  requests.computeIfAbsent(
-                      segment.id(),
-                      id -> new Deletions.Request(segment, new HashSet<>(), new TreeMap<>()));
-              int file = number - addresses.firstFileOf(segment);
-              RoaringBitmap positions = rows.positionsIn(number);
-              if (positions == null) {
-                request.wholeFiles().add(file);
-              } else {
-                request.positions().put(file, positions);
-              }
-            });
-    return List.copyOf(requests.values());
-  }
-
-  private long rowCount(Deletions.Request request) {
-    long rows =
-        request.positions().values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
-    List<DataFile> files = transaction.table().allFiles(request.segment());
-    for (int file : request.wholeFiles()) {
-      DeletionVector deleted = request.segment().deletesOf(file);
-      rows += files.get(file).rowCount() - (deleted == null ? 0 : deleted.rows());
-    }
-    return rows;
-  }
-
-  private void checkStillValid(Snapshot base) {
-    transaction.requireNoRestore(base);
-    if (kind != Kind.DELETE && base.milestones().update() > begin.version()) {
-      throw transaction.conflict("was updated");
-    }
-    Schema read = begin.definition().schema();
-    if (!SchemaMapping.fits(read, base.definition())
-        || !base.definition().schema().fields().containsAll(read.fields())) {
-      throw transaction.conflict("had its columns changed");
-    }
-  }
-
-  /** The same request of the segment as it is now, if it still has those files. */
-  private Deletions.Request on(Snapshot base, Deletions.Request request) {
-    Segment read = request.segment();
-    Segment now = base.liveSegment(read.id());
-    if (now == null
-        || !Stream.concat(request.wholeFiles().stream(), request.positions().keySet().stream())
-            .allMatch(now::hasFile)) {
-      throw transaction.conflict("had files removed or rewritten");
-    }
-    if (!request.wholeFiles().stream()
-        .allMatch(file -> Objects.equals(read.deletesOf(file), now.deletesOf(file)))) {
-      throw transaction.conflict("had the same rows deleted");
-    }
-    return new Deletions.Request(now, request.wholeFiles(), request.positions());
+    return removal.rowCount();
   }
 }

@@ -1,6 +1,7 @@
 package io.carbyne.core.change;
 
 import io.carbyne.core.Table;
+import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.TableFolder;
@@ -24,10 +25,19 @@ public final class Transaction {
   private final Table table;
   private final Snapshot begin;
   private final String folder;
+  private final @Nullable NewTable creation;
+  private TableDefinition definition;
   private boolean mayBeCommitted;
   private boolean conflicted;
 
   public Transaction(Table table, Snapshot begin) {
+    this(table, begin, null);
+  }
+
+  /** Given a creation, the commit is the table's first. */
+  Transaction(Table table, Snapshot begin, @Nullable NewTable creation) {
+    this.creation = creation;
+    this.definition = begin.definition();
     this.table = table;
     this.begin = begin;
     this.folder = Table.DATA + "/" + TableFolder.newWriteName(begin.version());
@@ -85,6 +95,43 @@ public final class Transaction {
     return begin;
   }
 
+  /** The definition that its rows are written with. */
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  /**
+   * Makes new or wider columns part of the commit. They must derive from those at the beginning.
+   */
+  public void evolve(TableDefinition evolved) {
+    if (!evolved.schema().equals(begin.definition().schema())) {
+      definition = evolved;
+    }
+  }
+
+  boolean evolves() {
+    return !definition.equals(begin.definition());
+  }
+
+  /** The rows that it began at, with the columns that it writes. */
+  public Snapshot readable() {
+    return evolves() ? Draft.preview(begin, definition) : begin;
+  }
+
+  /** Adds any change of columns to a draft, and gives the definition that the table then has. */
+  TableDefinition applyEvolution(Draft draft) {
+    Snapshot base = draft.base();
+    if (!evolves() || base.definition().schema().equals(definition.schema())) {
+      return base.definition();
+    }
+    if (!base.definition().equals(begin.definition())
+        || base.nextFieldId() != begin.nextFieldId()) {
+      throw conflict("had its columns changed");
+    }
+    draft.define(definition);
+    return definition;
+  }
+
   /** Where its files go, inside the table. */
   public String folder() {
     return folder;
@@ -94,6 +141,9 @@ public final class Transaction {
   public Snapshot commit(String operation, Consumer<Draft> change) {
     mayBeCommitted = true;
     try {
+      if (creation != null) {
+        return creation.commit(change);
+      }
       return table.commit(
           operation,
           draft -> {

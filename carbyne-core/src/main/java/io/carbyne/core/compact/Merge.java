@@ -13,6 +13,7 @@ import io.carbyne.core.definition.TableProperties;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.SegmentId;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.Updates;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -74,7 +75,9 @@ final class Merge {
             draft -> {
               List<Segment> now = sourcesIn(draft.base());
               Segment whole =
-                  merged.named(freeId(draft.base()), draft.numberOf(definition.schema()));
+                  merged
+                      .named(freeId(draft.base()), draft.numberOf(definition.schema()))
+                      .with(Updates.ofCompacted(now, draft.base()));
               deletions
                   .apply(List.of(new Deletions.Request(whole, Set.of(), moved.asOf(now))))
                   .forEach(draft::put);

@@ -27,8 +27,6 @@ public final class AutomaticSettings {
               "SCALE_FACTOR",
               "FLAT_FOLDER",
               "MAXCOLUMNS",
-              "SKIP_EMPTY_LINE",
-              "BAD_RECORDS_LOGGER_ENABLE",
               "CARBON\\.COLUMN\\.COMPRESSOR"),
           Pattern.CASE_INSENSITIVE);
 

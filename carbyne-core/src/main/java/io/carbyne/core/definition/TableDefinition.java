@@ -69,6 +69,17 @@ public record TableDefinition(
     }
   }
 
+  /** As {@link #withProperty}, for a table that exists. */
+  public TableDefinition altered(String key, @Nullable String value) {
+    TableDefinition changed = withProperty(key, value);
+    if (changed.isSource() && !isSource()) {
+      throw CarbyneException.invalid(
+          "A table cannot be turned into a stream's source, since its rows could no longer be read."
+              + " Create the source as a table of its own, or follow this one with readStream.");
+    }
+    return changed;
+  }
+
   public SortScope sortScope() {
     return sortColumns.isEmpty() ? SortScope.NO_SORT : properties.sortScope();
   }
@@ -114,6 +125,8 @@ public record TableDefinition(
     String canonical = TableProperties.canonical(isSource() ? SourceProperties.keyOf(key) : key);
     if (AutomaticSettings.includes(canonical)) {
       return this;
+    } else if (value != null) {
+      ForeignProperties.refuse(canonical);
     }
     return canonical.equals(TableProperties.SORT_COLUMNS)
         ? new TableDefinition(

@@ -42,6 +42,15 @@ public record TableProperties(Map<String, String> values) implements Serializabl
     values = Map.copyOf(values);
   }
 
+  /** Whether a name is that of a property, Carbyne's or a user's own. */
+  public static boolean isKey(String key) {
+    String upper = key.strip().toUpperCase(Locale.ROOT);
+    return OURS.contains(upper)
+        || AutomaticSettings.includes(upper)
+        || DESCRIPTIVE.contains(upper.toLowerCase(Locale.ROOT))
+        || key.contains(".");
+  }
+
   /** The spelling under which a key is kept. */
   public static String canonical(String key) {
     String upper = key.strip().toUpperCase(Locale.ROOT);

@@ -66,8 +66,18 @@ public final class Draft {
     setDefinition(definition);
   }
 
+  /** Puts a new table in this one's place, which has taken none of its labels. */
+  public void replace(TableDefinition definition) {
+    define(definition);
+    entry.setFreesLabels(!base.labels().isEmpty());
+  }
+
   /** Goes back to the rows and the definition of one of the table's versions. */
   public void restore(Snapshot past) {
+    if (!past.definition().id().equals(base.definition().id())) {
+      // The rows of the table that was replaced come back, and so do the labels of their loads.
+      entry.addAllLabels(past.labels().minusAll(base.labels()));
+    }
     setDefinition(past.definition());
     derive(past.derived());
     for (Segment now : base.segments().values()) {
@@ -162,6 +172,14 @@ public final class Draft {
             .addCommitIds(UUID.randomUUID().toString())
             .build();
     return new Replay(base).apply(drafted, "a draft").snapshot();
+  }
+
+  /** A version as it would read with another definition. */
+  public static Snapshot preview(Snapshot base, TableDefinition definition) {
+    Draft draft = new Draft(base);
+    draft.define(definition);
+    // Indexes and pre-aggregates follow a change of columns only as it is committed.
+    return draft.preview().withDerived(DerivedData.NONE);
   }
 
   public void put(StreamMark stream) {

@@ -53,6 +53,15 @@ public final class History {
             }));
   }
 
+  /** The first version that was committed at or after a time, which may be yet to come. */
+  public long firstFrom(Instant time) {
+    Instant justBefore = time.minusNanos(1);
+    boolean beforeCreation =
+        log.latest().horizon() == 0
+            && log.despiteTrimming(saved -> commit(0)).time().isAfter(justBefore);
+    return beforeCreation ? 0 : asOf(justBefore).version() + 1;
+  }
+
   /** The last version up to a snapshot's that was committed by a time, or else its horizon. */
   public long lastUntil(Instant time, Snapshot latest) {
     return log.despiteTrimming(
@@ -81,6 +90,25 @@ public final class History {
       // Behind the log's start, an entry may be missing, or be a late put that never counted.
       log.requireKept(from.version(), log.checkpoints.list().start());
     }
+  }
+
+  /** The updates and merges up to a snapshot and since a time, newest first, as far as are kept. */
+  public List<Commit> updatesSince(Instant time, Snapshot latest) {
+    return log.despiteTrimming(
+        saved -> {
+          List<Commit> updates = new ArrayList<>();
+          long oldest = Math.max(saved.start(), latest.horizon());
+          long version = latest.milestones().update();
+          while (version > oldest) {
+            Commit update = commit(version);
+            if (update.time().isBefore(time)) {
+              break;
+            }
+            updates.add(update);
+            version = log.entries.require(version - 1).getMilestones().getUpdate();
+          }
+          return updates;
+        });
   }
 
   /** What is wrong with each log file, and with the way from the log's start to its end. */

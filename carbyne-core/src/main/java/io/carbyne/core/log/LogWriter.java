@@ -28,25 +28,41 @@ public final class LogWriter {
     this.reader = reader;
   }
 
-  /** Commits version 0, the empty table. */
-  public Snapshot create(TableDefinition definition) {
-    EntryProto.Builder first =
-        EntryProto.newBuilder()
-            .setOperation("CREATE TABLE")
-            .addSchemas(SchemaCodec.encode(definition.schema()))
-            .setDefinition(DefinitionCodec.encode(definition, 0));
-    Snapshot created = null;
-    if (!reader.exists()) {
-      reader.folder.requireNothingForeign(Table.DATA);
-      created = tryCommit(null, first);
+  /**
+   * The empty table that a creation begins at, which is not stored. Refuses a place that is taken.
+   */
+  public Snapshot prepareCreation(TableDefinition definition) {
+    if (reader.exists()) {
+      throw placeTaken();
     }
+    reader.folder.requireNothingForeign(Table.DATA);
+    EntryProto unstored = creation(definition).addCommitIds(UUID.randomUUID().toString()).build();
+    return new Replay(null).apply(unstored, storage.location()).snapshot();
+  }
+
+  /** Commits version 0: the definition, and whatever the change adds to the empty table. */
+  public Snapshot create(TableDefinition definition, Consumer<Draft> change) {
+    Draft draft = new Draft(prepareCreation(definition));
+    change.accept(draft);
+    Snapshot created = tryCommit(null, creation(definition).mergeFrom(draft.entry().build()));
     if (created == null) {
-      throw new CarbyneException(
-          ErrorCode.ALREADY_EXISTS,
-          "There is already a table at %s. Drop it, or choose another place."
-              .formatted(storage.location()));
+      throw placeTaken();
     }
     return created;
+  }
+
+  private static EntryProto.Builder creation(TableDefinition definition) {
+    return EntryProto.newBuilder()
+        .setOperation("CREATE TABLE")
+        .addSchemas(SchemaCodec.encode(definition.schema()))
+        .setDefinition(DefinitionCodec.encode(definition, 0));
+  }
+
+  private CarbyneException placeTaken() {
+    return new CarbyneException(
+        ErrorCode.ALREADY_EXISTS,
+        "There is already a table at %s. Drop it, or choose another place. If it has no name, give it one with CREATE TABLE ... LOCATION."
+            .formatted(storage.location()));
   }
 
   /**

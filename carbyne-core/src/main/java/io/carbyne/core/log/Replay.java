@@ -69,6 +69,9 @@ final class Replay {
       }
       throw LogErrors.damaged(source, "breaks the format (" + e + ")", e);
     }
+    if (entry.getFreesLabels()) {
+      labels = HashTreePSet.empty();
+    }
     labels = labels.plusAll(entry.getLabelsList());
     entry
         .getStreamsList()

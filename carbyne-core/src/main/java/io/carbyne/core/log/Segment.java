@@ -120,6 +120,10 @@ public record Segment(
     return state.deletes().get(file);
   }
 
+  public Updates updates() {
+    return state.updates();
+  }
+
   /** Whether clean-up has let its files go. */
   public boolean isCleaned() {
     return index.equals(NO_INDEX);
@@ -149,6 +153,12 @@ public record Segment(
             .map(file -> new Totals(1, file.rowCount(), file.length()))
             .reduce(live(), Totals::minus);
     return with(state.changed(left, files.stream().map(DataFile::number).toList(), vectors));
+  }
+
+  public Segment with(Updates changed) {
+    return with(
+        new SegmentState(
+            status(), live(), state.removedFiles(), state.deletes(), state.mergedTo(), changed));
   }
 
   public Segment with(SegmentState changed) {

@@ -32,7 +32,9 @@ final class SegmentCodec {
             .setRowCount(segment.live().rows())
             .setDataLength(segment.live().bytes())
             .addAllRemovedFiles(segment.state().removedFiles())
-            .setMergedTo(segment.state().mergedTo());
+            .setMergedTo(segment.state().mergedTo())
+            .setHoldsUpdates(segment.updates().holdsUpdates())
+            .setMovedRows(segment.updates().movedRows());
     segment.state().deletes().forEach((file, vector) -> proto.putDeletes(file, encode(vector)));
     return proto.setStatistics(segment.statistics().encode()).build();
   }
@@ -53,7 +55,8 @@ final class SegmentCodec {
             new Segment.Totals(proto.getFileCount(), proto.getRowCount(), proto.getDataLength()),
             Set.copyOf(proto.getRemovedFilesList()),
             decode(proto.getDeletesMap()),
-            proto.getMergedTo()));
+            proto.getMergedTo(),
+            new Updates(proto.getHoldsUpdates(), proto.getMovedRows())));
   }
 
   /** The short way to say what became of a segment, or null if only the whole of it will do. */
@@ -67,7 +70,8 @@ final class SegmentCodec {
             .setMergedTo(is.mergedTo())
             .setFileCount(is.live().files())
             .setRowCount(is.live().rows())
-            .setDataLength(is.live().bytes());
+            .setDataLength(is.live().bytes())
+            .setMovedRows(Math.max(0, is.updates().movedRows() - was.updates().movedRows()));
     is.removedFiles().stream()
         .filter(file -> !was.removedFiles().contains(file))
         .forEach(proto::addRemovedFiles);
@@ -85,11 +89,13 @@ final class SegmentCodec {
   static Segment apply(Segment segment, SegmentChangeProto change, String source) {
     Segment.Totals left =
         new Segment.Totals(change.getFileCount(), change.getRowCount(), change.getDataLength());
-    return segment.with(
-        segment
-            .state()
-            .changed(left, change.getRemovedFilesList(), decode(change.getDeletesMap()))
-            .ended(status(change.getStatus(), source), change.getMergedTo()));
+    return segment
+        .with(
+            segment
+                .state()
+                .changed(left, change.getRemovedFilesList(), decode(change.getDeletesMap()))
+                .ended(status(change.getStatus(), source), change.getMergedTo()))
+        .with(segment.updates().plusMoved(change.getMovedRows()));
   }
 
   private static Segment.Status status(String name, String source) {

@@ -19,18 +19,19 @@ public record SegmentState(
     Totals live,
     Set<Integer> removedFiles,
     Map<Integer, DeletionVector> deletes,
-    String mergedTo) {
+    String mergedTo,
+    Updates updates) {
   public SegmentState {
     removedFiles = Set.copyOf(removedFiles);
     deletes = Map.copyOf(deletes);
   }
 
   public static SegmentState whole(Totals totals) {
-    return new SegmentState(Status.SUCCESS, totals, Set.of(), Map.of(), "");
+    return new SegmentState(Status.SUCCESS, totals, Set.of(), Map.of(), "", Updates.NONE);
   }
 
   SegmentState ended(Status last, String heir) {
-    return new SegmentState(last, live, removedFiles, deletes, heir);
+    return new SegmentState(last, live, removedFiles, deletes, heir, updates);
   }
 
   /** With more files removed and some deletion vectors replaced. */
@@ -41,7 +42,7 @@ public record SegmentState(
     Map<Integer, DeletionVector> all = new HashMap<>(deletes);
     all.putAll(vectors);
     files.forEach(all::remove);
-    return new SegmentState(status, left, removed, all, mergedTo);
+    return new SegmentState(status, left, removed, all, mergedTo, updates);
   }
 
   long deletedRows() {
@@ -55,6 +56,7 @@ public record SegmentState(
         new Totals(live.files(), live.rows() - deletedRows(), live.bytes()),
         Set.of(),
         Map.of(),
-        mergedTo);
+        mergedTo,
+        updates);
   }
 }

@@ -43,7 +43,11 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   /** From commit {@code first} to a snapshot's, with that snapshot's columns. */
   public static ChangeFeed upTo(Table table, long first, Snapshot end) {
     Builder feed = new Builder(table, end);
-    table.log().history().replay(before(table, first), end.version(), feed::add);
+    Snapshot before = before(table, first);
+    if (first == 0) {
+      feed.addCreation(before);
+    }
+    table.log().history().replay(before, end.version(), feed::add);
     return new ChangeFeed(feed.schema, TableScan.over(table, end, feed.rows));
   }
 
@@ -109,6 +113,15 @@ public record ChangeFeed(Schema schema, TableScan scan) {
       if (after.milestones().rearrangement() != after.version()) {
         addMissing("delete", before, after, after.version());
         addMissing("insert", after, before, after.version());
+      }
+    }
+
+    /** A table that a query or a load created has rows in its first version. */
+    void addCreation(Snapshot first) {
+      for (Segment segment : first.liveSegments()) {
+        rows.add(
+            new SegmentRows(
+                segment, mapping(first, segment, "insert", 0), 0, missing(segment, null)));
       }
     }
 

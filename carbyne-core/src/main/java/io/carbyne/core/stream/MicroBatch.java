@@ -14,6 +14,7 @@ import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.SegmentState;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.log.Updates;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.WritePlan;
 import java.time.Instant;
@@ -127,7 +128,8 @@ public final class MicroBatch {
             totals,
             open != null ? open.state().removedFiles() : Set.of(),
             open != null ? open.state().deletes() : Map.of(),
-            "");
+            "",
+            open != null ? open.updates() : Updates.NONE);
     Segment grown = all.with(state);
     draft.put(
         grown.fileCount() >= MOST_FILES || totals.bytes() >= mostBytes ? grown.finished() : grown);

@@ -2,6 +2,7 @@ package io.carbyne.core.compact;
 
 import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.Tables;
@@ -50,6 +51,18 @@ class CompactionTest {
 
   private static Compactor compactor(Table table) {
     return new Compactor(table, TASKS, Map.of());
+  }
+
+  @Test
+  void aMergeThatFailsDoesNotFailTheLoadThatSetItOff() {
+    Table table = withLoads(4, Map.of("AUTO_LOAD_MERGE", "true"));
+    Compactor failing =
+        new Compactor(table, TASKS, Map.of("carbon.allowed.compaction.days", "many"));
+    assertThatThrownBy(failing::minor).hasMessageContaining("many");
+
+    failing.afterLoad(table.snapshot().definition());
+
+    assertThat(live(table)).containsExactly("0", "1", "2", "3");
   }
 
   /** With files that roll over, spills, every type, and deletes that race the commit. */

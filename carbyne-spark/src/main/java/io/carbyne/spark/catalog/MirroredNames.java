@@ -109,20 +109,26 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
   @Override
   public void refresh() {
     for (String database : warehouse.databases()) {
-      copyDatabase(database);
-      Set<String> names = new HashSet<>(warehouse.tables(database));
-      names.addAll(Scala.list(mirror.catalog().externalCatalog().listTables(database)));
-      names.forEach(table -> refresh(database, table));
+      try {
+        copyDatabase(database);
+        Set<String> names = new HashSet<>(warehouse.tables(database));
+        names.addAll(Scala.list(mirror.catalog().externalCatalog().listTables(database)));
+        names.forEach(table -> refresh(database, table));
+      } catch (CarbyneException e) {
+        // A database that lies out of reach must not hide the others.
+        LOG.warn("The database {} cannot be read: {}", database, e.getMessage());
+      }
     }
   }
 
   private void refresh(String database, String table) {
-    Optional<Entry> entry;
-    synchronized (mirror.catalog().externalCatalog()) {
-      entry =
-          find(database, table).filter(found -> withColumns && !mirror.hasColumns(database, table));
-    }
     try {
+      Optional<Entry> entry;
+      synchronized (mirror.catalog().externalCatalog()) {
+        entry =
+            find(database, table)
+                .filter(found -> withColumns && !mirror.hasColumns(database, table));
+      }
       entry.ifPresent(
           found ->
               columnsSeen(
@@ -131,7 +137,7 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
                   new Tables().at(found.storage()).snapshot().definition().schema()));
     } catch (CarbyneException e) {
       // A table that cannot be read must not hide the others.
-      LOG.warn("The columns of {}.{} are not listed: {}", database, table, e.getMessage());
+      LOG.warn("{}.{} cannot be read: {}", database, table, e.getMessage());
     }
   }
 

@@ -3,10 +3,12 @@ package io.carbyne.spark.catalog;
 import io.carbyne.core.Table;
 import io.carbyne.core.Tables;
 import io.carbyne.core.Warehouse.Entry;
+import io.carbyne.core.change.NewTable;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.spark.options.Settings;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.ChosenSegments;
 import io.carbyne.spark.table.Definitions;
@@ -16,6 +18,8 @@ import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
@@ -41,6 +45,19 @@ public final class NamedTables {
         : Optional.empty();
   }
 
+  /** The newest version of the table, if it is Carbyne's. */
+  public Optional<SparkTable> loadLatest(Identifier name) {
+    return opening(() -> find(name)).map(entry -> load(name, entry, log -> opening(log::latest)));
+  }
+
+  private static <T> T opening(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (CarbyneException e) {
+      throw new UnreadableTableException(e);
+    }
+  }
+
   private static boolean isPath(Identifier name) {
     return name.namespace().length == 1
         && SparkTable.isFormat(database(name))
@@ -49,60 +66,84 @@ public final class NamedTables {
 
   /** The function chooses a version. */
   public SparkTable load(Identifier name, Entry entry, Function<LogReader, Snapshot> version) {
+    Settings.check(SparkSession.active());
     Table table = tables.at(entry.storage());
     return new SparkTable(
         new ScanSource(
             catalog + "." + name,
             table,
             version.apply(table.log()),
-            ChosenSegments.of(catalog, name)),
+            ChosenSegments.of(
+                catalog, name, other -> find(Identifier.of(name.namespace(), other)).isPresent())),
         entry.external());
   }
 
-  /**
-   * Creates a table, or names the one that is at the given location. Aborting the result undoes it,
-   * unless another writer has committed to it.
-   *
-   * @param filled whether a query is about to fill it
-   */
-  public Staged create(Identifier name, TableInfo info, boolean filled) {
+  /** Creates an empty table, or names the one that is at the given location. */
+  public SparkTable create(Identifier name, TableInfo info) {
+    Entry entry = placeOf(name, info);
+    Table table = tables.at(entry.storage());
+    boolean exists = table.exists();
+    if (!exists) {
+      Definitions.checkPlace(entry.storage());
+    }
+    if (entry.external() && (exists || info.columns().length == 0)) {
+      Definitions.checkDescribes(info, table);
+      registry.add(database(name), name.name(), entry);
+    } else {
+      table.create(Definitions.of(info, 1));
+      register(name, entry, table);
+    }
+    return loadNew(name, entry);
+  }
+
+  /** A table that gets its first rows, and only then its name, when it is committed. */
+  public Staged stage(Identifier name, TableInfo info) {
+    Entry entry = placeOf(name, info);
+    Table table = tables.at(entry.storage());
+    if (entry.external() && table.exists()) {
+      throw new CarbyneException(
+          ErrorCode.ALREADY_EXISTS,
+          "There is already a table at %s. Name it with a plain CREATE TABLE, and then INSERT."
+              .formatted(entry.storage().location()));
+    }
+    Definitions.checkPlace(entry.storage());
+    NewTable creation = new NewTable(table, Definitions.of(info, 1));
+    return new Staged(
+        SparkTable.toCreate(catalog + "." + name, creation, entry.external()),
+        () -> {
+          creation.finish();
+          register(name, entry, table);
+          loadNew(name, entry);
+        },
+        creation::abort);
+  }
+
+  private Entry placeOf(Identifier name, TableInfo info) {
     String location =
         info.properties().getOrDefault(TableCatalog.PROP_LOCATION, info.properties().get("path"));
     if (location == null && info.properties().containsKey(TableCatalog.PROP_EXTERNAL)) {
       throw CarbyneException.invalid("The external table %s needs a LOCATION.", name);
     }
-    Entry entry =
-        location != null
-            ? new Entry(Locations.resolve(location), true)
-            : new Entry(registry.defaultPlace(database(name), name.name()), false);
-    Table table = tables.at(entry.storage());
-    boolean adopts = entry.external() && table.exists();
-    if (adopts && filled) {
-      throw new CarbyneException(
-          ErrorCode.ALREADY_EXISTS,
-          "There is already a table at %s. Name it with a plain CREATE TABLE, and then INSERT."
-              .formatted(location));
-    } else if (adopts || (entry.external() && info.columns().length == 0)) {
-      Definitions.checkDescribes(info, table);
-    } else {
-      table.create(Definitions.of(info, 1));
-      registry.tableCreated(entry);
-    }
+    return location != null
+        ? new Entry(Locations.resolve(location), true)
+        : new Entry(registry.defaultPlace(database(name), name.name()), false);
+  }
+
+  /** Names a table that has just been created, or undoes the creation. */
+  private void register(Identifier name, Entry entry, Table table) {
     try {
+      registry.tableCreated(entry);
       registry.add(database(name), name.name(), entry);
     } catch (Exception e) {
-      if (!adopts) {
-        table.dropIfUnused();
-      }
+      table.dropIfUnused();
       throw e;
     }
-    Runnable undo =
-        () -> {
-          if (adopts || table.dropIfUnused()) {
-            registry.remove(database(name), name.name());
-          }
-        };
-    return new Staged(load(name, entry, LogReader::latest), () -> {}, undo);
+  }
+
+  private SparkTable loadNew(Identifier name, Entry entry) {
+    SparkTable table = load(name, entry, LogReader::latest);
+    registry.columnsSeen(database(name), name.name(), table.definition().schema());
+    return table;
   }
 
   /** It reads nothing of the table, so a damaged one can be dropped. */

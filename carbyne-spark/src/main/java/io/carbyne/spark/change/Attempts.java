@@ -46,9 +46,11 @@ final class Attempts implements Supplier<Transaction> {
   }
 
   private void rerun(SparkSession spark, Transaction transaction) {
-    Plans.requireSameColumns(table, transaction);
-
-    SparkTable target = table.at(transaction.begin()).writtenIn(() -> transaction);
+    // A write that adds columns may also go on from the columns that it was to add them to.
+    if (!table.source().snapshot().definition().equals(transaction.begin().definition())) {
+      Plans.requireSameColumns(table, transaction);
+    }
+    SparkTable target = table.writtenAgainIn(transaction);
     for (DataSourceV2Relation read : Relations.in(analyzed.query())) {
       SparkTable source = Relations.presentOf(read, transaction.table()).orElse(null);
       if (source != null) {

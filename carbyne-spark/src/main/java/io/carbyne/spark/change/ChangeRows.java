@@ -95,7 +95,6 @@ public record ChangeRows(List<String> table, LogicalPlan plan) implements Statem
 
   @Override
   public List<Row> run(SparkSession spark) {
-    evolveSchema(spark);
     SparkTable target = TableName.require(spark, table);
     RowCounts counts =
         SparkTasks.unwrapping(
@@ -108,30 +107,28 @@ public record ChangeRows(List<String> table, LogicalPlan plan) implements Statem
     return List.of(RowFactory.create(result(counts).stream().map(Map.Entry::getValue).toArray()));
   }
 
-  /** Spark alters the table as it analyzes such a MERGE, in a commit of its own. */
-  private void evolveSchema(SparkSession spark) {
+  /** Makes the columns that a MERGE WITH SCHEMA EVOLUTION adds part of the transaction. */
+  private void evolveSchema(SparkSession spark, SparkTable before, Transaction transaction) {
     if (plan instanceof MergeIntoTable merge && merge.withSchemaEvolution()) {
-      SparkTable before = TableName.require(spark, table);
-      before.forChange();
       TableName name = TableName.resolve(spark, table);
+      SchemaEvolution evolution = new SchemaEvolution(name.catalog(), before);
+      DataSourceV2Relation relation =
+          DataSourceV2Relation.create(
+              before, Option.apply(evolution), Option.apply(name.identifier()));
       spark
           .sessionState()
           .analyzer()
           .execute(
               withTarget(
                   target ->
-                      target instanceof UnresolvedRelation
-                          ? aliased(
-                              name,
-                              DataSourceV2Relation.create(
-                                  before,
-                                  Option.apply(name.catalog()),
-                                  Option.apply(name.identifier())))
-                          : target));
+                      target instanceof UnresolvedRelation ? aliased(name, relation) : target));
+      transaction.evolve(evolution.evolved().definition());
     }
   }
 
-  private RowCounts attempt(SparkSession spark, SparkTable snapshot, Transaction transaction) {
+  private RowCounts attempt(SparkSession spark, SparkTable before, Transaction transaction) {
+    evolveSchema(spark, before, transaction);
+    SparkTable snapshot = before.at(transaction.readable());
     ChangeWrite write = new ChangeWrite(new RowChange(transaction, kind()));
     ChangeTarget pinned = new ChangeTarget(snapshot, write);
     LogicalPlan change =

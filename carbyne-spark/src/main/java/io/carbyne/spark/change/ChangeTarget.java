@@ -45,9 +45,9 @@ final class ChangeTarget
   private static final String ADDRESS = RowAddresses.COLUMN.name();
 
   private final SparkTable table;
-  private final ChangeWrite write;
+  private final ChangeJob write;
 
-  ChangeTarget(SparkTable table, ChangeWrite write) {
+  ChangeTarget(SparkTable table, ChangeJob write) {
     if (table.definition().schema().fields().stream()
         .anyMatch(column -> column.name().equalsIgnoreCase(ADDRESS))) {
       throw CarbyneException.invalid(

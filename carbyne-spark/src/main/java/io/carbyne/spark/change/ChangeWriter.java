@@ -1,5 +1,6 @@
 package io.carbyne.spark.change;
 
+import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
@@ -8,7 +9,9 @@ import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.RowBatcher;
 import io.carbyne.spark.write.TaskWriters;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -17,16 +20,17 @@ import org.jspecify.annotations.Nullable;
 /** One task's part of a change. An updated row is deleted where it was, and written anew. */
 final class ChangeWriter implements DeltaWriter<InternalRow> {
   /** What a task sends to the driver. It has no files if it only deleted. */
-  record Output(RowSet deleted, List<IndexPart> files, long inserted, long updated)
+  record Output(
+      RowSet deleted, List<IndexPart> files, long inserted, Map<Integer, Long> updatedByFile)
       implements Serializable {}
 
   private record NewRows(TaskWriter files, RowBatcher batcher) {}
 
   private final TaskWriters writers;
   private final RowSet gone = new RowSet();
+  private final Map<Integer, Long> updatedByFile = new HashMap<>();
   private @Nullable NewRows added;
   private long inserted;
-  private long updated;
 
   ChangeWriter(TaskWriters writers) {
     this.writers = writers;
@@ -49,7 +53,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
       throw severalPartners();
     }
     add(row);
-    updated++;
+    updatedByFile.merge(RowAddresses.file(id.getLong(0)), 1L, Long::sum);
   }
 
   @Override
@@ -74,7 +78,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
       added.batcher.flush();
       files = List.of(added.files.finish());
     }
-    return Parcel.of(new Output(gone, files, inserted, updated));
+    return Parcel.of(new Output(gone, files, inserted, updatedByFile));
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class PushDown
   private static final long ALL_ROWS = Long.MAX_VALUE / 2;
 
   /** The option by which a rule tells EXPLAIN why the scan uses no pre-aggregate. */
-  public static final String WHY_NO_PRE_AGGREGATE = "carbyne.whyNoPreAggregate";
+  public static final String WHY_NO_PRE_AGGREGATE = "__why_no_pre_aggregate";
 
   private final ScanSource source;
   private final List<String> skipped;

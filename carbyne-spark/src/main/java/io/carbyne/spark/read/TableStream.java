@@ -1,5 +1,10 @@
 package io.carbyne.spark.read;
 
+import static io.carbyne.spark.options.TableOptions.IGNORE_DELETES;
+import static io.carbyne.spark.options.TableOptions.MAX_ROWS_PER_TRIGGER;
+import static io.carbyne.spark.options.TableOptions.STARTING_TIMESTAMP;
+import static io.carbyne.spark.options.TableOptions.STARTING_VERSION;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +15,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.table.Versions;
+import java.time.Instant;
 import java.util.Optional;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -60,15 +66,22 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
   private final String tableId;
   private final long mostRows;
   private final Optional<Long> startingVersion;
+  private final Optional<Instant> startingTime;
   private long lastVersion = Long.MAX_VALUE;
 
   TableStream(ScanSource source, CaseInsensitiveStringMap options) {
+    if (options.containsKey(STARTING_VERSION) && options.containsKey(STARTING_TIMESTAMP)) {
+      throw CarbyneException.invalid(
+          "Give %s or %s, but not both.", STARTING_VERSION, STARTING_TIMESTAMP);
+    }
     this.source = source;
     this.follower =
-        new Follower(source.table(), source.snapshot(), options.getBoolean("ignoreDeletes", false));
+        new Follower(source.table(), source.snapshot(), options.getBoolean(IGNORE_DELETES, false));
     this.tableId = source.snapshot().definition().id();
-    this.startingVersion = Optional.ofNullable(options.get("startingVersion")).map(Versions::parse);
-    String rows = options.getOrDefault("maxRowsPerTrigger", Long.toString(USUAL_ROWS)).strip();
+    this.startingVersion = Optional.ofNullable(options.get(STARTING_VERSION)).map(Versions::parse);
+    this.startingTime =
+        Optional.ofNullable(options.get(STARTING_TIMESTAMP)).map(Versions::parseTime);
+    String rows = options.getOrDefault(MAX_ROWS_PER_TRIGGER, Long.toString(USUAL_ROWS)).strip();
     if (!rows.matches("[1-9][0-9]{0,17}")) {
       throw CarbyneException.invalid(
           "maxRowsPerTrigger cannot be '%s'. Give a whole number above 0.", rows);
@@ -91,7 +104,9 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
     long newest = Math.min(lastVersion, follower.newestVersion());
     Mark from = (Mark) start;
     if (from.at.equals(UNKNOWN)) {
-      Position first = new Position(startingVersion.orElse(newest), 0, startingVersion.isEmpty());
+      Optional<Long> version =
+          startingVersion.or(() -> startingTime.map(source.table().log().history()::firstFrom));
+      Position first = new Position(version.orElse(newest), 0, version.isEmpty());
       Position end = advance(first, limit, newest);
       return end.equals(first) ? start : new Mark(tableId, end, first);
     }

@@ -1,14 +1,17 @@
 package io.carbyne.spark.rules;
 
 import io.carbyne.core.definition.SourceProperties;
-import io.carbyne.core.definition.TableProperties;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.table.CachedTables;
 import io.carbyne.spark.table.SparkTable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTable;
 import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
@@ -19,7 +22,9 @@ import org.apache.spark.sql.catalyst.plans.logical.TableSpec;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.expressions.Transform;
 import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** Gives every way to ask for a Carbyne table the form that reaches its catalog. */
 public final class CreateTables extends Rule<LogicalPlan> {
@@ -35,29 +40,30 @@ public final class CreateTables extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan rewrite(LogicalPlan plan) {
-    if (plan instanceof CreateTable p) {
-      TableSpecBase spec = rewrite(p.name(), p.tableSpec(), Map.of());
+    if (plan instanceof CreateTable p && isOurs(p.name(), p.tableSpec(), p.ignoreIfExists())) {
+      TableSpecBase spec = rewrite(p.tableSpec(), Map.of());
       return p.copy(p.name(), p.columns(), p.partitioning(), spec, p.ignoreIfExists());
-    } else if (plan instanceof ReplaceTable p) {
-      TableSpecBase spec = rewrite(p.name(), p.tableSpec(), Map.of());
+    } else if (plan instanceof ReplaceTable p && isOurs(p.name(), p.tableSpec(), false)) {
+      TableSpecBase spec = rewrite(p.tableSpec(), Map.of());
       return p.copy(p.name(), p.columns(), p.partitioning(), spec, p.orCreate());
-    } else if (plan instanceof CreateTableAsSelect p) {
-      TableSpecBase spec = rewrite(p.name(), p.tableSpec(), Scala.map(p.writeOptions()));
+    } else if (plan instanceof CreateTableAsSelect p
+        && isOurs(p.name(), p.tableSpec(), p.ignoreIfExists())) {
+      WriteOptions options = new WriteOptions(Scala.map(p.writeOptions()));
       return p.copy(
           p.name(),
-          p.partitioning(),
+          partitions(p.partitioning(), options),
           p.query(),
-          spec,
+          rewrite(p.tableSpec(), options.properties()),
           p.writeOptions(),
           p.ignoreIfExists(),
           p.isAnalyzed());
-    } else if (plan instanceof ReplaceTableAsSelect p) {
-      TableSpecBase spec = rewrite(p.name(), p.tableSpec(), Scala.map(p.writeOptions()));
+    } else if (plan instanceof ReplaceTableAsSelect p && isOurs(p.name(), p.tableSpec(), false)) {
+      WriteOptions options = new WriteOptions(Scala.map(p.writeOptions()));
       return p.copy(
           p.name(),
-          p.partitioning(),
+          partitions(p.partitioning(), options),
           p.query(),
-          spec,
+          rewrite(p.tableSpec(), options.properties()),
           p.writeOptions(),
           p.orCreate(),
           p.isAnalyzed());
@@ -65,32 +71,51 @@ public final class CreateTables extends Rule<LogicalPlan> {
     return plan;
   }
 
-  private TableSpecBase rewrite(
-      LogicalPlan name, TableSpecBase given, Map<String, String> writeOptions) {
+  /** The name of the table that a statement creates, if it is known yet. */
+  static Optional<List<String>> nameOf(LogicalPlan name) {
+    if (name instanceof ResolvedIdentifier resolved) {
+      return Optional.of(CachedTables.nameOf(resolved.catalog().name(), resolved.identifier()));
+    }
+    return name instanceof UnresolvedIdentifier identifier
+        ? Optional.of(Scala.list(identifier.nameParts()))
+        : Optional.empty();
+  }
+
+  private boolean isOurs(LogicalPlan name, TableSpecBase given, boolean ifNotExists) {
     Optional<String> format =
         Scala.optional(given.provider())
             .or(
                 () ->
                     Scala.optional(given.serde())
                         .flatMap(serde -> Scala.optional(serde.storedAs())));
+    Optional<TableName> table = nameOf(name).map(parts -> TableName.resolve(spark, parts));
+    boolean ours =
+        format.isPresent()
+            ? SparkTable.isFormat(format.get())
+            : SourceProperties.isSource(Scala.map(given.properties()))
+                || (given.serde().isEmpty()
+                    && table.filter(TableName::isInNamedCatalog).isPresent());
+    if (ours && name instanceof UnresolvedIdentifier identifier) {
+      table.orElseThrow().checkCatalogIsOurs();
+      if (ifNotExists) {
+        // A half-dropped table keeps its name, and must not pass for the one that is wanted.
+        TableName.find(spark, Scala.list(identifier.nameParts()));
+      }
+    }
+    return ours;
+  }
+
+  private static Seq<Transform> partitions(Seq<Transform> given, WriteOptions options) {
+    return given.isEmpty() ? Scala.seq(options.partitions()) : given;
+  }
+
+  /** A DataFrame's options are its only way to set a new table's properties. */
+  private static TableSpecBase rewrite(TableSpecBase given, Map<String, String> fromOptions) {
     boolean isSource = SourceProperties.isSource(Scala.map(given.properties()));
-    if (!SparkTable.isFormat(format.orElse(isSource ? SparkTable.FORMAT : null))) {
-      return given;
-    }
-    if (name instanceof UnresolvedIdentifier identifier) {
-      TableName.resolve(spark, Scala.list(identifier.nameParts())).checkCatalogIsOurs();
-    }
-    Map<String, String> properties = new HashMap<>();
+    Map<String, String> properties = new HashMap<>(fromOptions);
     Scala.map(given.properties())
         .forEach(
             (key, value) -> properties.put(isSource ? SourceProperties.keyOf(key) : key, value));
-    // A DataFrame's options are its only way to set a new table's properties.
-    writeOptions.forEach(
-        (key, value) -> {
-          if (TableProperties.OURS.stream().anyMatch(key::equalsIgnoreCase)) {
-            properties.put(key, value);
-          }
-        });
     if (given instanceof TableSpec resolved) {
       return resolved.copy(
           Scala.map(properties),

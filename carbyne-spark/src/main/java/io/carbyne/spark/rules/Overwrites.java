@@ -1,10 +1,14 @@
 package io.carbyne.spark.rules;
 
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.table.PartitionSpec;
+import io.carbyne.spark.options.TableOptions;
+import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.table.SparkTable;
+import io.carbyne.spark.table.Staged;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
@@ -59,7 +63,6 @@ public final class Overwrites extends Rule<LogicalPlan> {
 
   private static LogicalPlan rewrite(LogicalPlan plan) {
     if (!(plan instanceof V2WriteCommand write)
-        || plan instanceof AppendData
         || plan instanceof RowLevelWrite
         || !plan.resolved()) {
       return plan;
@@ -68,15 +71,17 @@ public final class Overwrites extends Rule<LogicalPlan> {
     if (table == null) {
       return plan;
     }
-    if (write instanceof OverwriteByExpression byFilter && leavesLevelsOpen(byFilter, table)) {
-      write =
-          new OverwritePartitionsDynamic(
-              write.table(),
-              write.query(),
-              byFilter.writeOptions(),
-              write.isByName(),
-              Option.empty());
+    WriteOptions options = new WriteOptions(Relations.optionsOf(write));
+    if (options.overwritesSchema()
+        && !(((DataSourceV2Relation) write.table()).table() instanceof Staged)
+        && !table.isReplacement()) {
+      throw CarbyneException.invalid(
+          "%s needs save or saveAsTable in the mode overwrite. Use one of them, or remove the option.",
+          TableOptions.OVERWRITE_SCHEMA);
+    } else if (write instanceof AppendData) {
+      return plan;
     }
+    write = inMode(write, options, table);
     SparkTable target = table;
     for (DataSourceV2Relation read : Relations.in(write.query())) {
       target = versionRead(read, table).map(target::readByItsOverwrite).orElse(target);
@@ -87,11 +92,62 @@ public final class Overwrites extends Rule<LogicalPlan> {
     return (LogicalPlan) write;
   }
 
-  private static boolean leavesLevelsOpen(OverwriteByExpression insert, SparkTable table) {
-    return !PartitionSpec.isStaticModeSet(Scala.map(insert.writeOptions()))
-        && Scala.optional(insert.getTagValue(FIXED_LEVELS))
-            .filter(fixed -> fixed < table.definition().partitioning().size())
-            .isPresent();
+  /** Spark chose between a static and a dynamic overwrite by the session's setting alone. */
+  private static V2WriteCommand inMode(
+      V2WriteCommand write, WriteOptions options, SparkTable table) {
+    var given = Scala.map(Relations.optionsOf(write));
+    if (write instanceof OverwriteByExpression) {
+      boolean leavesLevelsOpen =
+          fixedLevels(write)
+              .filter(fixed -> fixed < table.definition().partitioning().size())
+              .isPresent();
+      if (leavesLevelsOpen && !options.isStatic()) {
+        return new OverwritePartitionsDynamic(
+            write.table(), write.query(), given, write.isByName(), Option.empty());
+      } else if (options.isDynamic() && choosesItsRows(write)) {
+        throw contradiction();
+      }
+    } else if (options.overwriteMode().isPresent() && options.isStatic()) {
+      if (!isOfWholeTable(write)) {
+        throw contradiction();
+      }
+      return OverwriteByExpression.byName(
+          write.table(), write.query(), Literal.TrueLiteral(), given);
+    }
+    return write;
+  }
+
+  private static CarbyneException contradiction() {
+    return CarbyneException.invalid(
+        "This overwrite chooses its own rows, and %s says otherwise. Remove the option.",
+        TableOptions.PARTITION_OVERWRITE_MODE);
+  }
+
+  private static Optional<Long> fixedLevels(V2WriteCommand write) {
+    return Scala.optional(((LogicalPlan) write).getTagValue(FIXED_LEVELS));
+  }
+
+  private static boolean choosesItsRows(V2WriteCommand write) {
+    return fixedLevels(write).orElse(Long.MAX_VALUE) == Long.MAX_VALUE;
+  }
+
+  /** The condition that the user gave an overwrite, other than a PARTITION clause. */
+  public static Optional<Expression> conditionOf(V2WriteCommand write) {
+    return write instanceof OverwriteByExpression overwrite
+            && choosesItsRows(write)
+            && !(write.isByName() && overwrite.deleteExpr().equals(Literal.TrueLiteral()))
+        ? Optional.of(overwrite.deleteExpr())
+        : Optional.empty();
+  }
+
+  /** Whether it is an overwrite for which the user chose no rows and no partitions. */
+  public static boolean isOfWholeTable(V2WriteCommand write) {
+    if (write instanceof OverwriteByExpression overwrite) {
+      return overwrite.deleteExpr().equals(Literal.TrueLiteral());
+    }
+    // Of the DataFrame's writers, only overwritePartitions makes a dynamic one by name.
+    return write instanceof OverwritePartitionsDynamic
+        && fixedLevels(write).map(fixed -> fixed == 0).orElse(!write.isByName());
   }
 
   /**

@@ -1,12 +1,18 @@
 package io.carbyne.spark.rules;
 
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** Finds Carbyne's tables in a plan. */
@@ -42,10 +48,22 @@ public final class Relations {
         relation.timeTravelSpec());
   }
 
+  /** The options of an append or an overwrite. */
+  public static Map<String, String> optionsOf(V2WriteCommand write) {
+    if (write instanceof AppendData append) {
+      return Scala.map(append.writeOptions());
+    } else if (write instanceof OverwriteByExpression overwrite) {
+      return Scala.map(overwrite.writeOptions());
+    }
+    return write instanceof OverwritePartitionsDynamic dynamic
+        ? Scala.map(dynamic.writeOptions())
+        : Map.of();
+  }
+
   private static boolean readsThePast(DataSourceV2Relation read) {
     return read.timeTravelSpec().isDefined()
-        || read.options().containsKey("versionAsOf")
-        || read.options().containsKey("timestampAsOf");
+        || read.options().containsKey(TableOptions.VERSION_AS_OF)
+        || read.options().containsKey(TableOptions.TIMESTAMP_AS_OF);
   }
 
   /** The relations of a plan and of its subqueries. */

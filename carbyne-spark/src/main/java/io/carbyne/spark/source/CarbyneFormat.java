@@ -5,8 +5,11 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;
+import io.carbyne.spark.options.TableOptions;
+import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.stream.CreateStream;
 import io.carbyne.spark.stream.TableSink;
+import io.carbyne.spark.table.Definitions;
 import io.carbyne.spark.table.PathTable;
 import io.carbyne.spark.table.SparkTable;
 import java.util.Map;
@@ -18,6 +21,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.streaming.Sink;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
@@ -62,7 +66,8 @@ public class CarbyneFormat
             .or(
                 () ->
                     new Target(SparkSession.active(), new CaseInsensitiveStringMap(options))
-                        .find()));
+                        .find()),
+        schema);
   }
 
   @Override
@@ -103,6 +108,13 @@ public class CarbyneFormat
                     new CarbyneException(
                         ErrorCode.NOT_FOUND,
                         "The stream's table does not exist. Create it first, or write with toTable, which does."));
+    TableOptions.check(TableOptions.Use.WRITE_STREAM, TableOptions.withoutTarget(options));
+    Definitions.checkOptionsDescribe(
+        new WriteOptions(
+            Map.of(
+                DataSourceUtils.PARTITIONING_COLUMNS_KEY(),
+                DataSourceUtils.encodePartitioningColumns(partitions))),
+        table);
     Lease lease =
         new Lease(options.get(CreateStream.STREAM), options.getLong(CreateStream.GENERATION, 0));
     return new TableSink(context.sparkSession(), table, mode, lease);

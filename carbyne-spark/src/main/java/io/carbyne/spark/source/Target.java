@@ -1,11 +1,17 @@
 package io.carbyne.spark.source;
 
+import static io.carbyne.spark.options.TableOptions.DATABASE;
+import static io.carbyne.spark.options.TableOptions.PATH;
+import static io.carbyne.spark.options.TableOptions.TABLE_NAME;
+import static io.carbyne.spark.options.TableOptions.TIMESTAMP_AS_OF;
+import static io.carbyne.spark.options.TableOptions.VERSION_AS_OF;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.Settings;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.table.Locations;
@@ -20,18 +26,15 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The table that a DataFrame's options name. */
 record Target(SparkSession spark, CaseInsensitiveStringMap options) {
-  static final String PATH = "path";
-  static final String TABLE_NAME = "tableName";
-  static final String DATABASE = "dbName";
-  private static final String VERSION = "versionAsOf";
-  private static final String TIME = "timestampAsOf";
-
   Target {
     if (!options.containsKey(PATH) && !options.containsKey(TABLE_NAME)) {
       throw CarbyneException.invalid(
           "Name one table: give its path, or the option %s.", TABLE_NAME);
-    } else if (options.containsKey(VERSION) && options.containsKey(TIME)) {
-      throw CarbyneException.invalid("Give %s or %s, but not both.", VERSION, TIME);
+    } else if (options.containsKey(VERSION_AS_OF) && options.containsKey(TIMESTAMP_AS_OF)) {
+      throw CarbyneException.invalid(
+          "Give %s or %s, but not both.", VERSION_AS_OF, TIMESTAMP_AS_OF);
+    } else if (options.containsKey(DATABASE) && !options.containsKey(TABLE_NAME)) {
+      throw CarbyneException.invalid("%s needs %s. Give both, or neither.", DATABASE, TABLE_NAME);
     }
   }
 
@@ -53,6 +56,7 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
   }
 
   SparkTable load() {
+    Settings.check(spark);
     Optional<SparkTable> named = name().map(parts -> TableName.require(spark, parts));
     Table table = named.map(found -> found.source().table()).orElseGet(this::atPath);
     if (named.isPresent()
@@ -63,11 +67,11 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
           named.get(), table.storage().location(), options.get(PATH));
     }
     Optional<Snapshot> past =
-        Optional.ofNullable(options.get(VERSION))
+        Optional.ofNullable(options.get(VERSION_AS_OF))
             .map(version -> table.log().at(Versions.parse(version)))
             .or(
                 () ->
-                    Optional.ofNullable(options.get(TIME))
+                    Optional.ofNullable(options.get(TIMESTAMP_AS_OF))
                         .map(time -> table.log().history().asOf(Versions.parseTime(time))));
     return named.isPresent() && past.isEmpty()
         ? named.get()

@@ -1,5 +1,6 @@
 package io.carbyne.spark.sql;
 
+import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.stream.Streams;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -115,7 +116,8 @@ public final class CarbyneParser implements ParserInterface {
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     beforeUse.run();
-    return next.parseMultipartIdentifier(sql);
+    return Scala.seq(
+        InsertIntoCatalog.route(spark, Scala.list(next.parseMultipartIdentifier(sql))));
   }
 
   @Override

@@ -20,7 +20,7 @@ import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.types.StructType;
 
-/** A LOAD DATA that first makes its table from the files, and leaves none if it fails. */
+/** A LOAD DATA that makes its table from the files, in the same commit as their rows. */
 record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements Statement {
   private static final String CREATE_TABLE = "CREATE_TABLE";
 
@@ -53,7 +53,9 @@ record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements 
 
   @Override
   public List<Row> run(SparkSession spark) {
-    return Staged.fill(create(spark), () -> load.run(spark));
+    StagedTable staged = create(spark);
+    return List.of(
+        Staged.fill(staged, () -> load.load(spark, SparkTable.of(staged).orElseThrow())));
   }
 
   private StagedTable create(SparkSession spark) {

@@ -39,7 +39,7 @@ record CreateDataMap(
       throw CarbyneException.invalid(
           "An index needs a table. Write: CREATE DATAMAP %s ON TABLE t USING ...", name.name());
     }
-    SparkTable table = TableName.require(spark, name.table());
+    SparkTable table = name.requireKindIn(TableName.require(spark, name.table()));
     Snapshot snapshot = table.source().snapshot();
     DataMap index =
         IndexDefinitions.of(
@@ -51,7 +51,7 @@ record CreateDataMap(
   private void createPreAggregate(SparkSession spark) {
     PreAggregateDefinition defined =
         PreAggregateDefinition.of(spark, name.name(), kind, properties(), deferred, query);
-    SparkTable table = defined.table();
+    SparkTable table = name.requireKindIn(defined.table());
     if (!name.table().isEmpty()
         && !TableName.require(spark, name.table())
             .source()

@@ -19,12 +19,16 @@ final class DataMapStatements {
 
   static Statement of(DataMapStatementContext tree) {
     List<String> table = table(tree);
+    DataMapName.Noun noun =
+        tree.DATAMAP() != null || tree.DATAMAPS() != null
+            ? DataMapName.Noun.DATAMAP
+            : tree.MATERIALIZED() != null
+                ? DataMapName.Noun.MATERIALIZED_VIEW
+                : DataMapName.Noun.INDEX;
     if (tree.SHOW() != null) {
-      boolean all = tree.DATAMAP() != null || tree.DATAMAPS() != null;
-      return new ShowDataMaps(
-          table, dataMap -> all || dataMap.isIndex() == (tree.MATERIALIZED() == null));
+      return new ShowDataMaps(table, noun::includes);
     }
-    DataMapName name = new DataMapName(Statements.name(tree.own), table);
+    DataMapName name = new DataMapName(Statements.name(tree.own), table, noun);
     if (tree.DROP() != null) {
       return new DropDataMap(name, tree.EXISTS() != null);
     } else if (tree.CREATE() == null) {

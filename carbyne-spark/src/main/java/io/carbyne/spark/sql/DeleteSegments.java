@@ -1,5 +1,6 @@
 package io.carbyne.spark.sql;
 
+import io.carbyne.core.Table;
 import io.carbyne.core.change.Segments;
 import io.carbyne.core.log.Segment;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** DELETE FROM TABLE ... WHERE SEGMENT, which returns the segments that it deleted. */
 record DeleteSegments(List<String> table, Function<Segments, List<Segment>> delete)
@@ -18,15 +20,29 @@ record DeleteSegments(List<String> table, Function<Segments, List<Segment>> dele
   public StructType columns() {
     return new StructType()
         .add("segment_id", DataTypes.StringType)
-        .add("rows_deleted", DataTypes.LongType);
+        .add("rows_deleted", DataTypes.LongType)
+        .add("note", DataTypes.StringType);
   }
 
   @Override
   public List<Row> run(SparkSession spark) {
-    List<Segment> deleted = delete.apply(new Segments(TableName.require(spark, table).forChange()));
+    Table target = TableName.require(spark, table).forChange();
+    List<Segment> deleted = delete.apply(new Segments(target));
+    boolean rowsRemain = !target.snapshot().liveSegments().isEmpty();
     TableName.refresh(spark, table);
     return deleted.stream()
-        .map(segment -> RowFactory.create(segment.id(), segment.rowCount()))
+        .map(
+            segment ->
+                RowFactory.create(
+                    segment.id(), segment.rowCount(), rowsRemain ? note(segment) : null))
         .toList();
+  }
+
+  private static @Nullable String note(Segment deleted) {
+    long moved = deleted.updates().movedRows();
+    return moved == 0
+        ? null
+        : "Updates had moved %s of its rows to newer segments, which this leaves alone. Use DELETE with a condition for those."
+            .formatted(moved);
   }
 }

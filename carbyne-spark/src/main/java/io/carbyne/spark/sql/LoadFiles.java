@@ -11,6 +11,7 @@ import io.carbyne.core.load.Rejects;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.load.FileLoad;
+import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.table.Compactors;
 import io.carbyne.spark.table.Definitions;
 import io.carbyne.spark.table.PartitionSpec;
@@ -65,7 +66,8 @@ record LoadFiles(
     return List.of(result);
   }
 
-  private Row load(SparkSession spark, SparkTable target) {
+  /** One try, in the table's own transaction. */
+  Row load(SparkSession spark, SparkTable target) {
     TableDefinition definition = target.definition();
     LoadOptions settings =
         new LoadOptions(options, name -> sessionDefault(spark, definition, name));
@@ -135,7 +137,7 @@ record LoadFiles(
     if (!overwrite) {
       return Overwrite.Whole.NOTHING;
     }
-    return fixed.namesOnePartition(definition) || PartitionSpec.isStaticModeSet(Map.of())
+    return fixed.namesOnePartition(definition) || new WriteOptions(Map.of()).isStatic()
         ? new Overwrite.Chosen(fixed.partitions())
         : Overwrite.Whole.WRITTEN_PARTITIONS;
   }

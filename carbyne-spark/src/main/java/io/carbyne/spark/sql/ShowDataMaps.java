@@ -43,7 +43,7 @@ record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements St
   public List<Row> run(SparkSession spark) {
     List<SparkTable> tables =
         table.isEmpty()
-            ? DataMapName.tablesBeside(spark, List.of("any"))
+            ? TableName.readableBeside(spark, List.of("any"))
             : List.of(TableName.require(spark, table));
     return tables.stream()
         .sorted(Comparator.comparing(SparkTable::name))

@@ -3,11 +3,13 @@ package io.carbyne.spark.sql;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.CarbyneCatalog;
+import io.carbyne.spark.catalog.UnreadableTableException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.table.CachedTables;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
@@ -17,12 +19,17 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.Option;
 import scala.Tuple2;
 
 /** A table's name, with the session's current catalog and database filled in. */
 public record TableName(CatalogPlugin catalog, Identifier identifier) {
+  private static final Logger LOG = LoggerFactory.getLogger(TableName.class);
 
   public static TableName resolve(SparkSession spark, List<String> parts) {
     Tuple2<CatalogPlugin, Identifier> found =
@@ -42,6 +49,47 @@ public record TableName(CatalogPlugin catalog, Identifier identifier) {
         : resolve(spark, parts).load();
   }
 
+  /** The Carbyne table that a statement names, as a leaf of a plan. */
+  public static Optional<DataSourceV2Relation> relation(SparkSession spark, List<String> parts) {
+    return find(spark, parts)
+        .map(
+            table -> {
+              TableName name = resolve(spark, parts);
+              return DataSourceV2Relation.create(
+                  table, Option.apply(name.catalog), Option.apply(name.identifier));
+            });
+  }
+
+  /**
+   * Carbyne's tables in the database that a name lies in. One that cannot be read is left out with
+   * a warning, so that it does not stand in the way of the others.
+   */
+  public static List<SparkTable> readableBeside(SparkSession spark, List<String> parts) {
+    TableName place = resolve(spark, parts);
+    try {
+      return Stream.of(((TableCatalog) place.catalog).listTables(place.identifier.namespace()))
+          // Temporary views are listed too, with no database.
+          .filter(identifier -> identifier.namespace().length > 0)
+          .flatMap(identifier -> new TableName(place.catalog, identifier).loadIfReadable().stream())
+          .toList();
+    } catch (NoSuchNamespaceException e) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "There is no database %s. SHOW DATABASES lists those that there are."
+              .formatted(String.join(".", place.identifier.namespace())),
+          e);
+    }
+  }
+
+  private Optional<SparkTable> loadIfReadable() {
+    try {
+      return catalog instanceof CarbyneCatalog ours ? ours.findOurs(identifier) : Optional.empty();
+    } catch (UnreadableTableException e) {
+      LOG.warn("Passing over {}: {}", identifier, e.getMessage());
+      return Optional.empty();
+    }
+  }
+
   public static SparkTable require(SparkSession spark, List<String> parts) {
     return find(spark, parts)
         .orElseThrow(
@@ -52,6 +100,11 @@ public record TableName(CatalogPlugin catalog, Identifier identifier) {
                             ? "%s is not a Carbyne table. Copy it to one with CREATE TABLE ... USING carbyne AS SELECT."
                             : "There is no table %s. SHOW TABLES lists those that there are.")
                         .formatted(String.join(".", parts))));
+  }
+
+  /** Whether its catalog holds only Carbyne's tables, so that no format need be given. */
+  public boolean isInNamedCatalog() {
+    return catalog instanceof CarbyneCatalog && !CatalogV2Util.isSessionCatalog(catalog);
   }
 
   public void checkCatalogIsOurs() {

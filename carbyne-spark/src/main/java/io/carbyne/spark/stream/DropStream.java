@@ -48,8 +48,7 @@ public record DropStream(
 
   private static Optional<Table> inCurrentDatabase(SparkSession spark, String stream) {
     List<SparkTable> sinks =
-        spark.sql("SHOW TABLES").collectAsList().stream()
-            .flatMap(row -> TableName.find(spark, List.of(row.getString(1))).stream())
+        TableName.readableBeside(spark, List.of(stream)).stream()
             .filter(table -> table.source().snapshot().streams().containsKey(stream))
             .toList();
     if (sinks.size() > 1) {

@@ -2,7 +2,10 @@ package io.carbyne.spark.stream;
 
 import io.carbyne.core.stream.Lease;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.TableOptions;
+import io.carbyne.spark.options.TableOptions.Use;
 import io.carbyne.spark.read.FollowedTable;
+import io.carbyne.spark.table.PathTable;
 import io.carbyne.spark.table.SparkTable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -40,6 +43,7 @@ public final class StreamRules extends Rule<LogicalPlan> {
           write.catalogAndIdent(),
           write.catalogTable());
     } else if (plan instanceof StreamingRelationV2 read) {
+      checkOptions(read);
       return SparkTable.of(read.table())
           .<LogicalPlan>map(
               table ->
@@ -55,5 +59,14 @@ public final class StreamRules extends Rule<LogicalPlan> {
           .orElse(plan);
     }
     return plan;
+  }
+
+  private static void checkOptions(StreamingRelationV2 read) {
+    if (read.table() instanceof PathTable byPath) {
+      byPath.requireOwnColumns();
+      TableOptions.check(Use.READ_STREAM, TableOptions.withoutTarget(read.extraOptions()));
+    } else if (read.table() instanceof SparkTable) {
+      TableOptions.check(Use.READ_STREAM, read.extraOptions());
+    }
   }
 }

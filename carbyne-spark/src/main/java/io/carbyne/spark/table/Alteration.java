@@ -2,6 +2,7 @@ package io.carbyne.spark.table;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.definition.SchemaEditor;
+import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -42,13 +43,14 @@ public final class Alteration {
             .filter(TableChange.SetProperty.class::isInstance)
             .map(change -> ((TableChange.SetProperty) change).property())
             .toList());
-    table.commit(
-        "ALTER TABLE",
-        draft -> {
-          Alteration alteration = new Alteration(draft.base());
-          changes.forEach(alteration::apply);
-          draft.define(alteration.editor.definition());
-        });
+    table.commit("ALTER TABLE", draft -> draft.define(applied(draft.base(), changes)));
+  }
+
+  /** The definition that the changes would give, for a write to commit together with its rows. */
+  public static TableDefinition applied(Snapshot base, List<TableChange> changes) {
+    Alteration alteration = new Alteration(base);
+    changes.forEach(alteration::apply);
+    return alteration.editor.definition();
   }
 
   private void apply(TableChange change) {
@@ -68,7 +70,7 @@ public final class Alteration {
       throw CarbyneException.invalid(
           "A table's location cannot change. Create an external table at the new place.");
     }
-    editor = new SchemaEditor(editor.definition().withProperty(key, value));
+    editor = new SchemaEditor(editor.definition().altered(key, value));
   }
 
   private void changeColumn(TableChange.ColumnChange change, List<String> path) {

@@ -28,6 +28,15 @@ public final class CachedTables {
     }
   }
 
+  public static boolean isCached(List<String> name) {
+    SparkSession spark = SparkSession.active();
+    return spark
+        .sharedState()
+        .cacheManager()
+        .lookupCachedTable(Scala.seq(name), spark.sessionState().conf().resolver())
+        .isDefined();
+  }
+
   /** Caches a table again after a change, if it was cached. */
   public static void refresh(List<String> name) {
     SparkSession spark = SparkSession.active();

@@ -1,12 +1,15 @@
 package io.carbyne.spark.table;
 
+import io.carbyne.core.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.Settings;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -15,17 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The setting that narrows a session's reads of a table. */
 public final class ChosenSegments {
-  static final String PREFIX = "carbon.input.segments.";
-
-  private static final String ALL = "*";
+  private static final String PREFIX = Settings.CHOSEN_SEGMENTS;
+  private static final String ALL = Settings.ALL_SEGMENTS;
 
   private ChosenSegments() {}
 
   /**
    * The ids that the session chose for a table, or null for all. A key that names no catalog is for
    * {@code spark_catalog}.
+   *
+   * @param exists whether the table's database has a table of some other name
    */
-  public static @Nullable List<String> of(String catalog, Identifier table) {
+  public static @Nullable List<String> of(
+      String catalog, Identifier table, Predicate<String> exists) {
     SessionState session = SparkSession.active().sessionState();
     String name = String.join(".", table.namespace()) + "." + table.name();
     String fullKey = PREFIX + catalog + "." + name;
@@ -47,6 +52,8 @@ public final class ChosenSegments {
             "%s names no catalog, so it is for spark_catalog, but %s is in use. RESET it, and set"
                 + " it with a catalog, as in %s.",
             given, catalog, key);
+      } else if (!ids.equals(ALL) && misspells(given, key, exists)) {
+        throw CarbyneException.invalid("%s names no table. RESET it, and set %s.", given, key);
       }
     }
     if (choices.size() > 1) {
@@ -57,5 +64,13 @@ public final class ChosenSegments {
         .findFirst()
         .map(ids -> Arrays.stream(ids.split(",", 0)).map(String::strip).toList())
         .orElse(null);
+  }
+
+  /** Whether a key is this one but for a slip in the table's name. */
+  private static boolean misspells(String given, String key, Predicate<String> exists) {
+    int start = key.lastIndexOf('.') + 1;
+    return given.regionMatches(true, 0, key, 0, start)
+        && Names.closest(given.substring(start), List.of(key.substring(start))).isPresent()
+        && !exists.test(given.substring(start));
   }
 }

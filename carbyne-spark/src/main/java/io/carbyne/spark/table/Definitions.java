@@ -7,15 +7,21 @@ import io.carbyne.core.definition.PartitionField;
 import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.definition.Transform;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
+import io.carbyne.spark.options.WriteOptions;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.expressions.Expressions;
@@ -44,6 +50,11 @@ public final class Definitions {
     StructType declared = CharVarcharUtils.getRawSchema(info.schema());
     TableDefinition definition = TableDefinition.of(new NewFields(firstFieldId).schema(declared));
     for (var partition : info.partitions()) {
+      if (List.of("cluster_by", "bucket", "sorted_bucket").contains(partition.name())) {
+        throw CarbyneException.invalid(
+            "Carbyne's tables have no buckets and no CLUSTER BY. Use the property SORT_COLUMNS, or an"
+                + " index.");
+      }
       Transform transform = Names.parse("partition transform", partition.name(), Transform.class);
       definition = definition.partitionedBy(partition.references()[0].fieldNames()[0], transform);
     }
@@ -60,7 +71,36 @@ public final class Definitions {
 
   /** A statement about a table that is already there may only repeat what it is. */
   public static void checkDescribes(TableInfo info, Table table) {
-    TableDefinition actual = table.snapshot().definition();
+    checkDescribes(info, table.snapshot().definition(), table.storage());
+  }
+
+  /** So may a write's options, which set the place, partitions and properties of a new table. */
+  public static void checkOptionsDescribe(WriteOptions options, SparkTable table) {
+    Storage place = table.source().table().storage();
+    if (options.path().map(Locations::resolve).filter(path -> !path.equals(place)).isPresent()) {
+      throw CarbyneException.invalid(
+          "%s is at %s, and not at %s. Give either its name or a path.",
+          table.name(), place.location(), options.path().get());
+    }
+    checkDescribes(describe(options, new Column[0]), table.definition(), place);
+  }
+
+  /** The table that a write's options would create. */
+  public static TableInfo describe(WriteOptions options, Column[] columns) {
+    Map<String, String> properties = new HashMap<>(options.properties());
+    properties.put(TableCatalog.PROP_PROVIDER, SparkTable.FORMAT);
+    options.path().ifPresent(path -> properties.put(TableCatalog.PROP_LOCATION, path));
+    return new TableInfo.Builder()
+        .withColumns(columns)
+        .withProperties(properties)
+        .withPartitions(
+            options
+                .partitions()
+                .toArray(org.apache.spark.sql.connector.expressions.Transform[]::new))
+        .build();
+  }
+
+  private static void checkDescribes(TableInfo info, TableDefinition actual, Storage place) {
     StructType columns = SparkTypes.of(actual.schema());
     Map<String, String> properties = ownProperties(info);
     properties.remove(TableCatalog.PROP_OWNER);
@@ -68,7 +108,8 @@ public final class Definitions {
         (info.columns().length == 0
                 || DataType.equalsIgnoreCaseAndNullability(info.schema(), columns))
             && (info.partitions().length == 0
-                || Arrays.equals(info.partitions(), transforms(actual)))
+                || Arrays.toString(info.partitions())
+                    .equalsIgnoreCase(Arrays.toString(transforms(actual))))
             && actual
                 .withProperties(properties)
                 .describeProperties()
@@ -77,7 +118,7 @@ public final class Definitions {
       throw CarbyneException.invalid(
           "The table at %s has the columns (%s), the partitions %s and the properties %s. Give the"
               + " same, or leave them out.",
-          table.storage().location(),
+          place.location(),
           columns.toDDL(),
           Arrays.toString(transforms(actual)),
           actual.describeProperties());
@@ -111,5 +152,11 @@ public final class Definitions {
       case MONTHS -> Expressions.months(column);
       case YEARS -> Expressions.years(column);
     };
+  }
+
+  /** Refuses to put a new table among another format's files, whose clean-up would delete ours. */
+  public static void checkPlace(Storage place) {
+    ForeignTables.refuse(
+        new Path(Locations.uri(place)), SparkSession.active().sessionState().newHadoopConf());
   }
 }

@@ -18,8 +18,6 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +27,6 @@ import org.jspecify.annotations.Nullable;
  * @param values by partition level; an empty one is null
  */
 public record PartitionSpec(Map<Integer, Optional<Value>> values) {
-
-  /** A DataFrame's option, which wins over the session's setting. */
-  public static final String MODE_OPTION = "partitionOverwriteMode";
-
-  private enum Mode {
-    STATIC,
-    DYNAMIC
-  }
 
   /** A null text is SQL's NULL. */
   public static PartitionSpec parse(TableDefinition table, Map<String, @Nullable String> texts) {
@@ -71,17 +61,6 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
             ? CharVarcharCodegenUtils.charTypeWriteSideCheck(value, type.precision())
             : CharVarcharCodegenUtils.varcharTypeWriteSideCheck(value, type.precision()))
         .toString();
-  }
-
-  /** Whether the user asked for overwrites to clear partitions that they do not write. */
-  public static boolean isStaticModeSet(Map<String, String> writeOptions) {
-    String own = new CaseInsensitiveStringMap(writeOptions).get(MODE_OPTION);
-    if (own != null) {
-      return Names.parse(MODE_OPTION, own, Mode.class) == Mode.STATIC;
-    }
-    String key = SQLConf.PARTITION_OVERWRITE_MODE().key();
-    return SQLConf.get().contains(key)
-        && SQLConf.get().getConfString(key).equalsIgnoreCase("static");
   }
 
   public Predicate<Partition> partitions() {

@@ -1,18 +1,27 @@
 package io.carbyne.spark.table;
 
+import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.data.SparkTypes;
+import io.carbyne.spark.options.TableOptions;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
  * A table that a DataFrame names by its path. It takes no writes, because only then does Spark pass
  * every save mode on to the format.
+ *
+ * @param declared the columns that Spark was given: a reader's schema, or a writer's rows
  */
-public record PathTable(Optional<SparkTable> existing) implements SupportsRead {
+public record PathTable(Optional<SparkTable> existing, StructType declared)
+    implements SupportsRead {
 
   @Override
   public String name() {
@@ -33,6 +42,20 @@ public record PathTable(Optional<SparkTable> existing) implements SupportsRead {
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return existing.orElseThrow().newScanBuilder(options);
+    requireOwnColumns();
+    return existing.orElseThrow().newScanBuilder(TableOptions.withoutTarget(options));
+  }
+
+  /** A reader's schema would otherwise be ignored. */
+  public void requireOwnColumns() {
+    StructType own = SparkTypes.of(existing.orElseThrow().definition().schema());
+    if (!DataType.equalsIgnoreCaseAndNullability(
+        CharVarcharUtils.replaceCharVarcharWithStringInSchema(declared),
+        CharVarcharUtils.replaceCharVarcharWithStringInSchema(own))) {
+      throw CarbyneException.invalid(
+          "%s has the columns (%s), and cannot be read with another schema. Remove schema(...), and"
+              + " select or cast what you need.",
+          name(), own.toDDL());
+    }
   }
 }

@@ -2,6 +2,8 @@ package io.carbyne.spark.table;
 
 import io.carbyne.core.Table;
 import io.carbyne.core.change.Load;
+import io.carbyne.core.change.NewTable;
+import io.carbyne.core.change.Overwrite;
 import io.carbyne.core.change.Segments;
 import io.carbyne.core.change.Transaction;
 import io.carbyne.core.definition.TableDefinition;
@@ -10,18 +12,21 @@ import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.SparkTypes;
+import io.carbyne.spark.options.Settings;
+import io.carbyne.spark.options.TableOptions;
+import io.carbyne.spark.options.TableOptions.Use;
+import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.read.PushDown;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.write.Writes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.StagedTable;
@@ -29,6 +34,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -54,8 +60,6 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           TableCapability.OVERWRITE_DYNAMIC,
           TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
 
-  private static final UnaryOperator<Load> AS_IT_IS = UnaryOperator.identity();
-
   /** Another of Spark's tables, that stands for this one in a statement. */
   public interface Wrapper {
     SparkTable table();
@@ -63,27 +67,18 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   private final ScanSource source;
   private final boolean external;
-  private final TableDefinition definition;
-  private final UnaryOperator<Load> beforeWrite;
-  private final @Nullable Supplier<Transaction> transactions;
+  private final WriteSetup write;
   private final Column[] columns;
 
   public SparkTable(ScanSource source, boolean external) {
-    this(source, external, source.snapshot().definition(), AS_IT_IS, null);
+    this(source, external, WriteSetup.of(source.snapshot().definition()));
   }
 
-  private SparkTable(
-      ScanSource source,
-      boolean external,
-      TableDefinition definition,
-      UnaryOperator<Load> beforeWrite,
-      @Nullable Supplier<Transaction> transactions) {
-    this.transactions = transactions;
+  private SparkTable(ScanSource source, boolean external, WriteSetup write) {
     this.source = source;
     this.external = external;
-    this.definition = definition;
-    this.beforeWrite = beforeWrite;
-    this.columns = SparkTypes.columns(definition.schema());
+    this.write = write;
+    this.columns = SparkTypes.columns(write.definition().schema());
   }
 
   /** Whether a format's name is one of Carbyne's. */
@@ -115,41 +110,59 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           name(), place.location());
     }
     TableDefinition replacement = Definitions.of(info, source.snapshot().nextFieldId());
+    Transaction transaction = new Transaction(whole(), source.snapshot());
     AtomicBoolean written = new AtomicBoolean();
     SparkTable next =
-        new SparkTable(
-            source,
-            external,
-            replacement,
-            load -> {
-              written.set(true);
-              return load.replacingTable(replacement);
-            },
-            null);
+        with(write.writing(replacement))
+            .writtenIn(
+                () -> {
+                  written.set(true);
+                  return transaction;
+                });
     Runnable commitEmpty =
         () -> {
           if (!written.get()) {
-            new Load(whole(), source.snapshot())
-                .replacingTable(replacement)
-                .commit("REPLACE TABLE", List.of());
+            new Load(transaction).replacingTable(replacement).commit("REPLACE TABLE", List.of());
           }
         };
     return new Staged(next, commitEmpty, () -> {});
   }
 
+  /** A table that is not there until its first write, or the staged table, is committed. */
+  public static SparkTable toCreate(String name, NewTable creation, boolean external) {
+    Transaction transaction = creation.transaction();
+    return new SparkTable(
+            new ScanSource(name, transaction.table(), transaction.begin(), null), external)
+        .writtenIn(() -> transaction);
+  }
+
+  private SparkTable with(WriteSetup changed) {
+    return new SparkTable(source, external, changed);
+  }
+
   /** The same table, for an overwrite whose rows come from a version of it. */
   public SparkTable readByItsOverwrite(Snapshot read) {
-    return new SparkTable(
-        source,
-        external,
-        definition,
-        load -> beforeWrite.apply(load).readingTable(read),
-        transactions);
+    return with(write.reading(read));
+  }
+
+  /** The same table, for an overwrite of only the rows that a function finds. */
+  public SparkTable overwrittenWhere(Function<Transaction, Overwrite> rows) {
+    return with(write.replacing(rows));
+  }
+
+  /** The table as a write will leave it, which commits these changes together with its rows. */
+  public SparkTable evolvedBy(List<TableChange> changes) {
+    return with(write.writing(Alteration.applied(source.snapshot(), changes)));
+  }
+
+  /** The same write, for another try. */
+  public SparkTable writtenAgainIn(Transaction transaction) {
+    return at(transaction.begin()).with(write.again(transaction));
   }
 
   /** Whether it is staged to take the place of the table that is there. */
   public boolean isReplacement() {
-    return !definition.id().equals(source.snapshot().definition().id());
+    return !definition().id().equals(source.snapshot().definition().id());
   }
 
   /** The same table at another version. */
@@ -165,15 +178,15 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   /** The same table, for a write whose transaction is another's to begin. */
   public SparkTable writtenIn(Supplier<Transaction> given) {
-    return new SparkTable(source, external, definition, beforeWrite, given);
+    return with(write.in(given));
   }
 
   public @Nullable Supplier<Transaction> transactions() {
-    return transactions;
+    return write.transactions();
   }
 
   public TableDefinition definition() {
-    return definition;
+    return write.definition();
   }
 
   public ScanSource source() {
@@ -185,27 +198,29 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return requireRows().whole();
   }
 
+  /** The table to change the definition of. A stream's source has one too. */
+  public Table forAlteration() {
+    return whole();
+  }
+
   private Table whole() {
     if (source.segments() != null) {
       throw CarbyneException.invalid(
           "%s cannot be changed while this session reads only some of its segments. First run SET"
               + " %s%s = *",
-          name(), ChosenSegments.PREFIX, name().replaceFirst("^spark_catalog\\.", ""));
+          name(), Settings.CHOSEN_SEGMENTS, name().replaceFirst("^spark_catalog\\.", ""));
     }
     return source.table();
   }
 
   /** Refuses a table that only describes a stream's source. */
   public SparkTable requireRows() {
-    definition.requireRows(name());
+    definition().requireRows(name());
     return this;
   }
 
   public Load newLoad() {
-    return beforeWrite.apply(
-        transactions == null
-            ? new Load(forChange(), source.snapshot())
-            : new Load(transactions.get()));
+    return write.newLoad(forChange(), source.snapshot());
   }
 
   @Override
@@ -226,12 +241,12 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   @Override
   public Transform[] partitioning() {
-    return Definitions.transforms(definition);
+    return Definitions.transforms(definition());
   }
 
   @Override
   public Map<String, String> properties() {
-    Map<String, String> properties = new HashMap<>(definition.describeProperties());
+    Map<String, String> properties = new HashMap<>(definition().describeProperties());
     properties.put(TableCatalog.PROP_PROVIDER, FORMAT);
     properties.put(TableCatalog.PROP_LOCATION, source.table().storage().location());
     properties.put(
@@ -246,16 +261,23 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    TableOptions.check(Use.READ, options);
     requireRows();
     return new PushDown(source, options);
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    WriteOptions options = new WriteOptions(info.options());
+    Definitions.checkOptionsDescribe(options, this);
     return new Writes(
-        definition,
-        this::newLoad,
-        () -> Compactors.of(SparkSession.active(), source.table()).afterLoad(definition));
+        definition(),
+        overwrite -> {
+          Load load = newLoad();
+          options.retryKeys().forEach(load::once);
+          return load.overwriting(write.narrow(overwrite, load));
+        },
+        () -> Compactors.of(SparkSession.active(), source.table()).afterLoad(definition()));
   }
 
   @Override
@@ -269,8 +291,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   public boolean equals(@Nullable Object other) {
     return other instanceof SparkTable that
         && source.equals(that.source)
-        && beforeWrite.equals(that.beforeWrite)
-        && Objects.equals(transactions, that.transactions);
+        && write.equals(that.write);
   }
 
   @Override

@@ -7,23 +7,27 @@ import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.read.Predicates;
 import java.util.Arrays;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns what Spark asks of a write into a load. */
 public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwrite {
+  private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
+
   private final TableDefinition definition;
-  private final Supplier<Load> loads;
+  private final Function<Overwrite, Load> loads;
   private final Runnable afterCommit;
   private Overwrite overwrite = Overwrite.Whole.NOTHING;
 
-  /** The supplier is called when the write runs, which an explained one never does. */
-  public Writes(TableDefinition definition, Supplier<Load> loads, Runnable afterCommit) {
+  /** The function is called when the write runs, which an explained one never does. */
+  public Writes(TableDefinition definition, Function<Overwrite, Load> loads, Runnable afterCommit) {
     this.afterCommit = afterCommit;
     this.definition = definition;
     this.loads = loads;
@@ -63,11 +67,15 @@ public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwri
     return new Write() {
       @Override
       public BatchWrite toBatch() {
-        Load load = loads.get().overwriting(overwrite);
+        Load load = loads.apply(overwrite);
         return new SegmentWrite(
             load.plan(),
             parts -> {
-              load.commit(operation, parts);
+              if (load.commit(operation, parts).skipped()) {
+                LOG.warn(
+                    "Skipped a write to {}, which has already taken its label or txnVersion.",
+                    load.plan().storage().location());
+              }
               afterCommit.run();
             },
             load::abort);

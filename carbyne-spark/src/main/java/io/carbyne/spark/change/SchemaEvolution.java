@@ -1,0 +1,40 @@
+package io.carbyne.spark.change;
+
+import io.carbyne.spark.table.SparkTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableChange;
+
+/**
+ * Spark alters a table through its catalog as it analyzes MERGE WITH SCHEMA EVOLUTION. This catalog
+ * only takes note, so that the new columns can be committed together with the rows.
+ */
+final class SchemaEvolution extends DelegatingCatalogExtension {
+  private final SparkTable before;
+  private final List<TableChange> changes = new ArrayList<>();
+
+  SchemaEvolution(CatalogPlugin catalog, SparkTable before) {
+    setDelegateCatalog(catalog);
+    this.before = before;
+  }
+
+  /** The table with the changes that Spark has asked for. */
+  SparkTable evolved() {
+    return before.evolvedBy(changes);
+  }
+
+  @Override
+  public Table alterTable(Identifier name, TableChange... more) {
+    changes.addAll(List.of(more));
+    return evolved();
+  }
+
+  @Override
+  public Table loadTable(Identifier name) {
+    return evolved();
+  }
+}

@@ -1,0 +1,88 @@
+package io.carbyne.spark.options;
+
+import io.carbyne.core.Names;
+import io.carbyne.core.definition.UpkeepSetting;
+import io.carbyne.core.load.LoadSettings;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.data.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+
+/**
+ * A session's {@code carbon.*} settings. Spark stores any key, so a mistyped one would do nothing.
+ */
+public final class Settings {
+  public static final String CHOSEN_SEGMENTS = "carbon.input.segments.";
+  public static final String ALL_SEGMENTS = "*";
+
+  private static final String CATALOG = "spark.sql.catalog.";
+  private static final Pattern OURS = Pattern.compile("(?i)(spark\\.)?carbon\\..*");
+  private static final Map<String, UpkeepSetting> UPKEEP =
+      Stream.of(UpkeepSetting.values())
+          .filter(setting -> !setting.sessionKey().isEmpty())
+          .collect(Collectors.toUnmodifiableMap(UpkeepSetting::sessionKey, setting -> setting));
+
+  private Settings() {}
+
+  /** Refuses to use a table while the session has a setting that is not honoured. */
+  public static void check(SparkSession spark) {
+    // Not SQLConf.get(), which lacks the session's settings while a view is resolved.
+    Scala.map(spark.sessionState().conf().getAllConfs()).forEach(Settings::check);
+  }
+
+  public static void check(String key, String value) {
+    if (!OURS.matcher(key).matches()
+        || isOfChosenSegments(key)
+        || LoadSettings.KEYS.contains(key)) {
+      return;
+    }
+    UpkeepSetting setting = UPKEEP.get(key);
+    if (setting == null) {
+      throw CarbyneException.invalid(
+          "There is no setting %s.%s If the session has it, RESET it.", key, suggestion(key));
+    }
+    setting.checked(key, value);
+  }
+
+  private static String suggestion(String given) {
+    String key = given.replaceFirst("(?i)^spark\\.", "");
+    List<String> known = new ArrayList<>(UPKEEP.keySet());
+    known.addAll(LoadSettings.KEYS);
+    // The first three words of this one are followed by a table's name.
+    String[] words = key.split("\\.", 4);
+    known.add(CHOSEN_SEGMENTS + words[words.length - 1]);
+    return Names.closest(key, known).map(" Did you mean %s?"::formatted).orElse("");
+  }
+
+  private static boolean isOfChosenSegments(String key) {
+    return key.regionMatches(true, 0, CHOSEN_SEGMENTS, 0, CHOSEN_SEGMENTS.length());
+  }
+
+  /** The full name of the table whose segments a setting narrows, if it does so. */
+  public static Optional<List<String>> tableOfChosenSegments(
+      SparkSession spark, String key, String value) {
+    if (!isOfChosenSegments(key) || value.strip().equals(ALL_SEGMENTS)) {
+      return Optional.empty();
+    }
+    // The key may spell a catalog in any letter case, and Spark knows only one.
+    List<String> parts =
+        new ArrayList<>(List.of(key.substring(CHOSEN_SEGMENTS.length()).split("\\.", -1)));
+    String catalog = parts.size() < 3 ? CatalogManager.SESSION_CATALOG_NAME() : parts.remove(0);
+    String setting = CATALOG + catalog;
+    parts.add(
+        0,
+        Scala.list(spark.conf().getAll().keys()).stream()
+            .filter(setting::equalsIgnoreCase)
+            .findAny()
+            .map(found -> found.substring(CATALOG.length()))
+            .orElse(catalog));
+    return Optional.of(parts);
+  }
+}

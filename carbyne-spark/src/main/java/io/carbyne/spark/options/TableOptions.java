@@ -1,0 +1,146 @@
+package io.carbyne.spark.options;
+
+import io.carbyne.core.Names;
+import io.carbyne.core.definition.TableProperties;
+import io.carbyne.format.CarbyneException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * Every option of a read or a write, and where it may stand. Spark passes on whatever it is given,
+ * so an option that nothing checks would be ignored.
+ */
+public final class TableOptions {
+  public static final String PATH = "path";
+  public static final String TABLE_NAME = "tableName";
+  public static final String DATABASE = "dbName";
+  public static final String VERSION_AS_OF = "versionAsOf";
+  public static final String TIMESTAMP_AS_OF = "timestampAsOf";
+  public static final String MAX_ROWS_PER_TRIGGER = "maxRowsPerTrigger";
+  public static final String STARTING_VERSION = "startingVersion";
+  public static final String STARTING_TIMESTAMP = "startingTimestamp";
+  public static final String IGNORE_DELETES = "ignoreDeletes";
+  public static final String PARTITION_COLUMNS = "partitionColumns";
+  public static final String PARTITION_OVERWRITE_MODE = "partitionOverwriteMode";
+  public static final String REPLACE_WHERE = "replaceWhere";
+  public static final String MERGE_SCHEMA = "mergeSchema";
+  public static final String OVERWRITE_SCHEMA = "overwriteSchema";
+  public static final String LABEL = "label";
+  public static final String TXN_APP_ID = "txnAppId";
+  public static final String TXN_VERSION = "txnVersion";
+
+  /** CarbonData's, which say how it stages a DataFrame as CSV. No row depends on them. */
+  private static final List<String> STAGING = List.of("compress", "tempCSV");
+
+  /** Spark's and Carbyne's own notes to a table start so, and no user's option does. */
+  private static final String INTERNAL_PREFIX = "__";
+
+  /** A way to use a table, with its options. Those that say which table are not among them. */
+  public enum Use {
+    READ("read", VERSION_AS_OF, TIMESTAMP_AS_OF),
+    READ_STREAM(
+        "readStream", MAX_ROWS_PER_TRIGGER, STARTING_VERSION, STARTING_TIMESTAMP, IGNORE_DELETES),
+    WRITE(
+        "write",
+        PARTITION_COLUMNS,
+        PARTITION_OVERWRITE_MODE,
+        REPLACE_WHERE,
+        MERGE_SCHEMA,
+        OVERWRITE_SCHEMA,
+        LABEL,
+        TXN_APP_ID,
+        TXN_VERSION),
+    WRITE_STREAM("writeStream", "checkpointLocation", "queryName");
+
+    private final String method;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> options;
+
+    Use(String method, String... options) {
+      this.method = method;
+      this.options = List.of(options);
+    }
+
+    boolean takes(String key) {
+      return options.stream().anyMatch(key::equalsIgnoreCase);
+    }
+  }
+
+  private TableOptions() {}
+
+  /** Refuses any option that this use would not honour. */
+  public static void check(Use use, Map<String, String> options) {
+    for (String key : asGiven(options).keySet()) {
+      if (!use.takes(key) && !isInternal(key) && !(use == Use.WRITE && isOfNewTable(key))) {
+        throw refusal(use, key);
+      }
+    }
+  }
+
+  /** The options without those that say which table is meant. */
+  public static CaseInsensitiveStringMap withoutTarget(Map<String, String> options) {
+    Map<String, String> rest = new HashMap<>(asGiven(options));
+    rest.keySet().removeIf(TableOptions::isTarget);
+    return new CaseInsensitiveStringMap(rest);
+  }
+
+  /** Those of a write's options that are table properties. */
+  public static Map<String, String> properties(Map<String, String> options) {
+    Map<String, String> properties = new HashMap<>(asGiven(options));
+    properties.keySet().removeIf(key -> !TableProperties.isKey(key));
+    return properties;
+  }
+
+  private static Map<String, String> asGiven(Map<String, String> options) {
+    return options instanceof CaseInsensitiveStringMap map ? map.asCaseSensitiveMap() : options;
+  }
+
+  private static boolean isTarget(String key) {
+    return Stream.of(PATH, TABLE_NAME, DATABASE).anyMatch(key::equalsIgnoreCase);
+  }
+
+  private static boolean isInternal(String key) {
+    // This one is how clusterBy reaches a format.
+    return key.startsWith(INTERNAL_PREFIX)
+        && !key.equalsIgnoreCase(DataSourceUtils.CLUSTERING_COLUMNS_KEY());
+  }
+
+  private static boolean isOfNewTable(String key) {
+    return TableProperties.isKey(key)
+        || key.equalsIgnoreCase(PATH)
+        || STAGING.stream().anyMatch(key::equalsIgnoreCase);
+  }
+
+  private static CarbyneException refusal(Use use, String key) {
+    List<String> known = new ArrayList<>(use.options);
+    if (use == Use.WRITE) {
+      known.addAll(TableProperties.OURS);
+    }
+    return advice(use, key)
+        .map(advice -> CarbyneException.invalid("%s has no option %s. %s", use.method, key, advice))
+        .orElseGet(() -> Names.unknown("option of " + use.method + " named", key, known));
+  }
+
+  private static Optional<String> advice(Use use, String key) {
+    if (isTarget(key)) {
+      return Optional.of("The table is already named, so remove it.");
+    } else if (key.equalsIgnoreCase(DataSourceUtils.CLUSTERING_COLUMNS_KEY())) {
+      return Optional.of("In place of clusterBy, give the option SORT_COLUMNS.");
+    } else if (key.equalsIgnoreCase("readChangeFeed") || key.equalsIgnoreCase("readChangeData")) {
+      return Optional.of("Read the changes with table_changes('table', first, last) in SQL.");
+    } else if (use == Use.WRITE_STREAM && (Use.WRITE.takes(key) || TableProperties.isKey(key))) {
+      return Optional.of("Create or alter the table first, or write in foreachBatch.");
+    }
+    return Stream.of(Use.values())
+        .filter(other -> other.takes(key))
+        .findFirst()
+        .map(other -> "It is an option of %s, so remove it here.".formatted(other.method));
+  }
+}

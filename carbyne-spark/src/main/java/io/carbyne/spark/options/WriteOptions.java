@@ -1,0 +1,143 @@
+package io.carbyne.spark.options;
+
+import static io.carbyne.spark.options.TableOptions.LABEL;
+import static io.carbyne.spark.options.TableOptions.MERGE_SCHEMA;
+import static io.carbyne.spark.options.TableOptions.OVERWRITE_SCHEMA;
+import static io.carbyne.spark.options.TableOptions.PARTITION_COLUMNS;
+import static io.carbyne.spark.options.TableOptions.PARTITION_OVERWRITE_MODE;
+import static io.carbyne.spark.options.TableOptions.PATH;
+import static io.carbyne.spark.options.TableOptions.REPLACE_WHERE;
+import static io.carbyne.spark.options.TableOptions.TXN_APP_ID;
+import static io.carbyne.spark.options.TableOptions.TXN_VERSION;
+
+import io.carbyne.core.Names;
+import io.carbyne.core.change.RetryKey;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.data.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** The options of a batch write, checked. */
+public final class WriteOptions {
+  private final CaseInsensitiveStringMap options;
+
+  /** Whether an overwrite also clears the partitions that it does not write. */
+  public enum OverwriteMode {
+    STATIC,
+    DYNAMIC
+  }
+
+  private enum Flag {
+    TRUE,
+    FALSE
+  }
+
+  public WriteOptions(Map<String, String> given) {
+    TableOptions.check(TableOptions.Use.WRITE, given);
+    options =
+        given instanceof CaseInsensitiveStringMap map ? map : new CaseInsensitiveStringMap(given);
+    if (options.containsKey(TXN_APP_ID) != options.containsKey(TXN_VERSION)) {
+      throw CarbyneException.invalid(
+          "%s and %s work only together. Give both.", TXN_APP_ID, TXN_VERSION);
+    }
+    refuseTogether(replaceWhere().isPresent(), REPLACE_WHERE, isDynamic(), "a dynamic overwrite");
+    refuseTogether(overwritesSchema(), OVERWRITE_SCHEMA, keepsTable(), "keeping rows or columns");
+  }
+
+  private static void refuseTogether(boolean given, String option, boolean other, String what) {
+    if (given && other) {
+      throw CarbyneException.invalid("%s cannot go with %s. Choose one.", option, what);
+    }
+  }
+
+  /** The condition, in SQL, of the rows that an overwrite replaces. */
+  public Optional<String> replaceWhere() {
+    return Optional.ofNullable(options.get(REPLACE_WHERE));
+  }
+
+  /** The mode that the option asks for, which wins over the session's. */
+  public Optional<OverwriteMode> overwriteMode() {
+    return Optional.ofNullable(options.get(PARTITION_OVERWRITE_MODE))
+        .map(mode -> Names.parse(PARTITION_OVERWRITE_MODE, mode, OverwriteMode.class));
+  }
+
+  public boolean isDynamic() {
+    return overwriteMode().equals(Optional.of(OverwriteMode.DYNAMIC));
+  }
+
+  /** Whether the user asked for an overwrite to clear partitions that it does not write. */
+  public boolean isStatic() {
+    String key = SQLConf.PARTITION_OVERWRITE_MODE().key();
+    return overwriteMode()
+        .map(mode -> mode == OverwriteMode.STATIC)
+        .orElseGet(
+            () ->
+                SQLConf.get().contains(key)
+                    && SQLConf.get().getConfString(key).equalsIgnoreCase("static"));
+  }
+
+  public boolean mergesSchema() {
+    return flag(MERGE_SCHEMA);
+  }
+
+  public boolean overwritesSchema() {
+    return flag(OVERWRITE_SCHEMA);
+  }
+
+  /** Whether it asks an overwrite to keep some of the table's rows, or its columns. */
+  public boolean keepsTable() {
+    return replaceWhere().isPresent() || isDynamic() || mergesSchema();
+  }
+
+  private boolean flag(String key) {
+    return Names.parse("value of " + key, options.getOrDefault(key, "false"), Flag.class)
+        == Flag.TRUE;
+  }
+
+  public List<RetryKey> retryKeys() {
+    List<RetryKey> keys = new ArrayList<>();
+    Optional.ofNullable(options.get(LABEL)).map(RetryKey.Label::new).ifPresent(keys::add);
+    Optional.ofNullable(options.get(TXN_APP_ID))
+        .map(application -> new RetryKey.AppVersion(application, transactionVersion()))
+        .ifPresent(keys::add);
+    return keys;
+  }
+
+  private long transactionVersion() {
+    String version = options.getOrDefault(TXN_VERSION, "").strip();
+    if (!version.matches("[0-9]{1,18}")) {
+      throw CarbyneException.invalid(
+          "%s cannot be '%s'. Give a whole number that grows with each write.",
+          TXN_VERSION, version);
+    }
+    return Long.parseLong(version);
+  }
+
+  public Optional<String> path() {
+    return Optional.ofNullable(options.get(PATH));
+  }
+
+  /** The partitions that {@code partitionBy} or the option names. */
+  public List<Transform> partitions() {
+    List<String> names =
+        Optional.ofNullable(options.get(DataSourceUtils.PARTITIONING_COLUMNS_KEY()))
+            .map(json -> Scala.list(DataSourceUtils.decodePartitioningColumns(json)))
+            .orElseGet(() -> List.of(options.getOrDefault(PARTITION_COLUMNS, "").split(",", -1)));
+    return names.stream()
+        .filter(name -> !name.isBlank())
+        .map(name -> Expressions.identity(QuotingUtils.quoteIdentifier(name.strip())))
+        .toList();
+  }
+
+  public Map<String, String> properties() {
+    return TableOptions.properties(options);
+  }
+}

@@ -1,0 +1,27 @@
+package io.carbyne.spark.rules;
+
+import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.sql.InsertIntoCatalog;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+
+/**
+ * Shapes a DataFrame's write by its options, before Spark compares its columns with the table's.
+ */
+public final class DataFrameWrites extends Rule<LogicalPlan> {
+  private final SparkSession spark;
+
+  public DataFrameWrites(SparkSession spark) {
+    this.spark = spark;
+  }
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan.resolveOperators(
+        Scala.rewrite(
+            node ->
+                MergeSchema.rewrite(
+                    spark, PartialOverwrites.rewrite(spark, InsertIntoCatalog.restoreName(node)))));
+  }
+}

@@ -1,0 +1,55 @@
+package io.carbyne.spark.rules;
+
+import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.options.WriteOptions;
+import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.table.Definitions;
+import io.carbyne.spark.table.SparkTable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/**
+ * {@code saveAsTable} in the mode overwrite asks for a new table in the old one's place. With an
+ * option that keeps some rows or columns, it becomes an overwrite of the table that is there.
+ */
+public final class PartialOverwrites {
+  private PartialOverwrites() {}
+
+  public static LogicalPlan rewrite(SparkSession spark, LogicalPlan plan) {
+    if (!(plan instanceof ReplaceTableAsSelect replace)
+        || replace.writeOptions().isEmpty()
+        || replace.tableSpec().provider().exists(format -> !SparkTable.isFormat(format))) {
+      return plan;
+    }
+    DataSourceV2Relation target =
+        CreateTables.nameOf(replace.name())
+            .flatMap(name -> TableName.relation(spark, name))
+            .orElse(null);
+    if (target == null) {
+      return plan;
+    }
+    WriteOptions options = new WriteOptions(Scala.map(replace.writeOptions()));
+    if (!options.keepsTable()) {
+      return plan;
+    }
+    Definitions.checkDescribes(
+        new TableInfo.Builder()
+            .withColumns(new Column[0])
+            .withPartitions(Scala.list(replace.partitioning()).toArray(Transform[]::new))
+            .withProperties(Scala.map(replace.tableSpec().properties()))
+            .build(),
+        ((SparkTable) target.table()).source().table());
+    return options.isDynamic()
+        ? OverwritePartitionsDynamic.byName(target, replace.query(), replace.writeOptions())
+        : OverwriteByExpression.byName(
+            target, replace.query(), Literal.TrueLiteral(), replace.writeOptions());
+  }
+}

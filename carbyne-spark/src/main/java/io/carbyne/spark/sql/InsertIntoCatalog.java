@@ -1,0 +1,78 @@
+package io.carbyne.spark.sql;
+
+import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.table.CachedTables;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.classic.DataFrameWriter;
+import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.Option;
+
+/**
+ * Keeps the options of {@code DataFrameWriter.insertInto}. Unless the writer names a format, Spark
+ * drops them for a table of {@code spark_catalog}, and an overwrite of a few rows would replace
+ * them all. It keeps them for any other catalog, so that one call gets the table under this second
+ * name of {@code spark_catalog}.
+ */
+public final class InsertIntoCatalog extends DelegatingCatalogExtension {
+  private static final String NAME = "carbyne_insert_into";
+
+  /** Other extensions' parsers may stand between the writer and ours. */
+  private static final int MAX_CALLERS = 16;
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  /** The name as it was parsed, unless {@code insertInto} has parsed that of a Carbyne table. */
+  static List<String> route(SparkSession spark, List<String> parts) {
+    if (!isCalledByInsertInto() || TableName.find(spark, parts).isEmpty()) {
+      return parts;
+    }
+    TableName name = TableName.resolve(spark, parts);
+    if (name.isInNamedCatalog()) {
+      return parts;
+    }
+    String key = "spark.sql.catalog." + NAME;
+    spark.conf().set(key, InsertIntoCatalog.class.getName());
+    InsertIntoCatalog alias =
+        (InsertIntoCatalog) spark.sessionState().catalogManager().catalog(NAME);
+    alias.setDelegateCatalog(name.catalog());
+    return CachedTables.nameOf(NAME, name.identifier());
+  }
+
+  private static boolean isCalledByInsertInto() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(MAX_CALLERS)
+                    .dropWhile(
+                        frame ->
+                            frame.getClassName().equals(InsertIntoCatalog.class.getName())
+                                || frame.getMethodName().startsWith("parseMultipartIdentifier"))
+                    .findFirst()
+                    .filter(
+                        frame ->
+                            frame.getClassName().equals(DataFrameWriter.class.getName())
+                                && frame.getMethodName().startsWith("insertInto"))
+                    .isPresent());
+  }
+
+  /** Gives the write its table's real name back, by which Spark finds what it has cached. */
+  public static LogicalPlan restoreName(LogicalPlan plan) {
+    if (plan instanceof V2WriteCommand write
+        && write.table() instanceof DataSourceV2Relation relation
+        && Scala.optional(relation.catalog()).orElse(null) instanceof InsertIntoCatalog alias) {
+      return (LogicalPlan)
+          write.withNewTable(
+              DataSourceV2Relation.create(
+                  relation.table(), Option.apply(alias.delegate), relation.identifier()));
+    }
+    return plan;
+  }
+}
