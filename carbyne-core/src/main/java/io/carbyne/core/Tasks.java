@@ -41,6 +41,11 @@ public interface Tasks {
     return () -> keys;
   }
 
+  /** How much optional work may bring back. */
+  default ResultLimit resultLimit() {
+    return ResultLimit.ofHeap();
+  }
+
   /** How many pieces can run at once. */
   int parallelism();
 

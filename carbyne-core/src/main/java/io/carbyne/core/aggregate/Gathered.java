@@ -34,7 +34,7 @@ public record Gathered(
     try (BatchReader partials = split.open(Aggregator.Aim.FEWEST_ROWS, memory, metrics)) {
       for (Batch batch = partials.next(); batch != null; batch = partials.next()) {
         // Each value also has a bit that says whether it is null.
-        long overhead = COLUMN_OVERHEAD_BYTES + batch.rowCount() / Byte.SIZE;
+        long overhead = (long) COLUMN_OVERHEAD_BYTES + batch.rowCount() / Byte.SIZE;
         bytes += batch.sizeInBytes(0, batch.rowCount()) + overhead * batch.columns().size();
         if (bytes > allowance) {
           return new Gathered(List.of(), false, metrics.bytesRead(), metrics.rowsScanned());

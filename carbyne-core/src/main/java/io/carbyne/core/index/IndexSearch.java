@@ -1,6 +1,5 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
@@ -26,9 +25,10 @@ public final class IndexSearch {
     this.files = files;
     this.filter = filter;
     this.indexes = snapshot.derived().dataMaps().stream().filter(DataMap::isIndex).toList();
-    RowBudget budget = new RowBudget(ResultLimit.ofHeap().totalBytes());
-    for (DataMap index : indexes) {
-      if (!files.isEmpty() && isOnColumnOf(filter, index)) {
+    List<DataMap> useful = indexes.stream().filter(index -> isOnColumnOf(filter, index)).toList();
+    if (!files.isEmpty() && !useful.isEmpty()) {
+      RowBudget budget = new RowBudget(table.tasks().resultLimit().bytes());
+      for (DataMap index : useful) {
         searchers.put(index, new IndexSearcher(table, snapshot, index, files, budget));
       }
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Index;
-import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
 import io.carbyne.core.derived.Coverage;
 import io.carbyne.core.log.DataMap;
@@ -185,7 +184,7 @@ final class IndexSearcher {
                           asked.subList(
                               asked.size() * task / tasks, asked.size() * (task + 1) / tasks)))
               .toList();
-      long allowance = Math.min(budget.bytesLeft() / tasks, ResultLimit.ofHeap().shareOf(tasks));
+      long allowance = budget.bytesLeft() / tasks;
       return table.tasks().map(shares, share -> askAll(probe, share, allowance)).stream()
           .flatMap(List::stream)
           .map(budget::admit)

@@ -69,7 +69,7 @@ public final class LookupCache implements ReadCache {
    * Two threads may both open a file, which is better than that one waits on a lock for storage.
    */
   IndexReader reader(Storage storage, DerivedFile file, Index index) throws IOException {
-    String name = BlockFile.nameOf(storage, file);
+    String name = readerName(storage, file);
     if (get(name, READER) instanceof IndexReader kept) {
       return kept;
     }
@@ -80,6 +80,11 @@ public final class LookupCache implements ReadCache {
 
   /** A reader that failed may hold another session's way to the storage, which no longer works. */
   void forgetReader(Storage storage, DerivedFile file) {
-    entries.invalidate(new PartId(this, BlockFile.nameOf(storage, file), READER));
+    entries.invalidate(new PartId(this, readerName(storage, file), READER));
+  }
+
+  /** A reader goes on using its opener's credentials, so other settings must not find it. */
+  private static String readerName(Storage storage, DerivedFile file) {
+    return BlockFile.nameOf(storage, file) + storage.settingsId();
   }
 }

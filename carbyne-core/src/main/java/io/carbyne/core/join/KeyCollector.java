@@ -33,7 +33,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
   }
 
   private static long maxBytes(ResultLimit limit) {
-    return Math.min(MAX_BYTES, limit.totalBytes());
+    return Math.min(MAX_BYTES, limit.bytes());
   }
 
   /** Empty if there are too many. */

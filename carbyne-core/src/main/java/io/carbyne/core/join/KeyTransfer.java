@@ -39,16 +39,16 @@ public final class KeyTransfer {
   /** A row of the target matters only if some row of the source has its key. */
   public record Link(JoinInput source, Field sourceKey, JoinInput target, Field targetKey) {}
 
-  private KeyTransfer(Collection<Link> links, Tasks tasks, ResultLimit limit) {
-    this.limit = limit;
+  private KeyTransfer(Collection<Link> links, Tasks tasks) {
+    this.limit = tasks.resultLimit();
     this.tasks = tasks;
     links.forEach(link -> sourceRowsAtLastUse.put(link, Double.POSITIVE_INFINITY));
   }
 
   /** Leaves its findings in the inputs. */
-  public static void run(Collection<Link> links, Tasks tasks, ResultLimit limit) {
+  public static void run(Collection<Link> links, Tasks tasks) {
     if (links.stream().anyMatch(link -> link.target.scan().mostRows() >= FEW_ROWS)) {
-      KeyTransfer transfer = new KeyTransfer(links, tasks, limit);
+      KeyTransfer transfer = new KeyTransfer(links, tasks);
       for (List<Link> next = transfer.next(); !next.isEmpty(); next = transfer.next()) {
         transfer.follow(next);
       }

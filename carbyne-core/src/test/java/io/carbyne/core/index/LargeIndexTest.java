@@ -2,6 +2,7 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
 import io.carbyne.core.Tables;
 import io.carbyne.core.Tasks;
@@ -139,5 +140,11 @@ class LargeIndexTest {
             all.stream().filter(row -> row.get(0).equals(Value.of("word0"))).toList());
     assertThat(tasks.calls()).isEqualTo(callsBefore + 1);
     assertThat(TestIndexes.uses(table, filter)).contains("uses: i (files 131 -> 14,");
+
+    Tasks little = new LocalTasks(3, true, new ResultLimit(900));
+    Table cramped = new Tables(little, new LookupCache()).at(table.storage());
+    assertThat(TestIndexes.rows(cramped, filter)).isEqualTo(TestIndexes.rows(table, filter));
+    assertThat(TestIndexes.uses(cramped, filter))
+        .contains("uses: i", "more rows than the driver has room for");
   }
 }

@@ -3,8 +3,12 @@ package io.carbyne.core.index;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Table;
+import io.carbyne.core.Tables;
+import io.carbyne.core.Tasks;
 import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
@@ -283,6 +287,15 @@ class TextSearchTest {
     assertThatThrownBy(() -> TestIndexes.text(indexed, query))
         .isInstanceOf(CarbyneException.class)
         .hasMessageContaining(why);
+  }
+
+  @Test
+  void rowsThatThePlannerHasNoRoomForAreScanned() {
+    Tasks cramped = new LocalTasks(1, false, new ResultLimit(10));
+    Table table = new Tables(cramped, new LookupCache()).at(indexed.storage());
+    Filter search = TestIndexes.text(table, "a:call");
+    assertThat(ids(table, search)).isEqualTo("0 1");
+    assertThat(TestIndexes.uses(table, search)).contains("skips: i (it finds more rows than");
   }
 
   @Test

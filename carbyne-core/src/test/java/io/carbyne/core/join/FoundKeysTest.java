@@ -41,18 +41,15 @@ class FoundKeysTest {
   }
 
   @Test
-  void keysAreGivenUpPastWhatATaskOrAJobMayBringBack(@TempDir Path folder) {
+  void keysAreGivenUpPastWhatAJobMayBringBack(@TempDir Path folder) {
     Table table = TestTables.create(folder, TableDefinition.of(TestTables.IDS));
     TestTables.append(table, TestTables.ids(0, 10_000));
     KeyCollector collector = new KeyCollector(List.of(new KeyCollector.Column(TestTables.ID, 64)));
     Function<ResultLimit, List<FoundKeys>> keys =
         limit -> collector.collect(TestTables.scan(table), 0, Tasks.IN_THREAD, limit);
 
-    assertThat(keys.apply(new ResultLimit(80_000, 80_000)))
-        .map(FoundKeys::count)
-        .containsOnly(10_000);
-    assertThat(keys.apply(new ResultLimit(79_000, 80_000))).isEmpty();
-    assertThat(keys.apply(new ResultLimit(80_000, 79_000))).isEmpty();
+    assertThat(keys.apply(new ResultLimit(80_000))).map(FoundKeys::count).containsOnly(10_000);
+    assertThat(keys.apply(new ResultLimit(79_000))).isEmpty();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.carbyne.core.testing;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Tasks;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.core.sort.SortSpace;
@@ -16,9 +17,15 @@ import java.util.List;
 public final class LocalTasks implements Tasks {
   private final int parallelism;
   private final boolean ships;
+  private final ResultLimit resultLimit;
   private int calls;
 
   public LocalTasks(int parallelism, boolean ships) {
+    this(parallelism, ships, ResultLimit.ofHeap());
+  }
+
+  public LocalTasks(int parallelism, boolean ships, ResultLimit resultLimit) {
+    this.resultLimit = resultLimit;
     this.parallelism = parallelism;
     this.ships = ships;
   }
@@ -32,6 +39,11 @@ public final class LocalTasks implements Tasks {
       List<T> inputs, Work<T, R> work) {
     calls++;
     return inputs.stream().map(input -> ship(ship(work).apply(ship(input)))).toList();
+  }
+
+  @Override
+  public ResultLimit resultLimit() {
+    return resultLimit;
   }
 
   @Override

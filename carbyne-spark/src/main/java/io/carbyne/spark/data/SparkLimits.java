@@ -1,28 +1,20 @@
 package io.carbyne.spark.data;
 
 import io.carbyne.core.ResultLimit;
-import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
-import org.apache.spark.serializer.KryoSerializer;
-import org.apache.spark.serializer.Serializer;
 
 /** The sizes past which Spark fails a job, for the shortcuts that must stay below them. */
 public final class SparkLimits {
   private SparkLimits() {}
 
-  /** What tasks may send to the driver. Half of each limit is left for what wraps a result. */
+  /**
+   * What tasks may send to the driver. Half of Spark's limit is left for what wraps a result.
+   * Kryo's buffer sets no limit, since Spark streams a task's result through it.
+   */
   public static ResultLimit results(SparkContext context) {
-    return results(context.conf(), context.env().serializer());
-  }
-
-  static ResultLimit results(SparkConf settings, Serializer serializer) {
-    long total = settings.getSizeAsBytes("spark.driver.maxResultSize", "1g");
-    long task =
-        serializer instanceof KryoSerializer kryo
-            ? (long) kryo.maxBufferSizeMb() << 20
-            : Long.MAX_VALUE;
-    return ResultLimit.ofHeap().atMost(total > 0 ? total / 2 : Long.MAX_VALUE, task / 2);
+    long limit = context.conf().getSizeAsBytes("spark.driver.maxResultSize", "1g");
+    return ResultLimit.ofHeap().atMost(limit > 0 ? limit / 2 : Long.MAX_VALUE);
   }
 
   /** The bytes of rows that the driver may send with one task. */

@@ -1,7 +1,6 @@
 package io.carbyne.spark.join;
 
 import io.carbyne.core.join.KeyTransfer;
-import io.carbyne.spark.data.SparkLimits;
 import io.carbyne.spark.load.SparkTasks;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -36,8 +35,7 @@ public final class PassJoinKeys extends Rule<LogicalPlan> {
     }
     return SparkTasks.unwrapping(
         () -> {
-          KeyTransfer.run(
-              graph.links(), SparkTasks.of(spark), SparkLimits.results(spark.sparkContext()));
+          KeyTransfer.run(graph.links(), SparkTasks.of(spark));
           return whole.plan().get();
         });
   }

@@ -2,11 +2,13 @@ package io.carbyne.spark.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Tasks;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.KeySet;
 import io.carbyne.spark.data.Parcel;
+import io.carbyne.spark.data.SparkLimits;
 import io.carbyne.spark.write.ExecutorScratch;
 import java.io.Serializable;
 import java.util.List;
@@ -44,6 +46,11 @@ public record SparkTasks(JavaSparkContext context) implements Tasks {
     }
     Broadcast<KeySet> shared = context.broadcast(keys);
     return () -> shared.value();
+  }
+
+  @Override
+  public ResultLimit resultLimit() {
+    return SparkLimits.results(context.sc());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.carbyne.spark.table;
 
+import io.carbyne.core.ResultLimit;
 import io.carbyne.core.Tables;
 import io.carbyne.core.Tasks;
 import io.carbyne.core.index.LookupCache;
@@ -38,6 +39,11 @@ public final class SessionTables {
     public <T extends Serializable, R extends Serializable> List<R> map(
         List<T> inputs, Work<T, R> work) {
       return SparkTasks.unwrapping(() -> active().map(inputs, work));
+    }
+
+    @Override
+    public ResultLimit resultLimit() {
+      return active().resultLimit();
     }
 
     @Override
