@@ -52,6 +52,14 @@ public interface IndexSource {
   /** How much memory the build may use. {@link #forEachSorted} uses as much while it runs. */
   long memoryBytes();
 
-  /** An empty folder on local disk, which is deleted after the build. */
+  /** An empty file, which is deleted after the build at the latest. */
+  default ScratchFile newScratchFile() throws IOException {
+    throw new UnsupportedOperationException("Only Carbyne's own sources have scratch files.");
+  }
+
+  /**
+   * An empty folder on local disk, which is deleted after the build. Carbyne cannot encrypt what is
+   * written there, so this fails where the engine encrypts its temporary files.
+   */
   Path scratchFolder() throws IOException;
 }

@@ -2,13 +2,18 @@ package io.carbyne.core.index;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.api.Row;
 import io.carbyne.api.index.IndexSource;
 import io.carbyne.api.index.Key;
+import io.carbyne.api.index.ScratchFile;
 import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.segment.DataFile;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.sort.Sorter;
+import io.carbyne.core.sort.SpillFile;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.RowRange;
 import io.carbyne.format.file.ScanMetrics;
@@ -71,6 +76,7 @@ final class FileRows implements IndexSource, AutoCloseable {
   private final List<Part> parts;
   private final SortSpace space;
   private final Path scratch;
+  private final List<SpillFile> scratchFiles = new ArrayList<>();
 
   /** Columns that are not among the live ones have been dropped, and are null. */
   FileRows(Storage storage, List<Field> columns, Schema live, List<Part> parts, SortSpace space) {
@@ -205,12 +211,32 @@ final class FileRows implements IndexSource, AutoCloseable {
   }
 
   @Override
+  public ScratchFile newScratchFile() throws IOException {
+    SpillFile file = new SpillFile(scratch.resolve("files"), space.encrypted());
+    scratchFiles.add(file);
+    return file;
+  }
+
+  @Override
   public Path scratchFolder() throws IOException {
-    return Files.createDirectories(scratch);
+    if (space.encrypted()) {
+      throw new CarbyneException(
+          ErrorCode.UNSUPPORTED,
+          "Temporary files must be encrypted here, and the index's provider asks for a plain folder. It must use IndexSource.newScratchFile instead.");
+    }
+    return Files.createDirectories(scratch.resolve("folder"));
   }
 
   @Override
   public void close() {
-    LocalStorage.at(scratch).delete("");
+    try {
+      for (SpillFile file : scratchFiles) {
+        file.release();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      LocalStorage.at(scratch).delete("");
+    }
   }
 }

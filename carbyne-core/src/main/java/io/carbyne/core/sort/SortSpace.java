@@ -6,10 +6,19 @@ import java.nio.file.Path;
  * What one task's sort may use.
  *
  * @param spillFolder on local disk
+ * @param encrypted whether what is spilled must be unreadable to others
  */
-public record SortSpace(long memoryBytes, Path spillFolder) {
+public record SortSpace(long memoryBytes, Path spillFolder, boolean encrypted) {
   /** A vector holds less than 2 GB, and larger runs would gain little. */
   private static final long MOST_BYTES = 1L << 30;
+
+  public SortSpace(long memoryBytes, Path spillFolder) {
+    this(memoryBytes, spillFolder, false);
+  }
+
+  public SortSpace withEncryption(boolean wanted) {
+    return new SortSpace(memoryBytes, spillFolder, wanted);
+  }
 
   /** What all the sorts of this JVM may take together. */
   public static long heapForSorts() {

@@ -22,7 +22,7 @@ public final class Sorter implements AutoCloseable {
   public Sorter(
       Schema schema, RowOrder order, SortSpace space, Overflow overflow, Consumer<Batch> output) {
     this.buffer = new SortBuffer(schema, order);
-    this.spills = new SpillFiles(schema, order, space.spillFolder());
+    this.spills = new SpillFiles(schema, order, space);
     this.memoryBytes = space.memoryBytes();
     this.overflow = overflow;
     this.output = output;

@@ -29,7 +29,9 @@ class SorterTest {
           List<Field> keys = PlainOrder.someKeys(data, schema);
           List<List<Object>> rows = data.rows(schema, data.pick(List.of(0, 1, 13, 900, 20_000)));
           RowOrder order = new RowOrder(keys.stream().map(schema.fields()::indexOf).toList());
-          SortSpace space = new SortSpace(data.pick(List.of(200_000L, 1L << 30)), spills);
+          SortSpace space =
+              new SortSpace(
+                  data.pick(List.of(200_000L, 1L << 30)), spills, data.pick(List.of(false, true)));
           List<List<Object>> sorted = new ArrayList<>();
           try (Sorter sorter =
               new Sorter(

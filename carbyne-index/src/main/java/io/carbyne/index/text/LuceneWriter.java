@@ -9,7 +9,6 @@ import io.carbyne.index.Contents;
 import io.carbyne.index.CountingOutput;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +21,6 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LogByteSizeMergePolicy;
 import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.SerialMergeScheduler;
-import org.apache.lucene.store.FSDirectory;
-import org.apache.lucene.store.NIOFSDirectory;
-import org.apache.lucene.store.NoLockFactory;
 
 /** Builds a Lucene index of one segment on local disk, and packs its files into one. */
 final class LuceneWriter {
@@ -33,7 +29,7 @@ final class LuceneWriter {
   private LuceneWriter() {}
 
   static void write(IndexSource source, int columnCount, OutputStream out) throws IOException {
-    try (FSDirectory folder = new NIOFSDirectory(source.scratchFolder(), NoLockFactory.INSTANCE)) {
+    try (ScratchDirectory folder = new ScratchDirectory(source)) {
       try (IndexWriter writer = new IndexWriter(folder, configure(source.memoryBytes()))) {
         addRows(source, columnCount, writer);
         writer.forceMerge(1);
@@ -74,7 +70,7 @@ final class LuceneWriter {
   }
 
   /** The smallest go last, so that opening finds them beside the table of contents. */
-  private static void pack(FSDirectory folder, OutputStream stream) throws IOException {
+  private static void pack(ScratchDirectory folder, OutputStream stream) throws IOException {
     Map<String, Long> lengths = new HashMap<>();
     for (String name : folder.listAll()) {
       lengths.put(name, folder.fileLength(name));
@@ -87,7 +83,7 @@ final class LuceneWriter {
             .toList()) {
       byte[] name = file.getKey().getBytes(UTF_8);
       contents.bytes(name, 0, name.length).number(out.position()).number(file.getValue());
-      Files.copy(folder.getDirectory().resolve(file.getKey()), out);
+      folder.copyTo(file.getKey(), out);
     }
     Contents.write(contents, LuceneProvider.VERSION, out);
   }

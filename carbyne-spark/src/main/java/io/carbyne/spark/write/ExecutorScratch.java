@@ -3,6 +3,7 @@ package io.carbyne.spark.write;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.core.sort.SortSpace;
 import java.nio.file.Path;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkEnv;
@@ -24,7 +25,9 @@ public record ExecutorScratch(int concurrentTasks) implements Scratch {
   @Override
   public SortSpace space() {
     int tasks = concurrentTasks > 0 ? concurrentTasks : Runtime.getRuntime().availableProcessors();
+    SparkConf settings = SparkEnv.get().conf();
     // Spark has no public way to ask for an executor's scratch disk.
-    return SortSpace.shareOfHeap(tasks, Path.of(Utils.getLocalDir(SparkEnv.get().conf())));
+    return SortSpace.shareOfHeap(tasks, Path.of(Utils.getLocalDir(settings)))
+        .withEncryption(settings.getBoolean("spark.io.encryption.enabled", false));
   }
 }
