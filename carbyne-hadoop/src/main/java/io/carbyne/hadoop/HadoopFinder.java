@@ -11,7 +11,7 @@ public final class HadoopFinder implements StorageFinder {
   @Override
   public Storage at(String location, Map<String, String> settings) {
     Configuration configuration = new Configuration();
-    settings.forEach(configuration::set);
+    settings.forEach((key, value) -> configuration.set(key, value, HadoopSettings.FOR_STORAGE));
     return HadoopStorage.at(new Path(location), configuration);
   }
 }

@@ -23,6 +23,9 @@ final class HadoopSettings implements Serializable {
   /** An engine adds settings of its own for each query and task, which need no new client. */
   private static final List<String> CLIENT_PREFIXES = List.of("fs.", "dfs.", "ipc.", "hadoop.");
 
+  /** The source of a setting that was given for storage alone, and so counts whatever its name. */
+  static final String FOR_STORAGE = "Carbyne's storage settings";
+
   private final HashMap<String, String> values = new HashMap<>();
   private final String id;
   private final transient @Nullable ClassLoader loader;
@@ -34,7 +37,8 @@ final class HadoopSettings implements Serializable {
       String[] sources = configuration.getPropertySources(key);
       if (sources == null || sources.length != 1 || !sources[0].endsWith("-default.xml")) {
         values.put(key, entry.getValue());
-        if (CLIENT_PREFIXES.stream().anyMatch(key::startsWith)) {
+        if (CLIENT_PREFIXES.stream().anyMatch(key::startsWith)
+            || (sources != null && List.of(sources).contains(FOR_STORAGE))) {
           // Unlike the entry's value, this has its ${variables} filled in.
           ofClients.put(key, configuration.get(key));
         }

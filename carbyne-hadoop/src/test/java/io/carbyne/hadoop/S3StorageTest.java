@@ -120,6 +120,12 @@ class S3StorageTest {
   }
 
   @Test
+  void anySettingThatIsGivenByHandTellsClientsApart() {
+    assertThat(storage("roles", Map.of("provider.role", "reader")).settingsId())
+        .isNotEqualTo(storage("roles", Map.of("provider.role", "writer")).settingsId());
+  }
+
+  @Test
   void s3aCommitsUnderAnyScheme() throws IOException {
     Map<String, String> settings = new HashMap<>(minio.settings());
     settings.put("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
