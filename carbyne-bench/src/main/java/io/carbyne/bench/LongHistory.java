@@ -7,6 +7,7 @@ import io.carbyne.core.change.NewSegment;
 import io.carbyne.core.change.Transaction;
 import io.carbyne.core.definition.Partition;
 import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.log.LogWriter;
 import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
@@ -66,9 +67,11 @@ record LongHistory(Table table) {
                           number,
                           new WritePlan(table.storage(), folder + "/" + number, definition, false)))
               .toList();
-      table.commit(
-          "LOAD DATA",
-          draft -> added.forEach(segment -> draft.put(segment.named(draft.newSegmentId(), 0))));
+      // The table would refuse these segments, whose data files do not exist.
+      new LogWriter(table.storage(), table.log())
+          .commit(
+              "LOAD DATA",
+              draft -> added.forEach(segment -> draft.put(segment.named(draft.newSegmentId(), 0))));
     }
   }
 

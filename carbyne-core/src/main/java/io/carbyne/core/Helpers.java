@@ -10,6 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -42,12 +43,15 @@ public final class Helpers {
     }
     List<CompletableFuture<R>> results =
         Stream.generate(CompletableFuture<R>::new).limit(inputs.size()).toList();
+    // A pool's thread would otherwise act as the user whose call first started it.
+    List<Supplier<R>> calls =
+        inputs.stream().map(input -> storage.<R>asCaller(() -> work.apply(input))).toList();
     AtomicInteger next = new AtomicInteger();
     Runnable share =
         () -> {
           for (int i = next.getAndIncrement(); i < inputs.size(); i = next.getAndIncrement()) {
             try {
-              results.get(i).complete(work.apply(inputs.get(i)));
+              results.get(i).complete(calls.get(i).get());
             } catch (Throwable e) {
               results.get(i).completeExceptionally(e);
             }

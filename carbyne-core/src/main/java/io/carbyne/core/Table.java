@@ -11,6 +11,7 @@ import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.segment.DataFile;
 import io.carbyne.core.segment.IndexCache;
+import io.carbyne.core.segment.SharedFolderCheck;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.storage.Storage;
 import java.util.List;
@@ -93,7 +94,8 @@ public final class Table {
   }
 
   public Snapshot commit(String operation, Upkeep upkeep, Consumer<Draft> change) {
-    return upkeep.around(() -> writer.commit(operation, change.andThen(upkeep::complete)));
+    Consumer<Draft> checked = change.andThen(new SharedFolderCheck(storage, log)::require);
+    return upkeep.around(() -> writer.commit(operation, checked.andThen(upkeep::complete)));
   }
 
   /** See {@link LogWriter#trimBefore}. */

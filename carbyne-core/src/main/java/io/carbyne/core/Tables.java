@@ -12,8 +12,11 @@ import io.carbyne.format.storage.Storage;
 public final class Tables {
   private static final int MOST_TABLES = 1024;
 
+  /** A reader keeps its first caller's storage, with that caller's keys and endpoint. */
+  private record LogKey(String location, String settingsId) {}
+
   private final IndexCache indexes = new IndexCache();
-  private final Cache<String, LogReader> logs =
+  private final Cache<LogKey, LogReader> logs =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_TABLES).softValues().build();
 
   private final Providers providers = new Providers();
@@ -44,7 +47,8 @@ public final class Tables {
   public Table at(Storage storage) {
     return new Table(
         storage,
-        logs.get(storage.location(), key -> new LogReader(storage)),
+        logs.get(
+            new LogKey(storage.location(), storage.settingsId()), key -> new LogReader(storage)),
         new Shared(indexes, providers, lookupCache, helpers, tasks));
   }
 }

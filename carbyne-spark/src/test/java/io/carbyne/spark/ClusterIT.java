@@ -1,13 +1,19 @@
 package io.carbyne.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.sort.Scratch;
+import io.carbyne.spark.load.SparkTasks;
 import io.carbyne.spark.testing.SqlScript;
 import io.carbyne.spark.testing.TestSpark;
+import io.carbyne.spark.write.ExecutorScratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -15,6 +21,9 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +42,7 @@ class ClusterIT {
     System.setProperty("spark.master", "local-cluster[2,1,1024]");
     System.setProperty("spark.executor.extraClassPath", System.getProperty("java.class.path"));
     System.setProperty("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1");
+    System.setProperty("spark.io.encryption.enabled", "true");
     hdfs = new MiniDFSCluster.Builder(new Configuration(), folder.toFile()).build();
   }
 
@@ -40,6 +50,33 @@ class ClusterIT {
   static void stop() {
     TestSpark.fresh().stop();
     hdfs.shutdown();
+  }
+
+  @Test
+  void executorsEncryptTheirSpillsWhenSparkDoes() {
+    SparkSession spark = TestSpark.fresh();
+    Scratch scratch = ExecutorScratch.of(spark.sparkContext());
+    assertThat(SparkTasks.of(spark).map(List.of(1), input -> scratch.space().encrypted()))
+        .containsExactly(true);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void filesThatOnlyAnExecutorCanSeeAreNotCommitted() {
+    SparkSession spark = TestSpark.fresh();
+    // Each process has its own working directory, as each machine has its own disk.
+    String folder = "/proc/self/cwd/target/unshared-" + UUID.randomUUID();
+    spark.sql("CREATE TABLE t (id bigint) USING carbyne LOCATION '" + folder + "'");
+    assertThatThrownBy(() -> spark.sql("INSERT INTO t SELECT * FROM range(0, 10, 1, 2)"))
+        .hasMessageContaining("this machine cannot see it");
+    assertThatThrownBy(
+            () ->
+                spark.sql(
+                    "CREATE TABLE u USING carbyne LOCATION '%s-u' AS SELECT * FROM range(0, 10, 1, 2)"
+                        .formatted(folder)))
+        .hasMessageContaining("this machine cannot see it");
+    assertThat(TestSpark.rows(spark, "SELECT * FROM t")).isEmpty();
+    assertThat(spark.catalog().tableExists("u")).isFalse();
   }
 
   static Stream<String> scripts() {

@@ -29,6 +29,7 @@ public final class LogReader {
 
   /** Whether there is a table here, even a damaged or half-dropped one. */
   public boolean exists() {
+    storage.refresh(TableFolder.LOG);
     return entries.has(0)
         || checkpoints.list().newest() >= 0
         || entries.newest() >= 0
@@ -36,6 +37,7 @@ public final class LogReader {
   }
 
   public Snapshot latest() {
+    storage.refresh(TableFolder.LOG);
     Snapshot known = remembered;
     Snapshot caughtUp = known == null ? null : catchUp(known);
     Snapshot latest = caughtUp != null ? caughtUp : readAfresh();

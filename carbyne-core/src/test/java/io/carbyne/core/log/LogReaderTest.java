@@ -17,13 +17,18 @@ import io.carbyne.core.proto.PartitionFieldProto;
 import io.carbyne.core.proto.SegmentProto;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.Storage;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -50,6 +55,38 @@ class LogReaderTest {
 
   private void appendEach(int count) {
     LongStream.range(0, count).forEach(i -> commit(begin(table).labelled("l" + i), ids(i, i + 1)));
+  }
+
+  /** The table as an NFS client sees it, which trusts its look-ups until it is refreshed. */
+  private Table withRememberedNames() {
+    Map<Object, Object> names = new HashMap<>();
+    InvocationHandler client =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("exists")) {
+            return names.computeIfAbsent(
+                arguments[0], path -> table.storage().exists((String) path));
+          } else if (method.getName().equals("refresh")) {
+            names.clear();
+          }
+          return method.invoke(table.storage(), arguments);
+        };
+    return new Tables()
+        .at(
+            (Storage)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Storage.class}, client));
+  }
+
+  @Test
+  void aReaderRefreshesTheNamesThatItsMachineRemembers() {
+    appendEach(51);
+    Table reader = withRememberedNames();
+    assertThat(List.of(reader.snapshot(), reader.snapshot())).allMatch(at -> at.version() == 51);
+    commit(begin(table), ids(51, 52));
+    assertThat(reader.snapshot().version()).isEqualTo(52);
+    assertThat(reader.exists()).isTrue();
+    table.drop();
+    assertThat(reader.exists()).isFalse();
   }
 
   @Test

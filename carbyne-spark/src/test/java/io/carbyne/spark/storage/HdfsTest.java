@@ -3,7 +3,9 @@ package io.carbyne.spark.storage;
 import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.carbyne.core.Helpers;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.HadoopStorage;
 import io.carbyne.hadoop.testing.Proxy;
@@ -12,9 +14,13 @@ import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -107,11 +113,29 @@ class HdfsTest extends RemoteStorageContract {
   }
 
   @Test
+  void thePlannersThreadsReadAsTheCallerAndNotAsWhoeverStartedThem() {
+    Storage storage = Locations.open(warehouse);
+    Helpers helpers = new Helpers();
+    Phaser both = new Phaser(2);
+    Function<Integer, String> whoReads =
+        input ->
+            assertDoesNotThrow(
+                () -> {
+                  both.awaitAdvanceInterruptibly(both.arrive(), 1, TimeUnit.MINUTES);
+                  return UserGroupInformation.getCurrentUser().getUserName();
+                });
+    PrivilegedAction<List<String>> plan = () -> helpers.map(storage, List.of(1, 2), whoReads);
+    for (String user : List.of("ann", "bob", "cy", "di")) {
+      assertThat(UserGroupInformation.createRemoteUser(user).doAs(plan))
+          .containsExactly(user, user);
+    }
+  }
+
+  @Test
   void everyBlockOfAFileIsSynced() throws IOException {
     Configuration settings = new Configuration();
     settings.set("dfs.replication", "1");
     settings.set("dfs.blocksize", "1m");
-    settings.setBoolean("fs.hdfs.impl.disable.cache", true);
     Storage storage =
         HadoopStorage.at(new org.apache.hadoop.fs.Path(cluster.getURI() + "/blocks"), settings);
     long before = syncs();

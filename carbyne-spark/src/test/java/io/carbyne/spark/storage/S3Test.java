@@ -57,6 +57,7 @@ class S3Test extends RemoteStorageContract {
   Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(server.settings());
     settings.put("fs.s3a.retry.interval", "10ms");
+    settings.put("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
     return settings;
   }
 
@@ -69,6 +70,25 @@ class S3Test extends RemoteStorageContract {
         "ALTER TABLE e RENAME TO f");
     assertThatThrownBy(() -> spark.sql("ALTER TABLE t RENAME TO u")).hasMessageContaining("copy");
     assertThat(rows(spark, "SELECT * FROM t, f")).containsExactly("1|2");
+  }
+
+  @Test
+  void aSessionReadsWithItsOwnKeysWhateverIsCached() {
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT 1 AS n");
+    String count = "SELECT count(*) FROM carbyne.`" + warehouse + "/t`";
+    assertThat(rows(spark, count)).containsExactly("1");
+
+    spark.conf().set("fs.s3a.secret.key", "mistyped");
+    assertThatThrownBy(() -> rows(spark, count)).hasMessageContaining("AccessDenied");
+    assertThat(rows(session(), count)).containsExactly("1");
+  }
+
+  @Test
+  void aWarehouseOnAnotherSchemeOfS3aIsWritten() {
+    warehouse = warehouse.replace("s3a:", "s3:");
+    TestSpark.run(
+        session(), "CREATE TABLE t USING carbyne AS SELECT 1 AS n", "INSERT INTO t VALUES 2");
+    assertThat(rows(session(), "SELECT sum(n) FROM t")).containsExactly("3");
   }
 
   @Test
