@@ -37,7 +37,7 @@ public final class CarbyneStorageHandler extends DefaultStorageHandler implement
 
   @Override
   public HiveMetaHook getMetaHook() {
-    return new KeepFiles();
+    return new KeepFiles(getConf());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.carbyne.hive;
 
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.metastore.HiveMetaHook;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
@@ -9,6 +10,12 @@ import org.apache.hadoop.hive.metastore.utils.MetaStoreUtils;
 
 /** Refuses whatever would let Hive delete a table's folder, which other engines share. */
 final class KeepFiles implements HiveMetaHook {
+  private final Configuration settings;
+
+  KeepFiles(Configuration settings) {
+    this.settings = settings;
+  }
+
   @Override
   public void preCreateTable(Table table) throws MetaException {
     if (!table.getSd().isSetLocation() || table.getPartitionKeysSize() > 0) {
@@ -16,6 +23,7 @@ final class KeepFiles implements HiveMetaHook {
           "Give the LOCATION of a Carbyne table, and no PARTITIONED BY: the table knows its partitions.");
     }
     requireExternal(table);
+    IgnoredClauses.refuseInCreate(table, settings);
     // The metastore would list the whole folder, and Hive would trust that size over an estimate.
     table.putToParameters(StatsSetupConst.DO_NOT_UPDATE_STATS, StatsSetupConst.TRUE);
   }
@@ -25,6 +33,7 @@ final class KeepFiles implements HiveMetaHook {
   public void preAlterTable(Table table, EnvironmentContext context) throws MetaException {
     HiveMetaHook.super.preAlterTable(table, context);
     requireExternal(table);
+    IgnoredClauses.refuseProperties(table);
   }
 
   @Override

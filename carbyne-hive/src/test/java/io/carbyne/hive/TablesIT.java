@@ -21,6 +21,8 @@ import org.apache.hadoop.hive.ql.exec.UDF;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TablesIT {
   @BeforeAll
@@ -158,6 +160,39 @@ class TablesIT {
   void timeTravelIsRefusedRatherThanIgnored() {
     assertThatThrownBy(() -> run("SELECT id FROM everything FOR SYSTEM_VERSION AS OF 1"))
         .hasMessageContaining("Time travel is not allowed");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          (id string) $STORED $HERE                                  | Leave out the list of columns
+          CLUSTERED BY (id) INTO 4 BUCKETS $STORED $HERE             | CLUSTERED BY
+          $STORED WITH SERDEPROPERTIES ('version'='1') $HERE         | 'version'
+          $STORED $HERE TBLPROPERTIES ('versionAsOf'='1')            | 'versionAsOf'
+          $STORED $HERE TBLPROPERTIES ('sort_columns'='id')          | 'sort_columns'
+          $STORED $HERE TBLPROPERTIES ('carbyne.query.version'='1')  | 'carbyne.query.version'
+          $STORED $HERE TBLPROPERTIES ('skip.header.line.count'='1') | 'skip.header.line.count'
+          """)
+  void aClauseThatCannotBeHonouredIsRefused(String clauses, String reason) {
+    String statement =
+        "CREATE EXTERNAL TABLE refused "
+            + clauses
+                .replace("$STORED", STORED)
+                .replace("$HERE", "LOCATION '" + SharedTable.folder() + "'");
+    run("DROP TABLE IF EXISTS refused");
+    assertThatThrownBy(() -> run(statement)).hasMessageContaining(reason);
+  }
+
+  @Test
+  void aTableTakesNotesAndItsTrueColumns() {
+    run("ALTER TABLE everything SET TBLPROPERTIES ('team'='sales')");
+    assertThatThrownBy(() -> run("ALTER TABLE everything SET TBLPROPERTIES ('versionAsOf'='1')"))
+        .hasMessageContaining("'versionAsOf'");
+    run(String.join("\n", run("SHOW CREATE TABLE everything")).replace("`everything`", "shown"));
+    assertThat(run("SELECT id FROM shown WHERE id = 7")).containsExactly("7");
   }
 
   @Test

@@ -7,9 +7,28 @@ import io.carbyne.format.storage.Storage;
 import io.carbyne.format.storage.StorageFinder;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.regex.Pattern;
 
 /** Opens what a user calls a location. */
 public record Locations(Map<String, String> storageSettings) {
+  private static final Pattern SCHEME = Pattern.compile("(?i)[a-z][a-z0-9+.-]+:/");
+
+  /** Hadoop takes any key, and a connector may read any with a dot. These are other tools'. */
+  private static final Pattern NOT_HADOOPS =
+      Pattern.compile("(?i)[^.]*|(spark|carbon|carbyne|aws|s3a?)\\..*");
+
+  /** Refuses the settings that Hadoop would silently ignore. */
+  static Locations checked(Map<String, String> storageSettings) {
+    for (String key : storageSettings.keySet()) {
+      if (NOT_HADOOPS.matcher(key).matches()) {
+        throw CarbyneException.invalid(
+            "'%s' is not one of Hadoop's settings. Name it as core-site.xml does, as in fs.s3a.endpoint.",
+            key);
+      }
+    }
+    return new Locations(storageSettings);
+  }
+
   LoneFile file(String location) {
     int name = location.lastIndexOf('/') + 1;
     if (name == location.length()) {
@@ -22,6 +41,13 @@ public record Locations(Map<String, String> storageSettings) {
   public Storage folder(String location) {
     if (location.isBlank()) {
       throw CarbyneException.invalid("The location is empty. Give the table's folder.");
+    }
+    // Carbyne's rule for such a path differs from Hadoop's, so either guess could be wrong.
+    String usual = storageSettings.getOrDefault("fs.defaultFS", "file:///");
+    if (!SCHEME.matcher(location).lookingAt() && LocalStorage.pathOf(usual).isEmpty()) {
+      throw CarbyneException.invalid(
+          "'%s' has no scheme, so it is a local folder, though fs.defaultFS is %s. Begin it with that, or with file:.",
+          location, usual);
     }
     return LocalStorage.pathOf(location)
         .<Storage>map(LocalStorage::at)

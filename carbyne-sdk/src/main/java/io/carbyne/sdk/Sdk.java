@@ -33,7 +33,7 @@ public final class Sdk implements Carbyne {
   }
 
   private Sdk(Map<String, String> storageSettings) {
-    this.locations = new Locations(storageSettings);
+    this.locations = translating(() -> Locations.checked(storageSettings));
   }
 
   @Override

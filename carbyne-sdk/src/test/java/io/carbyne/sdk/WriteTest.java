@@ -62,6 +62,20 @@ class WriteTest {
   }
 
   @Test
+  void aStorageSettingThatWouldDoNothingIsRefused() {
+    for (String key : List.of("spark.hadoop.fs.s3a.endpoint", "AWS_ACCESS_KEY_ID", "s3.endpoint")) {
+      assertFails(
+          () -> Carbyne.create(Map.of(key, "x")), TableException.Reason.INVALID_ARGUMENT, key);
+    }
+    Carbyne onHdfs = Carbyne.create(Map.of("fs.defaultFS", "hdfs://127.0.0.1:1"));
+    assertFails(
+        () -> onHdfs.createTable(folder.toString(), PAIRS),
+        TableException.Reason.INVALID_ARGUMENT,
+        "fs.defaultFS");
+    assertThat(onHdfs.createTable("file:" + folder, PAIRS).version()).isZero();
+  }
+
+  @Test
   void everyTypeComesBackFromATableAndFromAFile() {
     Scan source = carbyne.openTable(SharedTable.folder().toString()).scan();
     CarbyneTable table =

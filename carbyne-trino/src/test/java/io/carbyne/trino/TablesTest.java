@@ -182,6 +182,9 @@ class TablesTest {
     assertThatThrownBy(
             () -> trino.createCatalog("azure", "carbyne", Map.of("fs.azure.enabled", "true")))
         .hasStackTraceContaining("Remove fs.azure.enabled");
+    Map<String, String> mistyped = Map.of("carbyne.warehouse", "/lake", "carbyne.version", "3");
+    assertThatThrownBy(() -> trino.createCatalog("mistyped", "carbyne", mistyped))
+        .hasStackTraceContaining("'carbyne.version' was not used");
     trino.createCatalog("unreachable", "carbyne", Map.of("carbyne.warehouse", "s3://lake/tables"));
     assertThatThrownBy(() -> rows("SHOW SCHEMAS FROM unreachable"))
         .hasMessageContaining("fs.s3.enabled");
