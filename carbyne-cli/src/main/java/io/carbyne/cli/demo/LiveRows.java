@@ -22,14 +22,14 @@ record LiveRows(Console console, RaceSpark spark, Path folder) {
     Files.createDirectories(folder);
     spark.session().conf().set("demo.arrivals", folder.toString());
     spark.execute(
-        "CREATE TABLE arrivals (shop int, amount int) TBLPROPERTIES ('streaming'='source', 'format'='csv', 'path'='{{conf:demo.arrivals}}')");
+        "CREATE TABLE arrivals (shop int, amount int) TBLPROPERTIES ('streaming'='source', 'format'='csv', 'header'='false', 'path'='{{conf:demo.arrivals}}')");
     spark.execute("CREATE TABLE sales (shop int, amount int) STORED AS carbondata");
     spark.execute(
         "CREATE STREAM tills ON TABLE sales STMPROPERTIES ('interval'='200 milliseconds') AS SELECT * FROM arrivals");
     console.print("\nA stream now feeds a table, while the same query is asked again and again.");
     Random random = new Random(1);
     for (int round = 1; round <= ROUNDS; round++) {
-      // Spark passes over a hidden file, so it never sees one half written.
+      // The stream passes over a hidden file, so it never sees one half written.
       Path draft =
           Files.write(
               folder.resolve(".draft"),

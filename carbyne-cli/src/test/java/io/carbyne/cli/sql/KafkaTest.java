@@ -26,6 +26,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -67,12 +68,34 @@ class KafkaTest {
 
   private void create(String columns, String records, String more) throws Exception {
     kafka.createTopic(topic, 2);
-    spark.sql(
-        "CREATE TABLE source (%s) TBLPROPERTIES ('streaming'='source', 'format'='kafka', 'kafka.bootstrap.servers'='%s', 'subscribe'='%s', 'startingOffsets'='earliest', 'record_format'='%s'%s)"
-            .formatted(columns, kafka.address(), topic, records, more));
+    source(columns, kafka.address(), topic, ", 'record_format'='%s'%s".formatted(records, more));
     spark.sql(
         "CREATE TABLE sink (%s) STORED AS carbondata TBLPROPERTIES ('streaming'='true')"
             .formatted(columns));
+  }
+
+  private void source(String columns, String servers, String topics, String more) {
+    spark.sql(
+        "CREATE OR REPLACE TABLE source (%s) TBLPROPERTIES ('streaming'='source', 'format'='kafka', 'kafka.bootstrap.servers'='%s', 'subscribe'='%s'%s)"
+            .formatted(columns, servers, topics, more));
+  }
+
+  /** Runs a stream until it has read what is there, and gives the rows of its table. */
+  private List<String> drain(String name, String source, String sink) {
+    spark.sql(
+        "CREATE STREAM %s ON TABLE %s STMPROPERTIES ('trigger'='AvailableNow') AS SELECT * FROM %s"
+            .formatted(name, sink, source));
+    assertThat(
+            await()
+                .atMost(PATIENCE)
+                .pollInSameThread()
+                .until(() -> rows("SHOW STREAMS").get(0), row -> !row.contains("RUNNING")))
+        .contains("STOPPED");
+    return rows("SELECT * FROM " + sink + " ORDER BY 1");
+  }
+
+  private List<String> drain() {
+    return drain("s", "source", "sink");
   }
 
   private static String stream(String properties, String query) {
@@ -147,7 +170,8 @@ class KafkaTest {
         .contains("partition 0, offset 1", "More follows")
         .doesNotContain("FORCE");
 
-    kafka.send(topic, Stream.of("{\"other\":1}", "", null, "[1]", "{\"id\":5}"));
+    kafka.send(
+        topic, Stream.of("{\"other\":1}", "", null, "[1]", "{\"id\":5}", "{\"id\":6,\"tag\":[]}"));
     spark.sql(stream(", 'bad_records_action'='ignore'", "SELECT * FROM source"));
     awaitRows("SELECT id FROM sink", "1", "null", "5");
   }
@@ -164,6 +188,9 @@ class KafkaTest {
         Stream.of("1;\"a;\nb\";2024-01-01\r\n", "2;b", "3;c;2024-02-30", "4;d;\n5;e;", "6;é;"));
     spark.sql(stream("", "SELECT * FROM source"));
     awaitRows("SELECT id, name, string(day) FROM sink", "1|a;\nb|2024-01-01", "6|é|null");
+    spark.sql("STOP STREAMS ON TABLE sink");
+    forgetSparksLastCommit(new Tables().at(LocalStorage.at(SharedSpark.WAREHOUSE.resolve("sink"))));
+    assertThat(drain()).hasSize(2);
     StringBuilder redirected = new StringBuilder();
     for (java.io.File file : folder.toFile().listFiles()) {
       redirected.append(Files.readString(file.toPath()));
@@ -174,7 +201,84 @@ class KafkaTest {
             "has 2 fields",
             "partition 0, offset 1",
             "2024-02-30",
-            "not one CSV record");
+            "not one CSV record")
+        .containsOnlyOnce("has 2 fields");
+  }
+
+  @Test
+  void aNewStreamTakesEveryCommittedRecordAndNoOther() throws Exception {
+    create("id int", "csv", "");
+    kafka.send(topic, Stream.of("1"));
+    try (var aborted = kafka.sendInTransaction(topic, "2")) {
+      aborted.abortTransaction();
+    }
+    try (var open = kafka.sendInTransaction(topic, "3")) {
+      assertThat(drain()).containsExactly("1");
+      open.commitTransaction();
+    }
+    spark.sql(stream("", "SELECT * FROM source"));
+    awaitRows("SELECT * FROM sink", "1", "3");
+  }
+
+  @Test
+  void aStreamResumesOnlyFromTheTopicsThatItRead() throws Exception {
+    create("id int", "csv", "");
+    String other = topic + "-other";
+    kafka.createTopic(other, 1);
+    kafka.send(topic, Stream.of("1"));
+    kafka.send(other, Stream.of("2"));
+    assertThat(drain()).containsExactly("1");
+
+    try (KafkaBroker second = new KafkaBroker(folder)) {
+      second.createTopic(topic, 2);
+      second.send(topic, Stream.of("10", "11", "12"));
+      source("id int", second.address(), topic, "");
+      assertThatThrownBy(this::drain).hasMessageContainingAll("another cluster", "DROP STREAM");
+    }
+    source("id int", kafka.address(), other, "");
+    assertThatThrownBy(this::drain).hasMessageContaining("no longer reads the topic " + topic);
+    source("id int", kafka.address(), "missing", "");
+    assertThatThrownBy(this::drain).hasMessageContaining("no topic missing");
+    source("id int", kafka.address(), topic, ", 'startingOfsets'='latest'");
+    assertThatThrownBy(this::drain).hasMessageContaining("startingOffsets");
+
+    // The same cluster by another list of servers, and one more topic.
+    source("id int", kafka.address() + "," + kafka.address(), topic + ", " + other, "");
+    assertThat(drain()).containsExactly("1", "2");
+
+    kafka.deleteTopic(other);
+    kafka.createTopic(other, 1);
+    kafka.send(other, Stream.of("20", "21"));
+    assertThatThrownBy(this::drain).hasMessageContaining(other + " was deleted and created again");
+  }
+
+  /** It began at the latest offset, after 1, and then read 2 and 3, committed or not. */
+  @Test
+  void aStreamOfTheFirstReleaseResumes() throws Exception {
+    FileUtils.copyDirectory(
+        Path.of("src/test/fixtures/0.1.0/streams").toFile(), SharedSpark.WAREHOUSE.toFile());
+    spark.conf().set("test.servers", kafka.address());
+    try {
+      kafka.createTopic(topic, 1);
+      kafka.createTopic("released", 1);
+      kafka.send("released", Stream.of("1", "2"));
+      try (var open = kafka.sendInTransaction("released", "3")) {
+        assertThatThrownBy(() -> drain("kafka", "kafka_source", "kafka_sink"))
+            .hasMessageContaining("transaction is still open");
+        open.commitTransaction();
+      }
+      kafka.send("released", Stream.of("4"));
+      String replace =
+          "REPLACE TABLE kafka_source (id int) TBLPROPERTIES ('streaming'='source', 'format'='kafka', 'kafka.bootstrap.servers'='{{conf:test.servers}}', 'subscribe'='%s')";
+      spark.sql(replace.formatted(topic));
+      assertThatThrownBy(() -> drain("kafka", "kafka_source", "kafka_sink"))
+          .hasMessageContaining("no longer reads the topic released");
+      spark.sql(replace.formatted("released"));
+      assertThat(drain("kafka", "kafka_source", "kafka_sink")).containsExactly("2", "3", "4");
+    } finally {
+      Stream.of("DROP STREAM kafka", "DROP TABLE kafka_source", "DROP TABLE kafka_sink")
+          .forEach(spark::sql);
+    }
   }
 
   private Process startElsewhere(String script) throws IOException {

@@ -65,6 +65,9 @@ public final class KafkaBroker implements AutoCloseable {
             "1",
             "log.cleaner.dedupe.buffer.size",
             "2097152"));
+    settings.put("transaction.state.log.replication.factor", "1");
+    settings.put("transaction.state.log.min.isr", "1");
+    settings.put("transaction.state.log.num.partitions", "1");
     config = KafkaConfig.fromProps(settings);
     new Formatter()
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
@@ -114,6 +117,26 @@ public final class KafkaBroker implements AutoCloseable {
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
       admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).all().get();
     }
+  }
+
+  public void deleteTopic(String name) throws ExecutionException, InterruptedException {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
+      admin.deleteTopics(List.of(name)).all().get();
+    }
+  }
+
+  /** A producer whose transaction holds one message and is still open. */
+  public KafkaProducer<String, String> sendInTransaction(String topic, String message)
+      throws ExecutionException, InterruptedException {
+    KafkaProducer<String, String> transactional =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", address, "transactional.id", Uuid.randomUuid().toString()),
+            new StringSerializer(),
+            new StringSerializer());
+    transactional.initTransactions();
+    transactional.beginTransaction();
+    transactional.send(new ProducerRecord<>(topic, 0, null, message)).get();
+    return transactional;
   }
 
   /** Returns once the broker has them all. They go to the topic's partitions in turn. */

@@ -4,9 +4,14 @@ import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.table.Locations;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileManager.CancellableFSDataOutputStream;
 import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
@@ -29,7 +34,7 @@ public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManage
   @Override
   public CancellableFSDataOutputStream createAtomic(Path path, boolean overwrite) {
     if (overwrite) {
-      return super.createAtomic(path, true);
+      return putsWholeFiles(path) ? replacing(path) : super.createAtomic(path, true);
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     return new CancellableFSDataOutputStream(bytes) {
@@ -48,6 +53,46 @@ public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManage
         }
       }
     };
+  }
+
+  private boolean putsWholeFiles(Path path) {
+    try {
+      return fs().hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** On S3 a file replaces the old one in the instant when it is closed, while a rename copies. */
+  private CancellableFSDataOutputStream replacing(Path path) {
+    try {
+      FSDataOutputStream upload = fs().create(path, true);
+      return new CancellableFSDataOutputStream(upload) {
+        @Override
+        public void cancel() {
+          upload.abort();
+        }
+      };
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * A batch that runs again must replace the state that it wrote before. Spark's plain rename does
+   * so only on local files: HDFS refuses it, and Spark then keeps the old file with no word.
+   */
+  @Override
+  public void renameTempFile(Path draft, Path file, boolean overwrite) {
+    if (!overwrite || isLocal()) {
+      super.renameTempFile(draft, file, overwrite);
+      return;
+    }
+    try {
+      FileUtil.rename(fs(), draft, file, Options.Rename.OVERWRITE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void publish(Path path, byte[] content) throws FileAlreadyExistsException {

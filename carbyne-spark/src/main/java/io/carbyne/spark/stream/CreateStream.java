@@ -15,10 +15,10 @@ import io.carbyne.spark.table.CachedTables;
 import io.carbyne.spark.table.Compactors;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -37,7 +37,6 @@ import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** CREATE STREAM, which starts a stream or resumes it from its checkpoint. */
@@ -84,18 +83,23 @@ public record CreateStream(
     // session.
     org.apache.spark.sql.classic.SparkSession spark = parent.cloneSession();
     spark.conf().set(AtomicCheckpoints.SETTING, AtomicCheckpoints.class.getName());
-    spark.conf().set("spark.sql.csv.parser.columnPruning.enabled", false);
     options.settings().forEach(spark.conf()::set);
 
     Secrets secrets = new Secrets(spark);
-    Set<String> sources = new TreeSet<>();
+    Resumption resumption = new Resumption(table, target.source().snapshot().streams().get(stream));
+    List<Origin> origins = new ArrayList<>();
+    Function<SparkTable, Dataset<Row>> opener =
+        source -> {
+          SourceTable.Opened opened =
+              new SourceTable(spark, source, secrets, options.badRecords(), resumption)
+                  .open(origins.size());
+          origins.add(opened.origin());
+          return opened.rows();
+        };
     Dataset<Row> rows =
         secrets.hiddenFrom(
             () ->
-                fitted(
-                    Dataset$.MODULE$.ofRows(
-                        spark, withSources(query, spark, secrets, options, sources)),
-                    target));
+                fitted(Dataset$.MODULE$.ofRows(spark, withSources(query, spark, opener)), target));
     if (!rows.isStreaming()) {
       throw CarbyneException.invalid(
           "A stream's query must read a source table. Create one with TBLPROPERTIES ('streaming'='source', 'format'='kafka', ...).");
@@ -103,8 +107,11 @@ public record CreateStream(
     // Whatever can be refused is refused before a run elsewhere is ended.
     UnsupportedOperationChecker.checkForStreaming(
         rows.queryExecution().analyzed(), org.apache.spark.sql.streaming.OutputMode.Append());
-    requireCheckpoint(table, target.source().snapshot().streams().get(stream));
-    StreamMark mark = new NamedStreams(table).start(stream, String.join(", ", sources));
+    resumption.requireSame(spark, stream, origins);
+    String sources =
+        origins.stream().map(Origin::table).distinct().sorted().collect(Collectors.joining(", "));
+    StreamMark mark = new NamedStreams(table).start(stream, sources);
+    resumption.record(table, mark, origins);
     String checkpoint =
         new org.apache.hadoop.fs.Path(Locations.uri(table.storage().child(mark.checkpoint())))
             .toString();
@@ -130,11 +137,7 @@ public record CreateStream(
   }
 
   private static LogicalPlan withSources(
-      LogicalPlan query,
-      SparkSession spark,
-      Secrets secrets,
-      StreamProperties options,
-      Set<String> found) {
+      LogicalPlan query, SparkSession spark, Function<SparkTable, Dataset<Row>> opener) {
     // A name that a WITH clause defines hides a source of that name.
     return CTESubstitution.apply(query)
         .transformWithSubqueries(
@@ -146,15 +149,10 @@ public record CreateStream(
                   return TableName.find(spark, Scala.list(named.multipartIdentifier()))
                       .filter(table -> table.definition().isSource())
                       .<LogicalPlan>map(
-                          table -> {
-                            found.add(table.name());
-                            return SubqueryAlias$.MODULE$.apply(
-                                named.multipartIdentifier(),
-                                new SourceTable(spark, table, secrets)
-                                    .open(options.badRecords())
-                                    .queryExecution()
-                                    .analyzed());
-                          })
+                          table ->
+                              SubqueryAlias$.MODULE$.apply(
+                                  named.multipartIdentifier(),
+                                  opener.apply(table).queryExecution().analyzed()))
                       .orElse(plan);
                 }));
   }
@@ -188,17 +186,5 @@ public record CreateStream(
             CommandExecutionMode.SKIP())
         .assertAnalyzed();
     return named;
-  }
-
-  /** Without it Spark would begin anew, and repeat or skip records with no word. */
-  private static void requireCheckpoint(Table table, @Nullable StreamMark mark) {
-    if (mark != null
-        && mark.last() != null
-        && !table.storage().exists(mark.checkpoint() + "/metadata")) {
-      throw new CarbyneException(
-          ErrorCode.NOT_FOUND,
-          "The checkpoint of stream %s, %s/%s, is gone. Restore it from a copy; or DROP STREAM, and create it again from the offsets that you want."
-              .formatted(mark.name(), table.storage().location(), mark.checkpoint()));
-    }
   }
 }

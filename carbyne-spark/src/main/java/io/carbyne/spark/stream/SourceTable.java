@@ -1,46 +1,64 @@
 package io.carbyne.spark.stream;
 
 import io.carbyne.core.Names;
-import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.definition.SourceProperties;
 import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.load.StreamedRecords;
-import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.datasources.DataSource;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.v2.FileDataSourceV2;
 import org.apache.spark.sql.streaming.DataStreamReader;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** Opens the stream that a source table describes. */
-record SourceTable(SparkSession spark, SparkTable table, Secrets secrets) {
+final class SourceTable {
   static final List<String> BAD_RECORD_OPTIONS = List.of("BAD_RECORDS_ACTION", "BAD_RECORD_PATH");
 
-  /**
-   * After each poll Spark seeks, which throws away the rest of what was fetched. With Kafka's 500,
-   * small records would each be fetched many times. The bytes of a fetch still bound the memory.
-   */
-  private static final String RECORDS_PER_POLL = "100000";
+  private static final String RECORD_FORMAT = "record_format";
+
+  private final SparkSession spark;
+  private final SparkTable table;
+  private final Resumption resumption;
+  private final Map<String, String> properties;
+  private final String format;
 
   private enum RecordFormat {
     CSV,
     JSON
   }
 
+  /** A source's rows, and where they come from. */
+  record Opened(Dataset<Row> rows, Origin origin) {}
+
   /** The overrides are the stream's own options for bad records. */
-  Dataset<Row> open(Map<String, String> overrides) {
-    Map<String, String> properties = SourceProperties.of(table.definition().properties());
+  SourceTable(
+      SparkSession spark,
+      SparkTable table,
+      Secrets secrets,
+      Map<String, String> overrides,
+      Resumption resumption) {
+    this.spark = spark;
+    this.table = table;
+    this.resumption = resumption;
+    this.properties = SourceProperties.of(table.definition().properties());
     properties.putAll(overrides);
-    String format =
-        Optional.ofNullable(properties.remove("format"))
+    properties.replaceAll((key, value) -> secrets.fillIn(value));
+    this.format =
+        Optional.ofNullable(properties.remove(FolderOptions.FORMAT))
             .orElseThrow(
                 () ->
                     CarbyneException.invalid(
@@ -48,48 +66,77 @@ record SourceTable(SparkSession spark, SparkTable table, Secrets secrets) {
                         table.name()))
             .strip()
             .toLowerCase(Locale.ROOT);
-    String records = properties.remove("record_format");
-    boolean ofMessages = records != null || format.equals("kafka") || format.equals("socket");
-
-    List<Map.Entry<String, String>> ours = new ArrayList<>();
-    for (String name :
-        Stream.concat(
-                BAD_RECORD_OPTIONS.stream(),
-                ofMessages ? CsvOptions.NAMES.stream() : Stream.empty())
-            .toList()) {
-      Optional.ofNullable(properties.remove(name))
-          .ifPresent(value -> ours.add(Map.entry(name, value)));
-    }
-    LoadOptions options = new LoadOptions(ours, name -> Optional.empty());
-    StreamedRecords rows =
-        new StreamedRecords(table.definition().schema(), options.badRecords(Locations::resolve));
-
-    if (format.equals("kafka")) {
-      properties.putIfAbsent("kafka.max.poll.records", RECORDS_PER_POLL);
-    }
-    properties.replaceAll((key, value) -> secrets.fillIn(value));
-    DataStreamReader reader = spark.readStream().format(format).options(properties);
-    if (ofMessages) {
-      boolean isJson =
-          records != null
-              && Names.parse("record_format", records, RecordFormat.class) == RecordFormat.JSON;
-      return rows.fromMessages(
-          reader.load(), isJson ? options.forFiles(List.of(".json")) : csvOptions(options));
-    }
-    return switch (format) {
-      case "csv" -> rows.fromCsvFiles(reader);
-      case "json" -> rows.fromJsonLines(reader);
-      default -> reader.schema(SparkTypes.inQueries(table.definition().schema())).load();
-    };
   }
 
-  private LoadOptions csvOptions(LoadOptions options) {
-    if (options.values().containsKey("ENCODING")
-        || Boolean.parseBoolean(options.values().get("HEADER"))) {
-      throw CarbyneException.invalid(
-          "Messages are in UTF-8 and have no header. Remove ENCODING and HEADER from %s; FILEHEADER can name the fields.",
-          table.name());
+  /** The number tells this source from the query's others. */
+  Opened open(int number) {
+    Schema columns = table.definition().schema();
+    if (RecordOptions.isLoadFormat(format)) {
+      return files(SparkTypes.of(columns));
+    } else if (!properties.containsKey(RECORD_FORMAT)
+        && !format.equals("kafka")
+        && !format.equals("socket")) {
+      // Such a source has read its own records, and leaves none that could be bad.
+      BAD_RECORD_OPTIONS.forEach(properties::remove);
+      return isOfFiles()
+          ? files(SparkTypes.of(columns))
+          : new Opened(reader().schema(SparkTypes.inQueries(columns)).load(), otherOrigin());
     }
-    return options;
+    RecordFormat records =
+        Names.parse(
+            RECORD_FORMAT,
+            Objects.toString(properties.remove(RECORD_FORMAT), "csv"),
+            RecordFormat.class);
+    LoadOptions options = RecordOptions.takeOfMessages(spark, records.name(), properties);
+    Opened messages = messages();
+    return new Opened(
+        new StreamedRecords(columns, options, number).fromMessages(messages.rows), messages.origin);
+  }
+
+  /** Rows with a column {@code value}. */
+  private Opened messages() {
+    if (format.equals("kafka")) {
+      Map<String, String> options = KafkaOptions.complete(properties);
+      Dataset<Row> rows = spark.readStream().format(format).options(options).load();
+      return new Opened(
+          rows, new KafkaSource(table.name(), options).origin(resumption.offsetsWithoutOrigins()));
+    }
+    return isOfFiles()
+        ? files(new StructType().add("value", DataTypes.StringType))
+        : new Opened(reader().load(), otherOrigin());
+  }
+
+  private boolean isOfFiles() {
+    Class<?> provider = DataSource.lookupDataSource(format, spark.sessionState().conf());
+    return FileFormat.class.isAssignableFrom(provider)
+        || FileDataSourceV2.class.isAssignableFrom(provider);
+  }
+
+  private Opened files(StructType columns) {
+    // A load takes Hadoop's settings from its session. Those of a source must reach no other
+    // source, nor the table.
+    SparkSession own = spark.cloneSession();
+    Map<String, String> options = new HashMap<>(Map.of(FolderOptions.FORMAT, format));
+    properties.forEach(
+        (name, value) -> {
+          if (name.startsWith("fs.") || name.startsWith("dfs.")) {
+            own.conf().set(name, value);
+          } else {
+            options.put(name, value);
+          }
+        });
+    String root = new FolderListing(own, new FolderOptions(options)).root().toString();
+    return new Opened(
+        FolderProvider.open(own, columns, options, resumption),
+        new Origin(table.name(), Origin.FOLDER, root));
+  }
+
+  private DataStreamReader reader() {
+    return spark.readStream().format(format).options(properties);
+  }
+
+  private Origin otherOrigin() {
+    return new Origin(
+        table.name(), format + " source", properties.getOrDefault(FolderOptions.PATH, ""));
   }
 }

@@ -1,18 +1,22 @@
 package io.carbyne.spark.storage;
 
 import static io.carbyne.spark.testing.TestSpark.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.testing.Proxy;
+import io.carbyne.spark.stream.AtomicCheckpoints;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.testing.SqlScript;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -89,6 +93,47 @@ abstract class RemoteStorageContract {
     assertThat(winners).hasSize(1);
     assertThat(storage.read("log/1")).containsExactly(winners.get(0));
     assertThat(storage.list("log")).containsExactly("1");
+  }
+
+  /** A batch that runs again writes its state again, and may not have the same rows. */
+  @Test
+  void aStreamsStateFileIsReplacedWholeOrNotAtAll() throws IOException {
+    org.apache.hadoop.fs.Path file = new org.apache.hadoop.fs.Path(warehouse, "state/1.delta");
+    AtomicCheckpoints files =
+        new AtomicCheckpoints(file.getParent(), spark.sessionState().newHadoopConf());
+    for (int attempt = 1; attempt <= 3; attempt++) {
+      try (var out = files.createAtomic(file, true)) {
+        out.write(attempt);
+        if (attempt == 3) {
+          out.cancel();
+        }
+      }
+    }
+    assertThat(Locations.open(warehouse).read("state/1.delta")).containsExactly(2);
+    assertThat(Locations.open(warehouse).list("state")).containsExactly("1.delta");
+  }
+
+  @Test
+  void aStreamWithStateFollowsAFolderThroughARestart() {
+    Storage landing = Locations.open(warehouse + "-landing");
+    TestSpark.run(
+        spark,
+        "SET spark.sql.shuffle.partitions = 1",
+        "CREATE TABLE t (n int) USING carbyne",
+        "CREATE TABLE files (n int) TBLPROPERTIES ('streaming'='source', 'format'='csv', 'path'='%s')"
+            .formatted(landing.location()));
+    for (int n = 1; n <= 2; n++) {
+      landing.createIfAbsent("sub/" + n + ".csv", ("n\n" + n).getBytes(UTF_8));
+      spark.sql(
+          "CREATE STREAM s ON TABLE t STMPROPERTIES ('trigger'='AvailableNow') AS SELECT a.n FROM files a JOIN files b ON b.n = a.n + 1");
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .pollInSameThread()
+          .until(() -> !rows(spark, "SHOW STREAMS ON TABLE t").get(0).contains("RUNNING"));
+      assertThat(rows(spark, "SHOW STREAMS ON TABLE t").get(0)).contains("STOPPED");
+    }
+    spark.sql("DROP STREAM s");
+    assertThat(rows(spark, "SELECT n FROM t")).containsExactly("1");
   }
 
   @Test

@@ -1,0 +1,67 @@
+package io.carbyne.spark.stream;
+
+import io.carbyne.core.Names;
+import io.carbyne.format.CarbyneException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The options that a source hands to Spark's Kafka connector, which ignores any it does not know.
+ */
+final class KafkaOptions {
+  static final String CLIENT = "kafka.";
+  static final String ISOLATION = CLIENT + "isolation.level";
+
+  /**
+   * After each poll Spark seeks, which throws away the rest of what was fetched. With Kafka's 500,
+   * small records would each be fetched many times. The bytes of a fetch still bound the memory.
+   */
+  private static final String RECORDS_PER_POLL = "100000";
+
+  private static final List<String> OF_CONNECTOR =
+      List.of(
+          "assign",
+          "subscribe",
+          "subscribePattern",
+          "startingOffsets",
+          "startingOffsetsByTimestamp",
+          "startingOffsetsByTimestampStrategy",
+          "startingTimestamp",
+          "failOnDataLoss",
+          "minPartitions",
+          "maxRecordsPerPartition",
+          "maxOffsetsPerTrigger",
+          "minOffsetsPerTrigger",
+          "maxTriggerDelay",
+          "fetchOffset.numRetries",
+          "fetchOffset.retryIntervalMs",
+          "kafkaConsumer.pollTimeoutMs",
+          "groupIdPrefix",
+          "includeHeaders");
+
+  private KafkaOptions() {}
+
+  static boolean isOfClient(String name) {
+    return name.startsWith(CLIENT);
+  }
+
+  /** Checks their names, and adds the defaults with which every committed record is read once. */
+  static Map<String, String> complete(Map<String, String> given) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.put(ISOLATION, "read_committed");
+    options.put(CLIENT + "max.poll.records", RECORDS_PER_POLL);
+    // Spark lets either of the options that start at a time win over this one.
+    options.put("startingOffsets", "earliest");
+    given.forEach(
+        (name, value) -> {
+          if (!isOfClient(name) && OF_CONNECTOR.stream().noneMatch(name::equalsIgnoreCase)) {
+            throw CarbyneException.invalid(
+                "%s The settings of Kafka's client start with '%s'.",
+                Names.unknown("option of a Kafka source", name, OF_CONNECTOR).getMessage(), CLIENT);
+          }
+          options.put(name, value);
+        });
+    return options;
+  }
+}

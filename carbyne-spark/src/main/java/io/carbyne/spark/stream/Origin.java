@@ -1,0 +1,45 @@
+package io.carbyne.spark.stream;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What one source of a stream reads. Its offsets mean something only there.
+ *
+ * @param table the source table's name
+ * @param kind what the id names: {@link #CLUSTER}, {@link #FOLDER}, or another source's format
+ * @param id the id of a Kafka cluster, or a whole path
+ * @param subscription how the source chooses its topics
+ * @param topics their ids, by name. An id is empty where it is not to be compared
+ */
+record Origin(
+    String table, String kind, String id, String subscription, Map<String, String> topics) {
+  static final String CLUSTER = "cluster";
+  static final String FOLDER = "folder";
+
+  Origin(String table, String kind, String id) {
+    this(table, kind, id, "", Map.of());
+  }
+
+  /** Why offsets taken here mean nothing in the other origin, if that is so. */
+  Optional<String> changeIn(Origin now) {
+    if (!kind.equals(now.kind)) {
+      return Optional.of(now.table + " now has another format");
+    } else if (!id.equals(now.id)) {
+      return Optional.of("%s now points at another %s".formatted(now.table, kind));
+    }
+    for (Map.Entry<String, String> topic : topics.entrySet()) {
+      String topicId = now.topics.get(topic.getKey());
+      // Topics come and go under one pattern, and Spark reports the records that it then misses.
+      if (topicId == null && !subscription.equals(now.subscription)) {
+        return Optional.of(now.table + " no longer reads the topic " + topic.getKey());
+      } else if (topicId != null
+          && !topicId.isEmpty()
+          && !topic.getValue().isEmpty()
+          && !topicId.equals(topic.getValue())) {
+        return Optional.of("the topic " + topic.getKey() + " was deleted and created again");
+      }
+    }
+    return Optional.empty();
+  }
+}
