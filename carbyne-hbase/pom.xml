@@ -36,6 +36,13 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- HBase's AccessController loads a class that Hadoop's shaded client names, and only this has. -->
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The tests borrow one class from each of these two. -->
     <dependency>
       <groupId>io.carbyne</groupId>

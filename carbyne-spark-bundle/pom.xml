@@ -20,6 +20,19 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- For the interface of a password check, which Spark's Thrift server took over from Hive. -->
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-service</artifactId>
+      <version>2.3.10</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>1.12.0</version>

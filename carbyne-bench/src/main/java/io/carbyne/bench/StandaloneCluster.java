@@ -36,6 +36,7 @@ final class StandaloneCluster implements AutoCloseable {
   /** For an application with so many executors, each of which sees one core. */
   static Map<String, String> settings(int executors) {
     return Map.of(
+        "spark.authenticate", "false",
         "spark.cores.max", Integer.toString(executors),
         "spark.executor.cores", "1",
         "spark.executor.memory", "2g",

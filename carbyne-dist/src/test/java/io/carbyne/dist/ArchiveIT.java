@@ -116,10 +116,19 @@ class ArchiveIT {
       port = Integer.toString(free.getLocalPort());
     }
     Process server =
-        carbyne("serve", "--spark-home", System.getProperty("stock.spark"), "--port", port).start();
+        carbyne(
+                "serve",
+                "--spark-home",
+                System.getProperty("stock.spark"),
+                "--port",
+                port,
+                "--password-file",
+                "password")
+            .start();
     try {
       await().atMost(3, MINUTES).until(() -> !server.isAlive() || read("out").contains("\n"));
       assertThat(read("out")).as(read("err")).contains("Listening at");
+      assertThat(work.resolve("password")).isNotEmptyFile();
       assertThat(read("err")).doesNotContain("ClassNotFoundException");
     } finally {
       server.destroy();

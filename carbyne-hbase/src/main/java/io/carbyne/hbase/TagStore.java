@@ -36,7 +36,8 @@ public final class TagStore implements AutoCloseable {
    * Creates the tables {@code <name>_forward} and {@code <name>_index}, unless they are there.
    *
    * @param partitions a power of two from 4 to 4,096, which cannot be changed later
-   * @param coprocessorJar where HBase's servers can read it, or null if it is on their class path
+   * @param coprocessorJar where HBase's servers can read it, or null if it is on their class path.
+   *     A store that is there changes to this jar, or keeps its own if this is null
    */
   public static void create(
       Connection connection, String name, int partitions, @Nullable String coprocessorJar)

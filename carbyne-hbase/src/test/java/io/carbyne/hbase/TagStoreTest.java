@@ -187,7 +187,8 @@ class TagStoreTest {
   }
 
   @Test
-  void aWriteThatReachedOnlyTheIndexIsFinishedByAReaderAWriterOrARepair() throws IOException {
+  void aWriteThatReachedOnlyTheIndexIsSeenByAReaderAndFinishedByAWriterOrARepair()
+      throws IOException {
     for (long uid = 1; uid <= 3; uid++) {
       store.set(uid, CAR);
     }
@@ -206,11 +207,12 @@ class TagStoreTest {
     assertThat(forwardRows()).isEqualTo(Map.of(1L, Set.of(CAR), 2L, Set.of(CAR), 3L, Set.of(CAR)));
 
     assertThat(store.get(1).orElseThrow()).containsExactly(BOAT);
+    assertThat(store.get(2).orElseThrow()).containsExactlyInAnyOrder(BOAT, CAR);
+    assertThat(store.get(3)).isEmpty();
     store.remove(2, CAR);
-    assertThat(forwardRows())
-        .isEqualTo(Map.of(1L, Set.of(BOAT), 2L, Set.of(BOAT), 3L, Set.of(CAR)));
+    assertThat(forwardRows()).isEqualTo(Map.of(1L, Set.of(CAR), 2L, Set.of(BOAT), 3L, Set.of(CAR)));
     store.repair();
-    assertThat(forwardRows()).containsOnlyKeys(1L, 2L);
+    assertThat(forwardRows()).isEqualTo(Map.of(1L, Set.of(BOAT), 2L, Set.of(BOAT)));
     try (Table index = CONNECTION.getTable(tables.index())) {
       for (int partition = 0; partition < PARTITIONS; partition++) {
         assertThat(Journal.of(index.get(Journal.request(partition))).entries()).isEmpty();

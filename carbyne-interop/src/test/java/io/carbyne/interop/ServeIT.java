@@ -5,11 +5,16 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.carbyne.core.testing.DocProgram;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,33 +39,19 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One real {@code carbyne serve}, with the docs' password check, and Spark's own clients. */
+/** One real {@code carbyne serve}, with its default protections, and Spark's own clients. */
 @EnabledIfSystemProperty(
     named = "stock.spark",
     matches = ".+",
     disabledReason =
         "Needs a Spark 4.1 distribution: pass -Dstock.spark=SPARK_HOME, as .ci/run does")
 class ServeIT {
-  private static final String PASSWORD = "only-for-this-test";
-
   @TempDir static Path folder;
   private static Server server;
+  private static String password;
 
   @BeforeAll
   static void start() throws Exception {
-    Path classes = Files.createDirectory(folder.resolve("classes"));
-    Path source = Files.writeString(classes.resolve("TeamPassword.java"), page().code("java"));
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    "-proc:none",
-                    "-cp",
-                    filesIn("jars", "thriftserver"),
-                    source.toString()))
-        .isZero();
     SharedTable.copyInto(folder.resolve("warehouse"));
 
     // Spark's files must count, except where they disagree with the command about who may connect.
@@ -68,18 +59,15 @@ class ServeIT {
     Files.writeString(
         conf.resolve("spark-defaults.conf"),
         """
-        spark.driver.extraClassPath %s
         spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1
         spark.sql.session.timeZone UTC
         spark.sql.shuffle.partitions 3
         spark.hadoop.hive.server2.authentication NONE
-        """
-            .formatted(classes));
+        """);
     Files.writeString(
         conf.resolve("hive-site.xml"),
         """
         <configuration>
-          <property><name>hive.server2.custom.authentication.class</name><value>TeamPassword</value></property>
           <property><name>hive.server2.authentication</name><value>NONE</value></property>
           <property><name>hive.server2.thrift.bind.host</name><value>127.0.0.2</value></property>
         </configuration>
@@ -88,11 +76,11 @@ class ServeIT {
         new Server(
             home(),
             folder,
-            Map.of("TEAM_PASSWORD", PASSWORD, "SPARK_CONF_DIR", conf.toString()),
-            "hive.server2.authentication=CUSTOM",
-            "spark.sql.catalog.beta=io.carbyne.spark.CarbyneCatalog",
-            "spark.sql.catalog.beta.warehouse=" + folder.resolve("beta"));
+            Map.of("SPARK_CONF_DIR", conf.toString()),
+            "--conf=spark.sql.catalog.beta=io.carbyne.spark.CarbyneCatalog",
+            "--conf=spark.sql.catalog.beta.warehouse=" + folder.resolve("beta"));
     server.awaitListening();
+    password = Files.readString(folder.resolve(".carbyne/server-password")).strip();
   }
 
   @AfterAll
@@ -118,7 +106,7 @@ class ServeIT {
   }
 
   private static Connection connect(String user) throws Exception {
-    return server.connect("", user, PASSWORD);
+    return server.connect("", user, password);
   }
 
   /** The last statement's rows, as {@link TestSpark#rows} writes them. */
@@ -145,10 +133,104 @@ class ServeIT {
   }
 
   @Test
-  void aWrongPasswordIsRefused() {
+  void aWrongOrMissingPasswordIsRefused() {
     assertThatThrownBy(() -> server.connect("", "mei", "wrong").close())
         .isInstanceOf(SQLException.class)
         .hasMessageContaining("validating the login");
+    assertThatThrownBy(() -> server.connect("", "", "").close())
+        .hasMessageContaining("validating the login");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void thePasswordIsInNoLogArgumentOrSetting() throws Exception {
+    try (Connection connection = connect("mei")) {
+      // The UI's page of settings shows the same ones.
+      assertThat(String.join("\n", run(connection, "SET")))
+          .contains("spark.authenticate|true")
+          .doesNotContain(password);
+    }
+    assertThat(server.arguments()).contains("HiveThriftServer2").doesNotContain(password);
+    assertThat(server.log()).contains("server-password").doesNotContain(password);
+  }
+
+  @Test
+  void noOtherProgramCanTakeSparkConnectsPortOnIpv6() throws IOException {
+    InetAddress loopback = InetAddress.getByName("::1");
+    assumeTrue(NetworkInterface.getByInetAddress(loopback) != null);
+    assertThatThrownBy(() -> new ServerSocket(server.connectPort, 1, loopback).close())
+        .isInstanceOf(BindException.class);
+  }
+
+  @Test
+  void aTableWithNoFormatIsCarbynes() throws Exception {
+    try (Connection connection = connect("mei")) {
+      run(connection, "CREATE TABLE bare (id int)", "CREATE TABLE copied AS SELECT 1 AS id");
+    }
+    assertThat(folder.resolve("warehouse/bare/_log")).isDirectory();
+    assertThat(folder.resolve("warehouse/copied/_log")).isDirectory();
+  }
+
+  /** A second server, with the docs' own password check and the docs' settings for TLS. */
+  @Test
+  void aCustomCheckWorksOverTls(@TempDir Path other) throws Exception {
+    DocProgram page = new DocProgram("server.md", other);
+    Path source = Files.writeString(other.resolve("TeamPassword.java"), page.code("java"));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-cp",
+                    filesIn("jars", "thriftserver"),
+                    source.toString()))
+        .isZero();
+    Path keys = other.resolve("server.p12");
+    String keyPassword = "KEYSTORE_PASSWORD";
+    DocProgram.run(
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=localhost",
+            "-keystore",
+            keys.toString(),
+            "-storepass",
+            keyPassword),
+        other);
+    Files.writeString(other.resolve("hive-site.xml"), page.code("xml"));
+
+    try (Server secure =
+        new Server(
+            home(),
+            other,
+            Map.of("TEAM_PASSWORD", "ours", "SPARK_CONF_DIR", other.toString()),
+            "--no-token",
+            "--conf=spark.driver.extraClassPath=" + other,
+            "--conf=spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1",
+            "--conf=hive.server2.authentication=CUSTOM",
+            "--conf=hive.server2.custom.authentication.class=TeamPassword")) {
+      secure.awaitListening();
+      String tls =
+          "/default;ssl=true;sslTrustStore=%s;trustStorePassword=%s".formatted(keys, keyPassword);
+      try (Connection connection = secure.connect(tls, "mei", "ours")) {
+        assertThat(String.join("\n", run(connection, "SET")))
+            .contains("use.SSL|true")
+            .doesNotContain(keyPassword);
+      }
+      assertThatThrownBy(() -> secure.connect(tls, "mei", "wrong").close())
+          .hasMessageContaining("validating the login");
+      assertThatThrownBy(() -> secure.connect("", "mei", "ours").close())
+          .isInstanceOf(SQLException.class);
+      assertThat(secure.log())
+          .contains(";ssl=true", "Warning: Any user")
+          .doesNotContain(keyPassword);
+      assertThat(other.resolve(".carbyne")).doesNotExist();
+    }
   }
 
   @Test
@@ -262,8 +344,8 @@ class ServeIT {
   @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aTenantDoesNotQueueBehindAnothersQuery() throws Exception {
     String pool = "?spark.sql.thriftserver.scheduler.pool=";
-    try (Connection busy = server.connect("/default" + pool + "busy", "mei", PASSWORD);
-        Connection beta = server.connect("/beta.default" + pool + "beta", "omar", PASSWORD);
+    try (Connection busy = server.connect("/default" + pool + "busy", "mei", password);
+        Connection beta = server.connect("/beta.default" + pool + "beta", "omar", password);
         Statement endless = busy.createStatement()) {
       FutureTask<Boolean> query =
           new FutureTask<>(
@@ -292,19 +374,13 @@ class ServeIT {
   }
 
   @Test
-  void beelineConnects() throws Exception {
+  void thePrintedCommandConnects() throws Exception {
     ProcessBuilder beeline =
         new ProcessBuilder(
-            home().resolve("bin/beeline").toString(),
-            "-u",
-            server.url(),
-            "-n",
-            "mei",
-            "-p",
-            PASSWORD,
-            "--outputformat=csv2",
-            "-e",
-            "SELECT count(*) AS n FROM everything");
+            "bash",
+            "-c",
+            printed("bin/beeline")
+                + " --outputformat=csv2 -e 'SELECT count(*) AS n FROM everything'");
     beeline
         .environment()
         .putAll(
@@ -327,18 +403,46 @@ class ServeIT {
       named = "native.tools",
       matches = ".+",
       disabledReason = "Needs Python with gRPC: pass -Dnative.tools=BIN_FOLDER, as .ci/run does")
-  void sparkConnectSpeaksTheDialect() throws Exception {
+  void sparkConnectNeedsTheTokenAndSpeaksTheDialect() throws Exception {
+    String strangers =
+        """
+        from pyspark.sql.connect.client import SparkConnectClient
+
+        for token, refusal in [("", "No authentication token"), ("/;token=wrong", "Invalid authentication token")]:
+            os.environ.pop("SPARK_CONNECT_AUTHENTICATE_TOKEN", None)
+            try:
+                SparkConnectClient("sc://localhost:15002" + token).get_configs("spark.app.name")
+                raise AssertionError("A stranger got in")
+            except Exception as error:
+                assert refusal in str(error), error
+        """;
+    String program = "import os\n" + page().code("python") + "spark.stop()\n" + strangers;
     Path script =
         Files.writeString(
             folder.resolve("connect.py"),
-            page().code("python").replace("15002", Integer.toString(server.connectPort)));
+            program.replace("15002", Integer.toString(server.connectPort)));
     ProcessBuilder python =
         new ProcessBuilder(
-            Path.of(System.getProperty("native.tools"), "python").toString(), script.toString());
+            "bash",
+            "-c",
+            printed("export ") + " && exec \"$0\" \"$1\"",
+            Path.of(System.getProperty("native.tools"), "python").toString(),
+            script.toString());
     python.environment().put("PYTHONPATH", filesIn("python/lib", ".zip"));
     page().checkOutput("python", python);
+    assertThat(folder.resolve("warehouse/visits/_log")).isDirectory();
     try (Connection connection = connect("mei")) {
       assertThat(run(connection, "SELECT count(*) FROM visits")).containsExactly("90");
     }
+  }
+
+  /** The line of the server's instructions that has the words. */
+  private static String printed(String words) throws IOException {
+    return server
+        .log()
+        .lines()
+        .filter(line -> line.startsWith("  ") && line.contains(words))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -35,8 +35,8 @@ final class Server implements AutoCloseable {
   private final Process command;
   private final URLClassLoader sparkJars;
 
-  /** Its warehouse is the folder's {@code warehouse}. */
-  Server(Path home, Path folder, Map<String, String> environment, String... settings)
+  /** The folder is its user's home, and has its warehouse in {@code warehouse}. */
+  Server(Path home, Path folder, Map<String, String> environment, String... options)
       throws IOException {
     List<URL> jars = new ArrayList<>();
     for (Path jar : list(home.resolve("jars"))) {
@@ -53,6 +53,7 @@ final class Server implements AutoCloseable {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-Duser.home=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName(),
@@ -63,7 +64,7 @@ final class Server implements AutoCloseable {
                 "--master=local[2]",
                 "--port=" + port,
                 "--connect-port=" + connectPort));
-    Stream.of(settings).forEach(setting -> words.add("--conf=" + setting));
+    words.addAll(List.of(options));
     ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
     builder.environment().putAll(environment);
     log = folder.resolve("log");
@@ -73,8 +74,8 @@ final class Server implements AutoCloseable {
   void awaitListening() throws IOException {
     await()
         .atMost(Duration.ofMinutes(10))
-        .until(() -> !command.isAlive() || log().contains("Listening at"));
-    assertThat(log()).contains("Listening at " + url() + " and sc://127.0.0.1:" + connectPort);
+        .until(() -> !command.isAlive() || log().contains("JDBC clients"));
+    assertThat(log()).contains("Listening at " + url(), " and sc://localhost:" + connectPort);
   }
 
   static List<Path> list(Path folder) throws IOException {
@@ -106,6 +107,16 @@ final class Server implements AutoCloseable {
         .getConstructor()
         .newInstance()
         .connect(url() + suffix, login);
+  }
+
+  /** The arguments of the command and of Spark, as any user of Linux can read them. */
+  String arguments() throws IOException {
+    StringBuilder all = new StringBuilder();
+    for (ProcessHandle process :
+        List.of(command.toHandle(), command.children().findFirst().orElseThrow())) {
+      all.append(Files.readString(Path.of("/proc", Long.toString(process.pid()), "cmdline")));
+    }
+    return all.toString();
   }
 
   /** Where Spark's process listens, as Linux spells an address and a port in hex. */

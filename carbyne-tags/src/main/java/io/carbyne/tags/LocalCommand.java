@@ -5,6 +5,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.hbase.local.LocalHBase;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hbase.HConstants;
@@ -40,9 +41,11 @@ final class LocalCommand implements Callable<Integer> {
       throw CarbyneException.invalid("--port is %s. Give 0 to %s.", port, LAST_PORT);
     }
     console.tell("Starting HBase in %s...".formatted(folder));
-    LocalHBase hbase = LocalHBase.start(folder, port, 1);
+    LocalHBase hbase = LocalHBase.start(folder, port, 1, Map.of());
     AtomicBoolean asked = new AtomicBoolean();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(hbase, asked)));
+    console.tell(
+        "Warning: This HBase has no login, so any user of this machine can run code as you.");
     console.print(
         "HBase is ready, with its ZooKeeper at %s:%s. Ctrl-C stops it."
             .formatted(LocalHBase.LOOPBACK, hbase.port()));

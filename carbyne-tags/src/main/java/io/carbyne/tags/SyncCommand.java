@@ -1,5 +1,7 @@
 package io.carbyne.tags;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Progress;
 import io.carbyne.cli.files.Place;
@@ -52,12 +54,12 @@ final class SyncCommand implements Callable<Integer> {
   @Nullable Integer pauseSeconds;
 
   @Option(names = "--partitions", paramLabel = "N", description = "For a new store (default: 32).")
-  int partitions = TagStore.DEFAULT_PARTITIONS;
+  @Nullable Integer partitions;
 
   @Option(
       names = "--coprocessor-jar",
       paramLabel = "URI",
-      description = "For a new store, unless the jar is on HBase's class path.")
+      description = "Installs or replaces the jar, unless it is on HBase's class path.")
   @Nullable String coprocessorJar;
 
   SyncCommand(Console console) {
@@ -80,8 +82,17 @@ final class SyncCommand implements Callable<Integer> {
                     "Column %s is left out, since %s makes no tags."
                         .formatted(column.name(), column.type())));
     try (Connection connection = storeOptions.connect()) {
-      TagStore.create(connection, storeOptions.name, partitions, coprocessorJar);
+      TagStore.create(
+          connection,
+          storeOptions.name,
+          requireNonNullElse(partitions, TagStore.DEFAULT_PARTITIONS),
+          coprocessorJar);
       try (Store store = Store.open(connection, storeOptions.name)) {
+        if (partitions != null && partitions != store.partitioning().count()) {
+          throw CarbyneException.invalid(
+              "The store %s has %s partitions, which cannot be changed. Leave out --partitions, or name a new store.",
+              storeOptions.name, store.partitioning().count());
+        }
         Sync sync = new Sync(table, choice, store);
         console.print(run(sync, replaces).toString());
         while (pauseSeconds != null) {

@@ -95,6 +95,8 @@ class CommandsIT {
     assertThat(tags("count", "NOT plane", "--allow-unknown").results()).isEqualTo("4\n");
 
     assertThat(sync(users.path()).results()).contains("already at version 1");
+    tags("sync", users.path(), "--partitions", "8").assertFailsWith("has 4 partitions");
+    sync(users.path(), "--coprocessor-jar", "file:///absent.jar").assertFailsWith("cannot load");
     users.merge(Set.of(-3L), Map.of(2L, Set.of(CAR)));
     assertThat(sync(users.path()).results()).endsWith("written: 1, removed: 1.\n");
     users.alter(editor -> editor.rename(List.of("gender"), "sex"));

@@ -4,14 +4,10 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.spark.SparkOptions;
 import io.carbyne.format.CarbyneException;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +28,6 @@ import picocli.CommandLine.Option;
       "  carbyne serve --connect-port 15002 --conf spark.driver.memory=8g"
     })
 public final class ServeCommand implements Callable<Integer> {
-  private static final int LARGEST_PORT = 65_535;
   private static final int SECONDS_TO_STOP = 30;
 
   private final Console console;
@@ -49,8 +44,7 @@ public final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "ADDRESS",
-      description =
-          "Where to listen. Any but loopback needs authentication. Default: ${DEFAULT-VALUE}.")
+      description = "Where to listen. Any but loopback needs TLS. Default: ${DEFAULT-VALUE}.")
   String host = ServerSettings.LOOPBACK;
 
   @Option(
@@ -64,6 +58,8 @@ public final class ServeCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "Also serve Spark Connect, on loopback.")
   @Nullable Integer connectPort;
+
+  @Mixin final AccessOptions accessOptions = new AccessOptions();
 
   @Option(
       names = "--conf",
@@ -84,47 +80,50 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    InetSocketAddress address = address(host, port);
-    InetSocketAddress connect =
-        connectPort == null ? null : address(ServerSettings.LOOPBACK, connectPort);
-    ServerSettings chosen =
+    InetSocketAddress address = Ports.address(host, port);
+    List<InetSocketAddress> wanted =
+        connectPort == null
+            ? List.of(address)
+            : List.of(address, Ports.address(ServerSettings.LOOPBACK, connectPort));
+    SparkHome spark = SparkHome.at(sparkHome);
+    UserSettings user = new UserSettings(settings, spark.settings());
+    Access access = new Access(accessOptions, user, address, connectPort != null);
+    ProcessBuilder command =
         new ServerSettings(
-            address, connectPort, sparkOptions.master(), sparkOptions.warehouse(), settings);
-    ProcessBuilder command = chosen.command(SparkHome.at(sparkHome), bundleJar());
-    List<InetSocketAddress> wanted = connect == null ? List.of(address) : List.of(address, connect);
-    requireFree(wanted);
+                address, connectPort, sparkOptions.master(), sparkOptions.warehouse(), user, access)
+            .command(spark, bundleJar());
+    Ports.requireFree(wanted);
 
+    try (Socket unused = connectPort == null ? null : Ports.reserveOnIpv6(connectPort)) {
+      access.putSecretsIn(command.environment());
+      return run(command, wanted, () -> announce(spark, access));
+    }
+  }
+
+  private static int run(
+      ProcessBuilder command, List<InetSocketAddress> wanted, Runnable onceListening)
+      throws IOException, InterruptedException {
     Process server = command.inheritIO().start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server)));
     try {
-      while (!wanted.stream().allMatch(ServeCommand::listens)) {
+      while (!wanted.stream().allMatch(Ports::listens)) {
         if (server.waitFor(250, TimeUnit.MILLISECONDS)) {
           throw CarbyneException.invalid("Spark ended before it listened. Its messages are above.");
         }
       }
-      console.print(
-          "Listening at jdbc:hive2://%s:%s"
-                  .formatted(host.contains(":") ? "[" + host + "]" : host, port)
-              + (connect == null
-                  ? ""
-                  : " and sc://%s:%s".formatted(ServerSettings.LOOPBACK, connect.getPort())));
+      onceListening.run();
       return server.waitFor();
     } finally {
       stop(server);
     }
   }
 
-  private static InetSocketAddress address(String host, int port) {
-    if (port < 1 || port > LARGEST_PORT) {
-      throw CarbyneException.invalid(
-          "There is no port %s. Give one from 1 to %s.", port, LARGEST_PORT);
-    }
-    try {
-      return new InetSocketAddress(InetAddress.getAllByName(host)[0], port);
-    } catch (UnknownHostException e) {
-      throw CarbyneException.invalid(
-          "There is no host %s. Give one of this machine's addresses.", host);
-    }
+  private void announce(SparkHome spark, Access access) {
+    String url = access.jdbcUrl(host, port);
+    // Python's client sends a token without TLS only to a host of this name.
+    String connect = connectPort == null ? "" : " and sc://localhost:" + connectPort;
+    console.print("Listening at " + url + connect);
+    console.tell(String.join("\n", access.instructions(spark.beelineScript(), url)));
   }
 
   private Path bundleJar() {
@@ -133,39 +132,6 @@ public final class ServeCommand implements Callable<Integer> {
           "The bundle was not found. Point --bundle at carbyne-spark-bundle's jar.");
     }
     return bundle.toAbsolutePath();
-  }
-
-  /** Otherwise another program's port would pass for the server's. */
-  private static void requireFree(List<InetSocketAddress> addresses) throws IOException {
-    List<ServerSocket> held = new ArrayList<>();
-    try {
-      for (InetSocketAddress address : addresses) {
-        try {
-          held.add(new ServerSocket(address.getPort(), 1, address.getAddress()));
-        } catch (IOException e) {
-          throw CarbyneException.invalid(
-              "Port %s of %s cannot be listened on: %s. Choose another.",
-              address.getPort(), address.getHostString(), e.getMessage());
-        }
-      }
-    } finally {
-      for (ServerSocket socket : held) {
-        socket.close();
-      }
-    }
-  }
-
-  private static boolean listens(InetSocketAddress address) {
-    InetAddress host =
-        address.getAddress().isAnyLocalAddress()
-            ? InetAddress.getLoopbackAddress()
-            : address.getAddress();
-    try (Socket probe = new Socket()) {
-      probe.connect(new InetSocketAddress(host, address.getPort()), 1000);
-      return true;
-    } catch (IOException notYet) {
-      return false;
-    }
   }
 
   private static void stop(Process server) {

@@ -1,59 +1,35 @@
 package io.carbyne.cli.serve;
 
+import io.carbyne.cli.spark.DriverAuthentication;
+import io.carbyne.cli.spark.EmbeddedSpark;
 import io.carbyne.format.CarbyneException;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How Spark is to start its Thrift server. What decides who can reach it is set here, over Spark's
  * files and the environment.
- *
- * @param given the user's settings, Hive's among them
  */
 record ServerSettings(
     InetSocketAddress address,
     @Nullable Integer connectPort,
     String master,
     String warehouse,
-    Map<String, String> given) {
+    UserSettings user,
+    Access access) {
   static final String LOOPBACK = "127.0.0.1";
 
   private static final String UI = "spark.ui.enabled";
   private static final String UI_FILTERS = "spark.ui.filters";
-  private static final String AUTHENTICATION = "hive.server2.authentication";
-  private static final Set<String> CHECKING = Set.of("KERBEROS", "LDAP", "CUSTOM");
-
+  private static final String PLUGINS = "spark.plugins";
+  private static final String CONNECT_PLUGIN = "org.apache.spark.sql.connect.SparkConnectPlugin";
   private static final String CONNECT_ADDRESS = "spark.connect.grpc.binding.address";
-
-  ServerSettings {
-    Map<String, String> canonical = new TreeMap<>();
-    given.forEach(
-        (key, value) ->
-            canonical.put(
-                key.strip().replaceFirst("^spark\\.(hadoop\\.)?hive\\.", "hive."), value));
-    given = canonical;
-    for (String key : given.keySet()) {
-      if (!key.startsWith("spark.") && !key.startsWith("hive.")) {
-        throw CarbyneException.invalid(
-            "%s is a setting of neither Spark nor Hive. For Hadoop's, write spark.hadoop.%s.",
-            key, key);
-      }
-    }
-    String authentication = given.getOrDefault(AUTHENTICATION, "").toUpperCase(Locale.ROOT);
-    if (!address.getAddress().isLoopbackAddress() && !CHECKING.contains(authentication)) {
-      throw CarbyneException.invalid(
-          "On %s, anyone who can reach the server could run code as its user. Add --conf %s=KERBEROS, LDAP or CUSTOM, or leave out --host.",
-          address.getHostString(), AUTHENTICATION);
-    }
-  }
 
   ProcessBuilder command(SparkHome spark, Path bundle) {
     List<String> words =
@@ -67,7 +43,7 @@ record ServerSettings(
                 "--class",
                 "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"));
     List<String> forHive = new ArrayList<>();
-    settings(spark.defaults(), bundle)
+    settings(bundle)
         .forEach(
             (key, value) -> {
               if (key.startsWith("hive.")) {
@@ -104,10 +80,12 @@ record ServerSettings(
     return master.startsWith("local");
   }
 
-  private Map<String, String> settings(Map<String, String> filed, Path bundle) {
+  private Map<String, String> settings(Path bundle) {
+    Map<String, String> filed = user.filed();
     Map<String, String> all = new TreeMap<>();
     // With no metastore, the tables are those of the warehouse folder, as in carbyne sql.
     all.put("spark.sql.catalogImplementation", "in-memory");
+    all.put(EmbeddedSpark.DEFAULT_FORMAT, EmbeddedSpark.CARBYNE_FORMAT);
     all.put("spark.scheduler.mode", "FAIR");
     all.put(UI, "false");
     all.put("spark.log.level", "WARN");
@@ -118,7 +96,9 @@ record ServerSettings(
     }
     all.keySet().removeAll(filed.keySet());
     all.put("spark.sql.warehouse.dir", warehouse);
-    all.putAll(given);
+    all.putAll(user.given());
+    all.putAll(access.settings());
+    all.put(DriverAuthentication.SETTING, DriverAuthentication.choose(master, filed, user.given()));
     add(all, filed, "spark.sql.extensions", ",", "io.carbyne.spark.CarbyneExtensions");
     add(all, filed, "spark.driver.extraClassPath", File.pathSeparator, bundle.toString());
     add(all, filed, "spark.jars", ",", bundle.toUri().toString());
@@ -146,14 +126,18 @@ record ServerSettings(
           "The UI shows everyone's queries, so first guard it with " + UI_FILTERS + ".");
     }
     if (connectPort != null) {
-      add(all, filed, "spark.plugins", ",", "org.apache.spark.sql.connect.SparkConnectPlugin");
+      add(all, filed, PLUGINS, ",", CONNECT_PLUGIN);
       pin(all, "spark.connect.grpc.binding.port", connectPort.toString(), "Use --connect-port.");
+    } else if (user.get(PLUGINS, "").contains(CONNECT_PLUGIN)) {
+      throw CarbyneException.invalid(
+          "%s would start Spark Connect with no token. Add --connect-port, or remove the plug-in.",
+          PLUGINS);
     }
     pin(
         all,
         CONNECT_ADDRESS,
         LOOPBACK,
-        "Spark Connect checks no password; reach it through a proxy that does.");
+        "Spark Connect has no TLS to protect its token; reach it through a proxy or a tunnel that has.");
     pin(all, "hive.server2.thrift.bind.host", address.getAddress().getHostAddress(), "Use --host.");
     pin(all, "hive.server2.thrift.port", Integer.toString(address.getPort()), "Use --port.");
     pin(all, "hive.server2.transport.mode", "binary", "Connect without transportMode.");

@@ -11,14 +11,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stock Spark distribution that can run the server.
  *
- * @param defaults the settings in its {@code spark-defaults.conf}
+ * @param settings what its {@code spark-defaults.conf} and {@code hive-site.xml} say
  */
-record SparkHome(Path folder, Map<String, String> defaults) {
+record SparkHome(Path folder, Map<String, String> settings) {
   private static final String SUBMIT = "bin/spark-submit";
   private static final String ADDRESS_VARIABLES = "HIVE_SERVER2_THRIFT_";
   private static final String REMEDY =
@@ -35,13 +36,21 @@ record SparkHome(Path folder, Map<String, String> defaults) {
       throw CarbyneException.invalid("%s has no Thrift server of Spark 4.1. %s", folder, REMEDY);
     }
     String elsewhere = System.getenv().getOrDefault("SPARK_CONF_DIR", "");
-    Path settings = elsewhere.isEmpty() ? folder.resolve("conf") : Path.of(elsewhere);
-    requireNoHost(settings.resolve("spark-env.sh"));
-    return new SparkHome(folder, read(settings.resolve("spark-defaults.conf")));
+    Path conf = elsewhere.isEmpty() ? folder.resolve("conf") : Path.of(elsewhere);
+    Path script = conf.resolve("spark-env.sh");
+    requireUnset(script, ADDRESS_VARIABLES, "--host and --port");
+    requireUnset(script, Access.TOKEN_VARIABLE, "--password-file");
+    Map<String, String> settings = readHiveSite(conf.resolve("hive-site.xml"));
+    settings.putAll(readDefaults(conf.resolve("spark-defaults.conf")));
+    return new SparkHome(folder, settings);
   }
 
   Path submitScript() {
     return folder.resolve(SUBMIT);
+  }
+
+  Path beelineScript() {
+    return folder.resolve("bin/beeline");
   }
 
   private static boolean hasThriftServer(Path folder) throws IOException {
@@ -56,19 +65,26 @@ record SparkHome(Path folder, Map<String, String> defaults) {
   }
 
   /**
-   * These variables outrank every setting, and Spark runs this script after we have had our say.
+   * Spark runs this script after we have had our say, so its variables would outrank the options.
    */
-  private static void requireNoHost(Path script) throws IOException {
+  private static void requireUnset(Path script, String prefix, String options) throws IOException {
     if (Files.isRegularFile(script)
         && Files.readAllLines(script, ISO_8859_1).stream()
-            .anyMatch(line -> line.contains(ADDRESS_VARIABLES) && !line.strip().startsWith("#"))) {
+            .anyMatch(line -> line.contains(prefix) && !line.strip().startsWith("#"))) {
       throw CarbyneException.invalid(
-          "%s sets a variable %s*. Remove that, and use --host and --port.",
-          script, ADDRESS_VARIABLES);
+          "%s sets a variable %s*. Remove that, and use %s.", script, prefix, options);
     }
   }
 
-  private static Map<String, String> read(Path file) throws IOException {
+  private static Map<String, String> readHiveSite(Path file) throws IOException {
+    Configuration site = new Configuration(/* loadDefaults= */ false);
+    if (Files.isRegularFile(file)) {
+      site.addResource(file.toUri().toURL());
+    }
+    return new HashMap<>(site.getValByRegex("^hive\\."));
+  }
+
+  private static Map<String, String> readDefaults(Path file) throws IOException {
     Properties lines = new Properties();
     if (Files.isRegularFile(file)) {
       try (Reader text = Files.newBufferedReader(file)) {

@@ -1,5 +1,6 @@
 package io.carbyne.cli.spark;
 
+import com.google.common.collect.Maps;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Progress;
 import io.carbyne.format.CarbyneException;
@@ -16,6 +17,11 @@ import org.apache.spark.sql.SparkSession;
  */
 public record EmbeddedSpark(String warehouse, String master, Map<String, String> settings) {
   public static final String ALL_CORES = "local[*]";
+
+  /** Spark's own default is Parquet, whose tables' names a warehouse folder does not keep. */
+  public static final String DEFAULT_FORMAT = "spark.sql.sources.default";
+
+  public static final String CARBYNE_FORMAT = "carbyne";
 
   private static final String LOOPBACK = "127.0.0.1";
   private static final String EXTENSIONS = "spark.sql.extensions";
@@ -43,6 +49,9 @@ public record EmbeddedSpark(String warehouse, String master, Map<String, String>
     all.put("spark.driver.bindAddress", LOOPBACK);
     all.put("spark.driver.host", LOOPBACK);
     all.put(UI_ENABLED, "false");
+    // The UI has no login, so it must not let another user stop a job.
+    all.put("spark.ui.killEnabled", "false");
+    all.put(DEFAULT_FORMAT, CARBYNE_FORMAT);
     all.put("spark.sql.warehouse.dir", warehouse);
     all.put("spark.sql.datetime.java8API.enabled", "true");
     if (master.startsWith("local")) {
@@ -52,6 +61,9 @@ public record EmbeddedSpark(String warehouse, String master, Map<String, String>
       all.put("spark.sql.limit.initialNumPartitions", Integer.toString(cores));
     }
     all.putAll(settings);
+    all.put(
+        DriverAuthentication.SETTING,
+        DriverAuthentication.choose(master, Maps.fromProperties(System.getProperties()), settings));
     all.merge(
         EXTENSIONS,
         CARBYNE_EXTENSIONS,

@@ -2,6 +2,7 @@ package io.carbyne.cli.spark;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.cli.testing.SharedSpark;
 import java.io.File;
@@ -12,9 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.SecurityManager;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.internal.config.package$;
+import org.apache.spark.rpc.RpcEnv;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import scala.Option;
 
 class EmbeddedSparkTest {
   private static final String LISTENING = "0A";
@@ -27,6 +34,27 @@ class EmbeddedSparkTest {
   void thisProcessListensOnLoopbackOnly() throws IOException {
     SharedSpark.session().range(10).count();
     assertThat(listeningAddresses()).isNotEmpty().allMatch(address -> address.matches(LOOPBACK));
+  }
+
+  @Test
+  void theDriverAnswersOnlyThoseWhoHaveItsSecret() {
+    SparkEnv driver = SharedSpark.session().sparkContext().env();
+    SparkConf plain = new SparkConf(false);
+    RpcEnv stranger =
+        RpcEnv.create(
+            "stranger",
+            "127.0.0.1",
+            0,
+            plain,
+            new SecurityManager(plain, Option.empty(), package$.MODULE$.AUTH_SECRET_FILE()),
+            /* clientMode= */ true);
+    try {
+      assertThatThrownBy(
+              () -> stranger.setupEndpointRef(driver.rpcEnv().address(), "HeartbeatReceiver"))
+          .hasStackTraceContaining("SaslMessage");
+    } finally {
+      stranger.shutdown();
+    }
   }
 
   private static List<String> listeningAddresses() throws IOException {

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SqlCommandTest {
   @TempDir Path folder;
@@ -41,6 +43,26 @@ class SqlCommandTest {
             "\uFEFF-- Saved on Windows\r\nSELECT town, sum(n) n FROM sales GROUP BY 1 ORDER BY 1;\r\n");
     assertThat(ofCarbyne("sql", "-f", script).results())
         .isEqualTo("town | n\n-----+--\nLima | 2\nOslo | 5\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      bare_columns | CREATE TABLE %s (id bigint)
+      bare_query   | CREATE TABLE %s AS SELECT 1L id
+      bare_replace | CREATE OR REPLACE TABLE %s AS SELECT 1L id
+      bare_reset   | RESET; CREATE TABLE %s (id bigint)
+      bare_like    | CREATE TABLE bare_model (id bigint); CREATE TABLE %s LIKE bare_model
+      bare_copy    | CREATE TABLE bare_parquet (id bigint) USING parquet; CREATE TABLE %s LIKE bare_parquet
+      bare_view    | CREATE TEMPORARY VIEW bare_ids AS SELECT 1L id; CREATE TABLE %s LIKE bare_ids
+      """)
+  void aTableWithNoFormatIsCarbynesAndSoOutlivesTheCommand(String table, String script) {
+    sql(script.formatted(table)).results();
+    sql("INSERT OVERWRITE %s VALUES (7)".formatted(table)).results();
+    assertThat(ofCarbyne("cat", SharedSpark.WAREHOUSE.resolve(table), "--format=csv").results())
+        .isEqualTo("id\n7\n");
   }
 
   @Test

@@ -2,19 +2,30 @@ package io.carbyne.hbase.client;
 
 import io.carbyne.hbase.Tag;
 import io.carbyne.hbase.stored.Change;
+import io.carbyne.hbase.stored.Journal;
 import io.carbyne.hbase.stored.Keys;
 import io.carbyne.hbase.stored.UserRow;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellScannable;
+import org.apache.hadoop.hbase.CellScanner;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * The table with a row for each user. Cells carry the time that the index gave their change, so a
@@ -30,9 +41,36 @@ final class ForwardTable {
     this.store = store;
   }
 
-  Optional<SortedSet<Tag>> read(long uid) throws IOException {
+  /**
+   * A user's tags as they are once the journal is applied. A reader need not be allowed to write.
+   */
+  Optional<SortedSet<Tag>> read(long uid, Journal journal) throws IOException {
+    byte[] key = keyOf(uid);
+    SortedMap<byte[], Cell> columns = new TreeMap<>(Bytes.BYTES_COMPARATOR);
     try (Table table = store.forward()) {
-      return UserRow.tagsIn(table.get(new Get(keyOf(uid))));
+      keepNewest(table.get(new Get(key)), columns);
+    }
+    for (Journal.Entry entry : journal.entries()) {
+      for (Change change : entry.changes()) {
+        if (change.uid() == uid && change.clears()) {
+          columns.values().removeIf(cell -> cell.getTimestamp() < entry.time());
+        }
+        if (change.uid() == uid && change.kind() != Change.Kind.DELETE) {
+          keepNewest(UserRow.put(key, change, entry.time(), Keys::bytesOf), columns);
+        }
+      }
+    }
+    return UserRow.tagsIn(Result.create(List.copyOf(columns.values())));
+  }
+
+  private static void keepNewest(CellScannable cells, Map<byte[], Cell> columns)
+      throws IOException {
+    for (CellScanner scanner = cells.cellScanner(); scanner.advance(); ) {
+      Cell cell = scanner.current();
+      columns.merge(
+          CellUtil.cloneQualifier(cell),
+          cell,
+          BinaryOperator.maxBy(Comparator.comparingLong(Cell::getTimestamp)));
     }
   }
 

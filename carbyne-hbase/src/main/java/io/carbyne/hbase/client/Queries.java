@@ -10,7 +10,6 @@ import io.carbyne.hbase.endpoint.Protocol;
 import io.carbyne.hbase.endpoint.Question;
 import io.carbyne.hbase.expression.Parser;
 import io.carbyne.hbase.stored.Binary;
-import io.carbyne.hbase.stored.Change;
 import io.carbyne.hbase.stored.Journal;
 import io.carbyne.hbase.stored.Keys;
 import java.io.IOException;
@@ -42,21 +41,22 @@ public final class Queries {
     this.store = store;
   }
 
-  /** First copies to the forward table what a writer has not yet, or never will. */
   public Optional<SortedSet<Tag>> tagsOf(long uid) throws IOException {
-    ForwardTable forward = new ForwardTable(store);
+    int partition = store.partitioning().partitionOf(uid);
+    Journal journal;
+    // The journal is read first, because an entry leaves it only once the forward table has it.
     try (Table index = store.index()) {
-      Journal journal =
-          Journal.of(index.get(Journal.request(store.partitioning().partitionOf(uid))));
-      for (Journal.Entry entry : journal.entries()) {
-        List<Change> own = entry.changes().stream().filter(change -> change.uid() == uid).toList();
-        forward.apply(own, entry.time());
-      }
+      journal = Journal.of(index.get(Journal.request(partition)));
     }
-    Optional<SortedSet<Tag>> tags = forward.read(uid);
+    Optional<SortedSet<Tag>> tags = new ForwardTable(store).read(uid, journal);
     if (tags.isEmpty()) {
-      // Asks nothing, but fails if the store was made anew and keeps the user under another key.
-      store.call(0, Protocol.Method.ASK, new Question("any", List.of(), 0, 1), Question::write);
+      // The answer is of no use, but the call fails if the store was made anew and keeps the user
+      // under another key, or if access control has hidden the user.
+      store.call(
+          partition,
+          Protocol.Method.ASK,
+          new Question("any", List.of(partition), Long.MAX_VALUE, 1),
+          Question::write);
     }
     return tags;
   }

@@ -1,10 +1,12 @@
 package io.carbyne.hbase.client;
 
 import com.google.protobuf.ServiceException;
+import io.carbyne.hbase.TagStoreException;
 import io.carbyne.hbase.endpoint.Protocol;
 import io.carbyne.hbase.stored.Binary;
 import io.carbyne.hbase.stored.Keys;
 import io.carbyne.hbase.stored.Partitioning;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -19,6 +21,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.exceptions.UnknownProtocolException;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** An open store: its tables, its endpoint, and the threads that call many regions at once. */
 public final class Store implements AutoCloseable {
@@ -50,7 +54,14 @@ public final class Store implements AutoCloseable {
 
   public static Store open(Connection connection, String name) throws IOException {
     StoreTables tables = StoreTables.of(name);
-    return new Store(connection, tables, tables.partitioning(connection));
+    try {
+      return new Store(connection, tables, tables.partitioning(connection));
+    } catch (AccessDeniedException e) {
+      // HBase shows a table's descriptor only to those who may alter the table.
+      byte[] reply = call(connection, tables, 0, Protocol.Method.DESCRIBE, new byte[0]);
+      return new Store(
+          connection, tables, new Partitioning(Binary.decode(reply, DataInputStream::readInt)));
+    }
   }
 
   private static Thread daemon(Runnable work) {
@@ -91,16 +102,30 @@ public final class Store implements AutoCloseable {
           out.writeInt(partitioning.count());
           encoder.write(value, out);
         };
-    try (Table index = index()) {
+    return call(connection, tables, partition, method, Binary.encode(request, withCount));
+  }
+
+  private static byte[] call(
+      Connection connection,
+      StoreTables tables,
+      int partition,
+      Protocol.Method method,
+      byte[] request)
+      throws IOException {
+    try (Table index = connection.getTable(tables.index())) {
       return Protocol.unwrap(
           index
               .coprocessorService(Keys.prefix(partition))
               .callBlockingMethod(
-                  method.descriptor(),
-                  null,
-                  Protocol.wrap(Binary.encode(request, withCount)),
-                  Protocol.prototype()));
+                  method.descriptor(), null, Protocol.wrap(request), Protocol.prototype()));
     } catch (ServiceException e) {
+      if (e.getCause() instanceof UnknownProtocolException) {
+        throw new TagStoreException(
+            ("A region server has not loaded the coprocessor of %s, or has an older one; its log says"
+                    + " why. Sync with --coprocessor-jar and a new path, or put the jar back and then"
+                    + " disable and enable the table.")
+                .formatted(tables.index()));
+      }
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
     }
   }

@@ -7,6 +7,7 @@ import io.carbyne.hbase.stored.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
@@ -24,12 +25,15 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.jspecify.annotations.Nullable;
 
 /** The two tables of a store, and how they are made. */
 public record StoreTables(String name, TableName forward, TableName index) {
   /** By name, since a client lacks the classes of HBase's server that it needs. */
   private static final String ENDPOINT = "io.carbyne.hbase.endpoint.TagEndpoint";
+
+  private static final String ABORT_ON_ERROR = "hbase.coprocessor.abortonerror";
 
   private static final int LEAST_REGIONS = 4;
   private static final int PARTITIONS_IN_REGION = 4;
@@ -55,6 +59,9 @@ public record StoreTables(String name, TableName forward, TableName index) {
       throws IOException {
     Partitioning wanted = new Partitioning(partitions);
     try (Admin admin = connection.getAdmin()) {
+      if (coprocessorJar == null && existsBeyondOurControl(admin)) {
+        return;
+      }
       boolean wasWritten =
           admin.tableExists(index) && hasRows(connection, admin.getDescriptor(index));
       if (admin.tableExists(forward)) {
@@ -65,9 +72,23 @@ public record StoreTables(String name, TableName forward, TableName index) {
       } else if (wasWritten) {
         throw lost(forward, index);
       }
-      createIndex(admin, wanted, coprocessorJar);
+      createOrUpdateIndex(admin, wanted, coprocessorJar);
       Partitioning actual = Settings.read(admin.getDescriptor(index));
       createIfAbsent(admin, describe(forward, actual).build(), actual);
+    }
+  }
+
+  /** Whether the store is there, and this user may not alter it. Such a user may still write. */
+  private boolean existsBeyondOurControl(Admin admin) throws IOException {
+    if (!admin.tableExists(index) || !admin.tableExists(forward)) {
+      return false;
+    }
+    try {
+      admin.getDescriptor(index);
+      admin.getDescriptor(forward);
+      return false;
+    } catch (AccessDeniedException e) {
+      return true;
     }
   }
 
@@ -87,15 +108,16 @@ public record StoreTables(String name, TableName forward, TableName index) {
             .formatted(name, missing, left));
   }
 
-  private void createIndex(Admin admin, Partitioning partitioning, @Nullable String jar)
+  private void createOrUpdateIndex(Admin admin, Partitioning partitioning, @Nullable String jar)
       throws IOException {
-    TableDescriptor table =
-        describe(index, partitioning)
-            .setCoprocessor(
-                CoprocessorDescriptorBuilder.newBuilder(ENDPOINT).setJarPath(jar).build())
-            .build();
     try {
-      createIfAbsent(admin, table, partitioning);
+      createIfAbsent(admin, withEndpoint(describe(index, partitioning).build(), jar), partitioning);
+      TableDescriptor found = admin.getDescriptor(index);
+      Settings.read(found);
+      TableDescriptor wanted = withEndpoint(found, jar);
+      if (!wanted.equals(found)) {
+        admin.modifyTable(wanted);
+      }
     } catch (NamespaceNotFoundException e) {
       throw new TagStoreException(
           "HBase has no namespace %s. Create it first.".formatted(index.getNamespaceAsString()));
@@ -109,6 +131,28 @@ public record StoreTables(String name, TableName forward, TableName index) {
                   + " server, or give a path where they can read it. HBase said: %s")
               .formatted(reason.replaceFirst("\\s*Set hbase.table.sanity.checks.*", "")));
     }
+  }
+
+  /** Without a jar, a table that has the endpoint keeps the jar that it has. */
+  private static TableDescriptor withEndpoint(TableDescriptor table, @Nullable String jar)
+      throws IOException {
+    TableDescriptorBuilder changed = TableDescriptorBuilder.newBuilder(table);
+    if (table.getValue(ABORT_ON_ERROR) == null) {
+      // Otherwise a jar that cannot be loaded stops each server that is given one of the regions.
+      changed.setValue(ABORT_ON_ERROR, "false");
+    }
+    boolean isInstalled =
+        table.getCoprocessorDescriptors().stream()
+            .filter(each -> each.getClassName().equals(ENDPOINT))
+            .anyMatch(each -> jar == null || each.getJarPath().equals(Optional.of(jar)));
+    if (!isInstalled) {
+      if (table.hasCoprocessor(ENDPOINT)) {
+        changed.removeCoprocessor(ENDPOINT);
+      }
+      changed.setCoprocessor(
+          CoprocessorDescriptorBuilder.newBuilder(ENDPOINT).setJarPath(jar).build());
+    }
+    return changed.build();
   }
 
   private static TableDescriptorBuilder describe(TableName table, Partitioning partitioning) {

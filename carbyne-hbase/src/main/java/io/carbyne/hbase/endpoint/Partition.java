@@ -18,8 +18,10 @@ import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** One partition of the index, in its region. The lock of its journal's row guards all its rows. */
 final class Partition {
@@ -46,6 +48,30 @@ final class Partition {
     return hasFirstRow;
   }
 
+  /**
+   * Fails unless the caller may read the index. A region's scanners bypass access control, while
+   * its gets and mutations pass through it, so this tries a get. Access control may be set to hide
+   * cells rather than refuse, and then a write would take the bitmaps for empty and replace them.
+   */
+  void requireReadable() throws IOException {
+    // Under the lock, the partition's first write cannot fall between the two reads.
+    Region.RowLock lock = region.getRowLock(Keys.journalRow(number), true);
+    try {
+      if (!region.get(Journal.request(number).setFilter(new KeyOnlyFilter())).isEmpty()) {
+        return;
+      }
+      try (RegionScanner unchecked = region.getScanner(new Scan(Journal.request(number)))) {
+        if (oneByOne(unchecked).next() != null) {
+          throw new AccessDeniedException(
+              "Insufficient permissions: the tag store needs READ on all of the table %s."
+                  .formatted(region.getRegionInfo().getTable()));
+        }
+      }
+    } finally {
+      lock.release();
+    }
+  }
+
   Answer answer(Expression expression, Question question) throws IOException {
     Evaluation evaluation = new Evaluation(expression, partitioning, number);
     long firstChunk = Chunks.chunkOf(partitioning.numberOf(question.from()));
@@ -54,6 +80,7 @@ final class Partition {
       // No write falls between the openings, so all the scanners see one state.
       Region.RowLock lock = region.getRowLock(Keys.journalRow(number), true);
       try {
+        requireReadable();
         for (byte[] row : evaluation.rows()) {
           scanners.add(region.getScanner(cellsOf(row, firstChunk)));
         }
@@ -118,6 +145,7 @@ final class Partition {
   }
 
   private Journal journal() throws IOException {
+    requireReadable();
     return Journal.of(region.get(Journal.request(number)));
   }
 

@@ -25,8 +25,13 @@ public final class Protocol {
 
   static final ServiceDescriptor SERVICE = FILE.getServices().get(0);
 
-  /** What the endpoint does. A request starts with the number of partitions that it assumes. */
+  /**
+   * What the endpoint does. Each request but the first kind starts with the number of partitions
+   * that it assumes.
+   */
   public enum Method {
+    /** From nothing to the number of partitions. */
+    DESCRIBE,
     /** From a {@link Question} to a list of {@link Answer}s. */
     ASK,
     /** From a {@link Write} to its {@link Write.Receipt}. */

@@ -73,13 +73,15 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
   /** A region that is splitting or moving fails the call, and HBase's client finds its heir. */
   private byte[] serve(Protocol.Method method, DataInputStream request) throws IOException {
     Region open = requireNonNull(region);
-    if (request.readInt() != Settings.read(open.getTableDescriptor()).count()) {
+    int partitions = Settings.read(open.getTableDescriptor()).count();
+    if (method != Protocol.Method.DESCRIBE && request.readInt() != partitions) {
       throw new DoNotRetryIOException(
           "The tag store was made anew with another number of partitions. Open it again.");
     }
     open.startRegionOperation();
     try {
       return switch (method) {
+        case DESCRIBE -> describe(open, partitions);
         case ASK -> ask(open, Question.read(request));
         case WRITE -> write(open, Write.read(request));
         case SETTLE -> settle(open, Settle.read(request));
@@ -87,6 +89,11 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
     } finally {
       open.closeRegionOperation();
     }
+  }
+
+  private static byte[] describe(Region region, int partitions) throws IOException {
+    new Partition(region, 0).requireReadable();
+    return Binary.encode(partitions, (count, out) -> out.writeInt(count));
   }
 
   private static byte[] ask(Region region, Question question) throws IOException {

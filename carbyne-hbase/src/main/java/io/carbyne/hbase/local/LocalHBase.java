@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
@@ -43,7 +44,9 @@ public final class LocalHBase implements AutoCloseable {
   }
 
   /** ZooKeeper listens on the port, or on a free one if that is 0. */
-  public static LocalHBase start(Path folder, int port, int regionServers) throws IOException {
+  public static LocalHBase start(
+      Path folder, int port, int regionServers, Map<String, String> extraSettings)
+      throws IOException {
     Path home = Files.createDirectories(folder).toRealPath();
     FileChannel lock =
         FileChannel.open(home.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -55,6 +58,7 @@ public final class LocalHBase implements AutoCloseable {
       // Or two servers in one process would claim the same names for their metrics.
       DefaultMetricsSystem.setMiniClusterMode(true);
       Configuration settings = settings(home, regionServers);
+      extraSettings.forEach(settings::set);
       MiniZooKeeperCluster zooKeeper = startZooKeeper(settings, home, port);
       settings.setInt(HConstants.ZOOKEEPER_CLIENT_PORT, zooKeeper.getClientPort());
       LocalHBase hbase =

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
@@ -34,7 +35,8 @@ public final class SharedHBase {
 
   static {
     try {
-      HBASE = LocalHBase.start(Files.createTempDirectory(Path.of("target"), "hbase"), 0, 2);
+      HBASE =
+          LocalHBase.start(Files.createTempDirectory(Path.of("target"), "hbase"), 0, 2, Map.of());
       Configuration settings = HBASE.clientSettings();
       settings.setInt(HConstants.HBASE_CLIENT_PAUSE, 20);
       settings.setInt(HConstants.HBASE_CLIENT_RETRIES_NUMBER, 100);

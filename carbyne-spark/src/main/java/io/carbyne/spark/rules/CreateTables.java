@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.plans.logical.TableSpec;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.expressions.Transform;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -94,7 +95,8 @@ public final class CreateTables extends Rule<LogicalPlan> {
             ? SparkTable.isFormat(format.get())
             : SourceProperties.isSource(Scala.map(given.properties()))
                 || (given.serde().isEmpty()
-                    && table.filter(TableName::isInNamedCatalog).isPresent());
+                    && (table.filter(TableName::isInNamedCatalog).isPresent()
+                        || isOursByDefault(name)));
     if (ours && name instanceof UnresolvedIdentifier identifier) {
       table.orElseThrow().checkCatalogIsOurs();
       if (ifNotExists) {
@@ -103,6 +105,14 @@ public final class CreateTables extends Rule<LogicalPlan> {
       }
     }
     return ours;
+  }
+
+  /** Spark does not tell the session's catalog which format is the default. */
+  private boolean isOursByDefault(LogicalPlan name) {
+    return SparkTable.isFormat(spark.sessionState().conf().defaultDataSourceName())
+        && nameOf(name)
+            .filter(parts -> CatalogV2Util.isSessionCatalog(TableName.resolve(spark, parts).catalog()))
+            .isPresent();
   }
 
   private static Seq<Transform> partitions(Seq<Transform> given, WriteOptions options) {

@@ -7,6 +7,7 @@ import io.carbyne.spark.table.SparkTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -17,18 +18,25 @@ import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
+import org.apache.spark.sql.types.StructType;
 
 /** CREATE TABLE ... LIKE, where either table is Carbyne's. */
 record CreateLike(List<String> source, CreateTableLikeCommand command) implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Table model =
-        TableName.findAny(spark, source).orElseGet(() -> TableName.require(spark, source));
+    // The model may be a view, which has only columns to give.
+    Optional<Table> model = TableName.findAny(spark, source);
+    StructType columns =
+        model
+            .map(table -> CatalogV2Util.v2ColumnsToStructType(table.columns()))
+            .orElseGet(
+                () -> spark.table(command.sourceTable().quotedString()).schema().asNullable());
     String format = Scala.optional(command.provider()).orElse(SparkTable.FORMAT);
     Map<String, String> properties = new HashMap<>();
-    if (SparkTable.isFormat(format) && model instanceof SparkTable ours) {
+    if (SparkTable.isFormat(format) && model.orElse(null) instanceof SparkTable ours) {
       properties.putAll(ours.definition().describeProperties());
     }
     Scala.map(command.properties())
@@ -52,8 +60,8 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
           .createTable(
               name.identifier(),
               new TableInfo.Builder()
-                  .withColumns(declaredColumns(model))
-                  .withPartitions(model.partitioning())
+                  .withColumns(declaredColumns(columns))
+                  .withPartitions(model.map(Table::partitioning).orElse(new Transform[0]))
                   .withProperties(properties)
                   .build());
     } catch (TableAlreadyExistsException | NoSuchNamespaceException e) {
@@ -65,8 +73,7 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
   }
 
   /** Spark's own tables show a char or varchar as a string with a note. */
-  private static Column[] declaredColumns(Table table) {
-    return CatalogV2Util.structTypeToV2Columns(
-        CharVarcharUtils.getRawSchema(CatalogV2Util.v2ColumnsToStructType(table.columns())));
+  private static Column[] declaredColumns(StructType columns) {
+    return CatalogV2Util.structTypeToV2Columns(CharVarcharUtils.getRawSchema(columns));
   }
 }

@@ -36,8 +36,7 @@ public final class SparkStatements extends Rule<LogicalPlan> {
           ? new StatementPlan(change.get())
           : plan;
     }
-    if (plan instanceof CreateTableLikeCommand like
-        && like.provider().exists(SparkTable::isFormat)) {
+    if (plan instanceof CreateTableLikeCommand like && asksForOurFormat(like)) {
       return new StatementPlan(new CreateLike(Scala.list(like.sourceTable().nameParts()), like));
     }
     return tableOf(plan)
@@ -45,6 +44,13 @@ public final class SparkStatements extends Rule<LogicalPlan> {
             table -> statement(plan, table).filter(s -> TableName.find(spark, table).isPresent()))
         .<LogicalPlan>map(StatementPlan::new)
         .orElse(plan);
+  }
+
+  private boolean asksForOurFormat(CreateTableLikeCommand like) {
+    return like.provider().isDefined()
+        ? SparkTable.isFormat(like.provider().get())
+        : like.fileFormat().serde().isEmpty()
+            && SparkTable.isFormat(spark.sessionState().conf().defaultDataSourceName());
   }
 
   private static Optional<List<String>> tableOf(LogicalPlan plan) {

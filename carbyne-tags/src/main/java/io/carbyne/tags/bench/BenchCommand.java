@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
@@ -69,7 +70,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
     Population population = new Population(users, tags);
     Path folder = kept == null ? Files.createTempDirectory("carbyne-tags") : kept;
-    try (LocalHBase hbase = LocalHBase.start(folder, 0, 1);
+    try (LocalHBase hbase = LocalHBase.start(folder, 0, 1, Map.of());
         Connection connection = hbase.connect()) {
       race(connection, population);
     } finally {

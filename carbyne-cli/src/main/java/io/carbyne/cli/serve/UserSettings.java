@@ -1,0 +1,54 @@
+package io.carbyne.cli.serve;
+
+import io.carbyne.format.CarbyneException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * The user's settings for Spark and Hive. Spark has three spellings for each of Hive's, and here
+ * they all start with {@code hive.}.
+ *
+ * @param given those from the command line
+ * @param filed those from Spark's files
+ */
+record UserSettings(Map<String, String> given, Map<String, String> filed) {
+  private static final Pattern SECRET =
+      Pattern.compile("(?i)(password|secret|secret\\.key|token)$|\\.account\\.key\\.");
+
+  UserSettings {
+    given = inOneSpelling(given);
+    filed = inOneSpelling(filed);
+    for (String key : given.keySet()) {
+      if (!key.startsWith("spark.") && !key.startsWith("hive.")) {
+        throw CarbyneException.invalid(
+            "%s is a setting of neither Spark nor Hive. For Hadoop's, write spark.hadoop.%s.",
+            key, key);
+      } else if (SECRET.matcher(key).find()) {
+        throw CarbyneException.invalid(
+            "Every user of this machine can read a command's arguments. Put %s in Spark's conf/%s.",
+            key, key.startsWith("hive.") ? "hive-site.xml" : "spark-defaults.conf");
+      }
+    }
+  }
+
+  /** The value that Spark would use. */
+  String get(String key, String fallback) {
+    return given.getOrDefault(key, filed.getOrDefault(key, fallback)).strip();
+  }
+
+  /**
+   * As in Spark, {@code spark.hive.x} wins over {@code spark.hadoop.hive.x}, and that over {@code
+   * hive.x}.
+   */
+  private static Map<String, String> inOneSpelling(Map<String, String> settings) {
+    Map<String, String> canonical = new TreeMap<>();
+    // The alphabet happens to put the three spellings in that order, from last to first.
+    new TreeMap<>(settings)
+        .forEach(
+            (key, value) ->
+                canonical.put(
+                    key.strip().replaceFirst("^spark\\.(hadoop\\.)?hive\\.", "hive."), value));
+    return canonical;
+  }
+}

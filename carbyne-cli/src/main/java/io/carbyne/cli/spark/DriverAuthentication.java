@@ -1,0 +1,38 @@
+package io.carbyne.cli.spark;
+
+import io.carbyne.format.CarbyneException;
+import java.util.Map;
+
+/**
+ * Guards the two ports that every Spark driver opens for executors, even with a local master. They
+ * take serialized Java objects, so whoever may use them can run code as the driver's user.
+ */
+public final class DriverAuthentication {
+  public static final String SETTING = "spark.authenticate";
+
+  private static final String SECRET = "spark.authenticate.secret";
+
+  private DriverAuthentication() {}
+
+  /**
+   * The value for {@link #SETTING}. Spark makes the secret itself, except on a standalone cluster.
+   *
+   * @param filed the settings from Spark's files, which describe a cluster and not a local master
+   * @param given the settings from the command line
+   */
+  public static String choose(String master, Map<String, String> filed, Map<String, String> given) {
+    boolean standalone = master.startsWith("spark://") || master.startsWith("local-cluster");
+    boolean local = master.startsWith("local") && !standalone;
+    String value =
+        given.getOrDefault(SETTING, local ? "true" : filed.getOrDefault(SETTING, "true"));
+    if (standalone
+        && Boolean.parseBoolean(value.strip())
+        && !given.containsKey(SECRET)
+        && !filed.containsKey(SECRET)) {
+      throw CarbyneException.invalid(
+          "Without the cluster's secret, anyone who can reach Spark's driver could run code as your user. Set %s, or add --conf %s=false if the cluster has none.",
+          SECRET, SETTING);
+    }
+    return value;
+  }
+}
