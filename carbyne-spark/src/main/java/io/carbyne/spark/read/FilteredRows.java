@@ -1,6 +1,5 @@
 package io.carbyne.spark.read;
 
-
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;

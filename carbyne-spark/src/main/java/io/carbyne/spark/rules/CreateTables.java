@@ -111,7 +111,8 @@ public final class CreateTables extends Rule<LogicalPlan> {
   private boolean isOursByDefault(LogicalPlan name) {
     return SparkTable.isFormat(spark.sessionState().conf().defaultDataSourceName())
         && nameOf(name)
-            .filter(parts -> CatalogV2Util.isSessionCatalog(TableName.resolve(spark, parts).catalog()))
+            .filter(
+                parts -> CatalogV2Util.isSessionCatalog(TableName.resolve(spark, parts).catalog()))
             .isPresent();
   }
 

@@ -1,6 +1,5 @@
 package io.carbyne.spark.text;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.index.TextSearch;
