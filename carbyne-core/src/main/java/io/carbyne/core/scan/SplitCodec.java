@@ -16,8 +16,8 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * A split as bytes, for an engine whose workers reach the storage by their own means. Both ends
- * must run one release, and the bytes are not for storing.
+ * A split as bytes, for an engine whose workers reach the storage by their own means. Flink keeps
+ * these bytes in its savepoints, so a later release must still read them.
  */
 public final class SplitCodec {
   private static final ObjectInputFilter OWN_CLASSES =
