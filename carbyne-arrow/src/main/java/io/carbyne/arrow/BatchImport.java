@@ -1,7 +1,7 @@
 package io.carbyne.arrow;
 
 import io.carbyne.api.ColumnType;
-import io.carbyne.core.definition.Columns;
+import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;

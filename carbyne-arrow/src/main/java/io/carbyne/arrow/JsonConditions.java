@@ -2,7 +2,7 @@ package io.carbyne.arrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.carbyne.api.Where;
-import io.carbyne.core.Names;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
-import io.carbyne.core.Names;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

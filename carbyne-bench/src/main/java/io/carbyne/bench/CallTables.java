@@ -2,10 +2,10 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.race.Folder;
 import io.carbyne.cli.race.RaceSpark;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.storage.LocalStorage;
 import java.time.Duration;
 import java.util.Optional;

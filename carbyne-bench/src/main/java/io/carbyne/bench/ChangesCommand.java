@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(name = "changes", description = "Deletes and updates of 1%% of lineitem, and scans after.")
 final class ChangesCommand implements Callable<Integer> {
   /** Each round takes another hundredth of the rows, and deletes and updates have half each. */
-  private static final int MOST_ROUNDS = 50;
+  private static final int MAX_ROUNDS = 50;
 
   private static final String SUMMARY =
       "SELECT count(*), sum(l_quantity), sum(l_orderkey) FROM lineitem";
@@ -62,9 +62,9 @@ final class ChangesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (options.warmUps + options.rounds > MOST_ROUNDS) {
+    if (options.warmUps + options.rounds > MAX_ROUNDS) {
       throw new IllegalArgumentException(
-          "Give at most %s rounds, warm-ups included.".formatted(MOST_ROUNDS));
+          "Give at most %s rounds, warm-ups included.".formatted(MAX_ROUNDS));
     }
     Dataset dataset =
         new Dataset("changes", options.csvFolder(), List.of(Tpch.table("lineitem")), Tuning.SCANS);
@@ -77,7 +77,7 @@ final class ChangesCommand implements Callable<Integer> {
       }
       if (parts.contains(Part.UPDATE)) {
         track.race(
-            new ChangeHeat("Update 1%", round -> UPDATE + hundredth(MOST_ROUNDS + round), SUMMARY));
+            new ChangeHeat("Update 1%", round -> UPDATE + hundredth(MAX_ROUNDS + round), SUMMARY));
       }
       if (parts.contains(Part.SCAN)) {
         raceScans(track, dataset);

@@ -5,10 +5,9 @@ import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.tpch.Tpch;
 import java.io.IOException;
@@ -75,7 +74,9 @@ final class DecodeCommand implements Callable<Integer> {
   private static long decode(Table table) {
     Snapshot snapshot = table.snapshot();
     AtomicLong rows = new AtomicLong();
-    TableScan.of(table, snapshot)
+    table
+        .reader()
+        .scan(snapshot)
         .read(snapshot.definition().schema())
         .forEach(batch -> rows.addAndGet(batch.rowCount()));
     return rows.get();

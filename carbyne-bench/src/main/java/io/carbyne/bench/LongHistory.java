@@ -1,14 +1,14 @@
 package io.carbyne.bench;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.NewSegment;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.LogWriter;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.NewSegment;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.BlockletSummary;
@@ -76,7 +76,7 @@ record LongHistory(Table table) {
   }
 
   private static NewSegment segment(int number, WritePlan plan) {
-    IndexPart.Builder files = new IndexPart.Builder(plan.definition());
+    ManifestPart.Builder files = new ManifestPart.Builder(plan.definition());
     SplittableRandom random = new SplittableRandom(number);
     long fileMicros = SEGMENT_MICROS / FILES_PER_SEGMENT;
     for (int file = 0; file < FILES_PER_SEGMENT; file++) {

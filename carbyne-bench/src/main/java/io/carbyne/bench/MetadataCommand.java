@@ -5,7 +5,7 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Times;
-import io.carbyne.core.Tables;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.format.storage.LocalStorage;
 import java.lang.management.ManagementFactory;
 import java.util.List;

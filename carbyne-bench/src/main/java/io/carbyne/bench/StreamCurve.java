@@ -3,19 +3,19 @@ package io.carbyne.bench;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Folder;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.stream.Lease;
 import io.carbyne.core.stream.MicroBatch;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
@@ -63,15 +63,17 @@ record StreamCurve(Console console, Path folder) {
     for (int done = 0; done < batches; ) {
       Instant stepStart = Instant.now();
       long[] nanos = new long[3];
-      long mostFiles = 0;
+      long maxFiles = 0;
       for (int i = 0; i < perStep; i++, done++) {
         send(table, done, rowsEach, nanos);
         long start = System.nanoTime();
         TableScan scan =
-            TableScan.of(table, table.snapshot())
+            table
+                .reader()
+                .scan(table.snapshot())
                 .where(new Filter.Compare(2, Operator.LESS, Value.of(500)));
-        mostFiles =
-            Math.max(mostFiles, scan.splits(COLUMNS, 2).isEmpty() ? 0 : scan.pruning().files());
+        maxFiles =
+            Math.max(maxFiles, scan.splits(COLUMNS, 2).isEmpty() ? 0 : scan.pruning().files());
         nanos[2] += System.nanoTime() - start;
         compactor.keepUpWithStream();
       }
@@ -84,7 +86,7 @@ record StreamCurve(Console console, Path folder) {
               Locale.ROOT,
               "%8d%12d%10d%10s%10.2f%10.2f%12.2f",
               done,
-              mostFiles,
+              maxFiles,
               table.snapshot().liveSegments().size(),
               new ByteSize(new Folder(folder.resolve("_log")).sizeInBytes()),
               nanos[0] / 1e6 / perStep,
@@ -109,7 +111,7 @@ record StreamCurve(Console console, Path folder) {
             Map.of());
     try (TaskWriter writer = batch.plan().newWriter(Tasks.IN_THREAD.scratch().space())) {
       writer.write(new Batch(columns, rows));
-      IndexPart part = writer.finish();
+      ManifestPart part = writer.finish();
       long written = System.nanoTime();
       batch.commit(List.of(part));
       nanos[0] += written - start;

@@ -3,12 +3,11 @@ package io.carbyne.bench;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Table;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.type.Field;
@@ -81,7 +80,7 @@ final class WideCommand implements Callable<Integer> {
   }
 
   private static IntConsumer scan(Table table) {
-    return round -> TableScan.of(table, table.snapshot()).read(schema(READ)).forEach(batch -> {});
+    return round -> table.reader().scan(table.snapshot()).read(schema(READ)).forEach(batch -> {});
   }
 
   private static Table table(RaceSpark spark, String name) {

@@ -1,11 +1,12 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.compact.Compactor;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.stream.StagedBatch;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
@@ -37,7 +38,7 @@ final class BatchCommitter implements Committer<Delivery> {
   BatchCommitter(Table table, boolean allowsDuplicates) {
     this.table = table;
     this.allowsDuplicates = allowsDuplicates;
-    this.compactor = new Compactor(table, table.tasks(), Map.of());
+    this.compactor = new Compactor(table, Tasks.IN_THREAD, Map.of());
   }
 
   /** Flink calls it for each checkpoint in turn. */

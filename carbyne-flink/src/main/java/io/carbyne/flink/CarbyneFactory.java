@@ -1,6 +1,6 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;

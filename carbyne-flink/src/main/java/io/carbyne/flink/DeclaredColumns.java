@@ -2,7 +2,7 @@ package io.carbyne.flink;
 
 import static java.util.stream.Collectors.joining;
 
-import io.carbyne.core.definition.Columns;
+import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;

@@ -2,7 +2,7 @@ package io.carbyne.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.term.Digits;
+import io.carbyne.core.expr.Digits;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.BytesVector;

@@ -1,7 +1,7 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.sdk.Locations;
 import java.io.Serializable;

@@ -3,11 +3,11 @@ package io.carbyne.flink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.SplitCodec;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -97,7 +97,7 @@ final class SplitSource
           "The table at %s was replaced after the job was planned. Submit it again."
               .formatted(place));
     }
-    TableScan scan = TableScan.of(table, snapshot).where(filter);
+    TableScan scan = table.reader().scan(snapshot).where(filter);
     List<Split> splits = scan.limit(limit).splits(projection, context.currentParallelism());
     UUID query = query();
     List<ScanSplit> encoded =

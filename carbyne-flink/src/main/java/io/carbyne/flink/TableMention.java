@@ -1,8 +1,8 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Schema;
 import io.carbyne.sdk.TableVersion;

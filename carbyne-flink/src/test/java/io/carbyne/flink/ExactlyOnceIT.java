@@ -14,10 +14,12 @@ import io.carbyne.api.CarbyneTable;
 import io.carbyne.api.Column;
 import io.carbyne.api.ColumnType;
 import io.carbyne.api.TableSpec;
-import io.carbyne.core.Table;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
 import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Table;
 import io.carbyne.sdk.testing.Cells;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,14 +92,14 @@ class ExactlyOnceIT {
 
   @Test
   void aCheckpointWhoseCommitFailedOutlastsForcedCleanUpAndResumesInAnotherJob() throws Exception {
-    Path obstacle = Files.createFile(folder.resolve(Table.DATA));
+    Path obstacle = Files.createFile(folder.resolve(TableFolder.DATA));
     FeedJob doomed = new FeedJob(folder, Map.of());
     String checkpoint = doomed.checkpointAt(100);
     assertThatThrownBy(doomed::await).hasStackTraceContaining("Could not create");
     Files.delete(obstacle);
     assertThat(rows.scan().count()).isZero();
 
-    Cleaner.clean(table, table.tasks(), CleanOptions.FORCED);
+    Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED);
     new FeedJob(folder, Map.of(RESUME_FROM, checkpoint, "parallelism.default", "3")).endAt(150);
 
     assertHasOnly(ids(0, 150));

@@ -7,10 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.api.CarbyneTable;
-import io.carbyne.core.Table;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.SharedTable;
+import io.carbyne.core.txn.Table;
 import io.carbyne.sdk.testing.Cells;
 import java.nio.file.Path;
 import java.util.Map;
@@ -69,7 +70,7 @@ class GoingBackIT {
     LocalFlink.waitUntil(() -> rows.scan().count() == 300);
     first.cancel();
     Table table = LocalFlink.open(folder);
-    Cleaner.clean(table, table.tasks(), CleanOptions.FORCED);
+    Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED);
 
     assertRefused(old);
 

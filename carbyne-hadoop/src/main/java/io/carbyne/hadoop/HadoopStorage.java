@@ -169,10 +169,8 @@ public final class HadoopStorage implements Storage {
   }
 
   @Override
-  public <T> List<T> sideBySide(List<Supplier<T>> calls) {
-    return calls.size() > 1 && call("reach", "", HadoopClient::isObjectStore)
-        ? SideBySide.call(calls.stream().map(this::asCaller).toList())
-        : Storage.super.sideBySide(calls);
+  public boolean hasSlowRequests() {
+    return call("reach", "", HadoopClient::isObjectStore);
   }
 
   @Override

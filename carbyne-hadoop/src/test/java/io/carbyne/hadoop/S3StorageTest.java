@@ -168,7 +168,7 @@ class S3StorageTest {
   }
 
   @Test
-  void callsSideBySideOverlapAndAreTheCallersOwn() {
+  void parallelCallsOverlapAndAreTheCallersOwn() {
     Storage storage = storage("calls", Map.of());
     Phaser both = new Phaser(2);
     Supplier<String> meeting =
@@ -178,11 +178,11 @@ class S3StorageTest {
                   both.awaitAdvanceInterruptibly(both.arrive(), 1, TimeUnit.MINUTES);
                   return UserGroupInformation.getCurrentUser().getUserName();
                 });
-    PrivilegedAction<List<String>> calls = () -> storage.sideBySide(List.of(meeting, meeting));
+    PrivilegedAction<List<String>> calls = () -> storage.inParallel(List.of(meeting, meeting));
     assertThat(UserGroupInformation.createRemoteUser("ann").doAs(calls))
         .containsExactly("ann", "ann");
     assertThatThrownBy(
-            () -> storage.sideBySide(List.of(() -> storage.exists("a"), () -> storage.read("b"))))
+            () -> storage.inParallel(List.of(() -> storage.exists("a"), () -> storage.read("b"))))
         .isInstanceOf(CarbyneException.class)
         .hasMessageContaining("There is no file");
   }

@@ -1,10 +1,10 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Schema;
 import java.util.List;
 import java.util.function.Function;
@@ -23,7 +23,7 @@ record HiveScan(TableScan scan, Projection columns) {
     Table table = Pin.tableOfJob(job);
     Snapshot snapshot = Pin.ofJob(job, table);
     Schema schema = snapshot.definition().schema();
-    TableScan all = TableScan.of(table, snapshot);
+    TableScan all = table.reader().scan(snapshot);
     return new HiveScan(
         predicate == null ? all : all.where(new Predicates(schema).loosely(predicate)),
         columns.apply(schema));
@@ -33,7 +33,7 @@ record HiveScan(TableScan scan, Projection columns) {
   InputEstimator.Estimation size() {
     long rows = scan.pruning().rows();
     // A count reads no column, and still has work for each row.
-    double bytesPerRow = 1 + new Estimates(scan).plainBytesPerRow(columns.schema());
+    double bytesPerRow = 1 + new ScanEstimates(scan).plainBytesPerRow(columns.schema());
     return new InputEstimator.Estimation(
         (int) Math.min(rows, Integer.MAX_VALUE), (long) (rows * bytesPerRow));
   }

@@ -1,6 +1,6 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.definition.TableProperties;
+import io.carbyne.core.meta.TableProperties;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

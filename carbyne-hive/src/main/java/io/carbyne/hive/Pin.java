@@ -2,9 +2,9 @@ package io.carbyne.hive;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.SchemaCodec;

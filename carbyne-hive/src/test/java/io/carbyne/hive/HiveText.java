@@ -51,10 +51,10 @@ final class HiveText {
         : cell instanceof BigDecimal decimal ? decimal.toPlainString() : cell.toString();
   }
 
-  private static DateTimeFormatter clock(int leastPlaces) {
+  private static DateTimeFormatter clock(int minPlaces) {
     return new DateTimeFormatterBuilder()
         .appendPattern("uuuu-MM-dd HH:mm:ss")
-        .appendFraction(ChronoField.NANO_OF_SECOND, leastPlaces, 9, true)
+        .appendFraction(ChronoField.NANO_OF_SECOND, minPlaces, 9, true)
         .toFormatter();
   }
 

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;

@@ -7,10 +7,10 @@ import static io.carbyne.hive.TestHive.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import java.nio.file.Path;

@@ -5,10 +5,10 @@ import static io.carbyne.hive.TestHive.SCANS_APART;
 import static io.carbyne.hive.TestHive.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -6,12 +6,12 @@ import static io.carbyne.hive.TestHive.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaEditor;
 import io.carbyne.core.log.Segment;
+import io.carbyne.core.meta.SchemaEditor;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Path;

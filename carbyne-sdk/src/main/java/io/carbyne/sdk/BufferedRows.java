@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers rows into batches for a sink. */
 public final class BufferedRows implements RowWriter {
-  private static final int MOST_ROWS = 4096;
-  private static final long MOST_BYTES = 16 << 20;
+  private static final int MAX_ROWS = 4096;
+  private static final long MAX_BYTES = 16 << 20;
 
   private enum State {
     OPEN,
@@ -126,7 +126,7 @@ public final class BufferedRows implements RowWriter {
           for (Vector vector : pending) {
             bytes += vector.sizeInBytes(0, vector.size());
           }
-          if (pending.get(0).size() >= MOST_ROWS || bytes >= MOST_BYTES) {
+          if (pending.get(0).size() >= MAX_ROWS || bytes >= MAX_BYTES) {
             flush();
           }
         });
@@ -137,7 +137,7 @@ public final class BufferedRows implements RowWriter {
     state = State.FAILED;
     if (pending.get(0).size() > 0) {
       sink.write(new Batch(pending, pending.get(0).size()));
-      pending = Batch.recycle(pending, 2 * MOST_BYTES);
+      pending = Batch.recycle(pending, 2 * MAX_BYTES);
     }
     state = State.OPEN;
   }

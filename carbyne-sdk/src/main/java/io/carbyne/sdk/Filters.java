@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbyne.api.Internal;
 import io.carbyne.api.Internal.Clause;
 import io.carbyne.api.Where;
-import io.carbyne.core.definition.Columns;
+import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.filter.Filter;

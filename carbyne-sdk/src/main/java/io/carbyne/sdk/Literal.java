@@ -81,7 +81,7 @@ record Literal(@Nullable Value floor, boolean exact) {
         : whole(BigDecimal.valueOf(seconds, -6).add(BigDecimal.valueOf(fraction)), Long.MAX_VALUE);
   }
 
-  private static boolean isWhole(Object value) {
+  private static boolean isIntegral(Object value) {
     return value instanceof Long
         || value instanceof Integer
         || value instanceof Short
@@ -89,7 +89,7 @@ record Literal(@Nullable Value floor, boolean exact) {
   }
 
   private static @Nullable Literal whole(Object value, long largest) {
-    if (isWhole(value)) {
+    if (isIntegral(value)) {
       long number = ((Number) value).longValue();
       return number < ~largest
           ? BELOW_ALL
@@ -134,7 +134,7 @@ record Literal(@Nullable Value floor, boolean exact) {
           : real == Math.rint(real) ? new BigDecimal(real) : new BigDecimal(value.toString());
     } else if (value instanceof BigInteger big) {
       return new BigDecimal(big);
-    } else if (isWhole(value)) {
+    } else if (isIntegral(value)) {
       return BigDecimal.valueOf(((Number) value).longValue());
     }
     return value instanceof BigDecimal decimal ? decimal : null;

@@ -7,14 +7,13 @@ import io.carbyne.api.Column;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.Where;
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.derived.DataMaps;
-import io.carbyne.core.index.IndexDefinitions;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import java.time.Instant;
@@ -96,7 +95,7 @@ final class OpenTable implements CarbyneTable {
                   Filter filter =
                       new Filters(new TableVersion(table, transaction.begin())).of(condition);
                   return new RowChange(transaction, RowChange.Kind.DELETE)
-                      .deleteWhere(filter, table.tasks());
+                      .deleteWhere(filter, memory.tasks());
                 }));
   }
 
@@ -111,7 +110,10 @@ final class OpenTable implements CarbyneTable {
           new DataMaps(table)
               .create(
                   seen,
-                  IndexDefinitions.of(table, seen, name, kind, List.of(columns), Map.of(), false),
+                  table
+                      .reader()
+                      .indexes()
+                      .define(seen, name, kind, List.of(columns), Map.of(), false),
                   false);
         });
   }

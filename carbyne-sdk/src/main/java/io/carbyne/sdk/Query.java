@@ -6,7 +6,7 @@ import io.carbyne.api.Column;
 import io.carbyne.api.Row;
 import io.carbyne.api.Scan;
 import io.carbyne.api.Where;
-import io.carbyne.core.definition.Columns;
+import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;

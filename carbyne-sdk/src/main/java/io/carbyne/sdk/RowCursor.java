@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbyne.api.Column;
 import io.carbyne.api.ColumnType;
 import io.carbyne.api.Row;
-import io.carbyne.core.term.Digits;
+import io.carbyne.core.expr.Digits;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;

@@ -9,12 +9,12 @@ import io.carbyne.api.Internal;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.TableSpec;
-import io.carbyne.core.Names;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.index.LookupCache;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
+import io.carbyne.core.txn.Table;
 import java.util.List;
 import java.util.Map;
 

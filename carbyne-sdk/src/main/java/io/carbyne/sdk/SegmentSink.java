@@ -1,7 +1,7 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.change.Load;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.txn.Load;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;

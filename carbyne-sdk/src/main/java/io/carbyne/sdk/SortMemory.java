@@ -1,8 +1,8 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.Tasks;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.task.Tasks;
 import java.io.Serializable;
 import java.util.List;
 
@@ -14,7 +14,7 @@ final class SortMemory {
   private static final int PARTS = 4;
 
   /** With less, a sort would spill at every batch. */
-  private static final long LEAST_BYTES = 4 << 20;
+  private static final long MIN_BYTES = 4 << 20;
 
   private long freeBytes = SortSpace.heapForSorts();
 
@@ -31,8 +31,7 @@ final class SortMemory {
   private synchronized SortSpace nextShare() {
     SortSpace alone = Tasks.IN_THREAD.scratch().space();
     return new SortSpace(
-        Math.min(alone.memoryBytes(), Math.max(LEAST_BYTES, freeBytes / PARTS)),
-        alone.spillFolder());
+        Math.min(alone.memoryBytes(), Math.max(MIN_BYTES, freeBytes / PARTS)), alone.spillFolder());
   }
 
   /** For the indexes that a commit builds, while its writer's share stands empty. */

@@ -1,10 +1,8 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.index.TextSearch;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.QuickAnswers;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
@@ -20,17 +18,17 @@ public record TableVersion(Table table, Snapshot snapshot) implements RowSource 
 
   @Override
   public Filter textSearch(String query) {
-    return TextSearch.parse(table, snapshot, query);
+    return table.reader().indexes().parseText(snapshot, query);
   }
 
   @Override
   public BatchReader read(Schema projection, Filter filter, long limit) {
-    return TableScan.of(table, snapshot).where(filter).limit(limit).read(projection);
+    return table.reader().scan(snapshot).where(filter).limit(limit).read(projection);
   }
 
   @Override
   public OptionalLong quickCount(Filter filter) {
-    return new QuickAnswers(TableScan.of(table, snapshot).where(filter))
+    return new LocalReads(table.reader().scan(snapshot).where(filter))
         .summarize(Schema.of(), Set.of())
         .map(summary -> OptionalLong.of(summary.rowCount()))
         .orElse(OptionalLong.empty());

@@ -1,10 +1,10 @@
 package io.carbyne.spark;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.Warehouse;
-import io.carbyne.core.Warehouse.Entry;
+import io.carbyne.core.catalog.Warehouse;
+import io.carbyne.core.catalog.Warehouse.Entry;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalog.DatabaseGuard;
 import io.carbyne.spark.catalog.NamedTables;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.sort.Scratch;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.ExecutorScratch;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.testing.SqlScript;
 import io.carbyne.spark.testing.TestSpark;
-import io.carbyne.spark.write.ExecutorScratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

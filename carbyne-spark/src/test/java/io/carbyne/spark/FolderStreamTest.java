@@ -76,7 +76,7 @@ class FolderStreamTest {
 
   /** As if the driver had died between the table's commit and its own. */
   private void forgetSparksLastCommit() {
-    io.carbyne.core.Table sink = TestSpark.table(name + "_sink");
+    io.carbyne.core.txn.Table sink = TestSpark.table(name + "_sink");
     StreamMark mark = sink.snapshot().streams().get(name);
     sink.storage().delete(mark.checkpoint() + "/commits/" + mark.last().number());
   }

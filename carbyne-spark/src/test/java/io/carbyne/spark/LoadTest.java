@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.carbyne.core.Verifier;
+import io.carbyne.core.maintain.Verifier;
 import io.carbyne.spark.testing.TestSpark;
 import java.nio.file.Path;
 import java.time.Instant;

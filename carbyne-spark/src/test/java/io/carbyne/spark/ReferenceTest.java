@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.api.index.IndexProvider;
 import io.carbyne.core.csv.CsvOptions;
-import io.carbyne.core.definition.TableProperties;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.testing.TestSpark;

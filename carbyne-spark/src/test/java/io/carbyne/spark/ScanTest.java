@@ -4,7 +4,7 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
+import io.carbyne.core.txn.Table;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;

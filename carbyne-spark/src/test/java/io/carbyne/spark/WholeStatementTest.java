@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.carbyne.core.Verifier;
-import io.carbyne.core.change.Segments;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.txn.Segments;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;

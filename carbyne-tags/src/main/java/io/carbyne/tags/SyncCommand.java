@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Progress;
 import io.carbyne.cli.files.Place;
-import io.carbyne.core.Table;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.hbase.TagStore;
 import io.carbyne.hbase.client.Store;

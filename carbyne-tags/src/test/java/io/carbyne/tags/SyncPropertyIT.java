@@ -3,16 +3,15 @@ package io.carbyne.tags;
 import static io.carbyne.hbase.testing.SharedHBase.CONNECTION;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
-import io.carbyne.core.derived.DataMaps;
-import io.carbyne.core.index.IndexDefinitions;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.testing.PlainRows;
 import io.carbyne.format.type.Schema;
 import io.carbyne.hbase.Tag;
@@ -71,8 +70,10 @@ class SyncPropertyIT {
     new DataMaps(table)
         .create(
             table.snapshot(),
-            IndexDefinitions.of(
-                table, table.snapshot(), "by_tag", "bitmap", indexed, Map.of(), false),
+            table
+                .reader()
+                .indexes()
+                .define(table.snapshot(), "by_tag", "bitmap", indexed, Map.of(), false),
             false);
     TagStore.create(
         CONNECTION, name, 16, Path.of(System.getProperty("coprocessor")).toUri().toString());

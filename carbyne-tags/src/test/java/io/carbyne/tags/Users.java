@@ -1,14 +1,13 @@
 package io.carbyne.tags;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.SchemaEditor;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.testing.PlainRows;
 import io.carbyne.format.type.Field;
@@ -62,7 +61,9 @@ record Users(Table table) {
           RowChange change = new RowChange(transaction, RowChange.Kind.MERGE);
           RowSet addresses = new RowSet();
           PlainRows.drain(
-                  TableScan.of(table, transaction.begin())
+                  table
+                      .reader()
+                      .scan(transaction.begin())
                       .where(old)
                       .read(Schema.of(RowAddresses.COLUMN)))
               .forEach(row -> addresses.add((Long) row.get(0)));

@@ -11,9 +11,9 @@ import java.util.SplittableRandom;
 public record Population(long userCount, int tagCount) implements Serializable {
   private static final long FIRST_ID = 4_000_000_000L;
   private static final int ID_STEP = 50;
-  private static final int LEAST_DRAWS = 2;
-  private static final int MOST_DRAWS = 14;
-  private static final int LEAST_TAGS = 100;
+  private static final int MIN_DRAWS = 2;
+  private static final int MAX_DRAWS = 14;
+  private static final int MIN_TAGS = 100;
 
   /**
    * One user.
@@ -32,9 +32,9 @@ public record Population(long userCount, int tagCount) implements Serializable {
   public record Narrow(String gender, String common, String rare) {}
 
   public Population {
-    if (userCount < 1 || tagCount < LEAST_TAGS) {
+    if (userCount < 1 || tagCount < MIN_TAGS) {
       throw new IllegalArgumentException(
-          "A population needs a user, and " + LEAST_TAGS + " tags or more.");
+          "A population needs a user, and " + MIN_TAGS + " tags or more.");
     }
   }
 
@@ -49,7 +49,7 @@ public record Population(long userCount, int tagCount) implements Serializable {
     long id = FIRST_ID + row * ID_STEP + random.nextInt(ID_STEP);
     String gender = gender(random);
     String marital = marital(random);
-    int[] tags = new int[random.nextInt(LEAST_DRAWS, MOST_DRAWS + 1)];
+    int[] tags = new int[random.nextInt(MIN_DRAWS, MAX_DRAWS + 1)];
     double span = Math.log(tagCount + 1.0);
     for (int i = 0; i < tags.length; i++) {
       tags[i] = Math.min(tagCount, (int) Math.exp(span * random.nextDouble())) - 1;

@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.aggregate.Leaves;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.trino.spi.connector.ColumnHandle;
@@ -37,12 +37,12 @@ public record ColumnPath(Field column, List<Integer> path) implements ColumnHand
   }
 
   /** What a scan reads to give these, and the way from its batches to them. */
-  static Leaves leaves(Collection<ColumnPath> paths) {
-    return new Leaves(
+  static ColumnPaths leaves(Collection<ColumnPath> paths) {
+    return new ColumnPaths(
         new Schema(paths.stream().map(ColumnPath::column).distinct().toList()),
         paths.stream()
             .map(ColumnPath::field)
-            .map(field -> new Term.Column(field.id(), field.type()))
+            .map(field -> new Expr.Column(field.id(), field.type()))
             .toList());
   }
 

@@ -2,10 +2,10 @@ package io.carbyne.trino;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.GroupEstimate;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
@@ -13,12 +13,12 @@ import java.util.List;
 
 /** Guesses how many values a field has. A catalog keeps one, so that a version is sampled once. */
 final class DistinctCounts {
-  private static final int MOST_FIELDS = 50_000;
+  private static final int MAX_FIELDS = 50_000;
 
   private record Key(String location, String tableId, long version, int fieldId) {}
 
   private final Cache<Key, Long> samples =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_FIELDS).build();
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_FIELDS).build();
 
   /** In the part of a table that has these statistics. */
   long of(ScanPlan.Source source, Field field, Statistics stored) {
@@ -27,7 +27,7 @@ final class DistinctCounts {
       return 0;
     }
     long sampled = Math.min(values, sampled(source.table(), source.snapshot(), field));
-    if (stored.min() instanceof Value.Whole min && stored.max() instanceof Value.Whole max) {
+    if (stored.min() instanceof Value.Integral min && stored.max() instanceof Value.Integral max) {
       long ifDense = (long) Math.min((double) values, (double) max.value() - min.value() + 1);
       // A sample is rough, so it counts only where it shows that the range is far from full.
       return sampled < ifDense / 2 ? sampled : ifDense;
@@ -43,8 +43,8 @@ final class DistinctCounts {
     Long count = samples.getIfPresent(key);
     if (count == null) {
       long rows = snapshot.liveSegments().stream().mapToLong(part -> part.live().rows()).sum();
-      List<Term> terms = List.of(new Term.Column(field.id(), field.type()));
-      count = new GroupEstimate(table, snapshot, terms).among(rows);
+      List<Expr> terms = List.of(new Expr.Column(field.id(), field.type()));
+      count = new GroupEstimate(table.reader(), snapshot, terms).among(rows);
       samples.put(key, count);
     }
     return count;

@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Trino's sets of values, as filters. */
 final class Domains {
   /** Each range is a pass over a page, where Trino would make one pass for them all. */
-  private static final int MOST_RANGES = 32;
+  private static final int MAX_RANGES = 32;
 
   private Domains() {}
 
@@ -40,12 +40,12 @@ final class Domains {
    *
    * @param mostKeys of more than these, only the range is used
    */
-  static Filter loosely(TupleDomain<ColumnHandle> wanted, int mostKeys) {
+  static Filter loosely(TupleDomain<ColumnHandle> wanted, int maxKeys) {
     if (wanted.isNone()) {
       return Filter.Constant.FALSE;
     }
     return Filter.and(
-        wanted.simplify(mostKeys).getDomains().orElseThrow().entrySet().stream()
+        wanted.simplify(maxKeys).getDomains().orElseThrow().entrySet().stream()
             .flatMap(
                 entry -> exactly(((ColumnPath) entry.getKey()).field(), entry.getValue()).stream())
             .toList());
@@ -64,7 +64,7 @@ final class Domains {
               field,
               ranges.stream().filter(Range::isSingleValue).map(Range::getSingleValue).toList()));
     }
-    return spans.size() > MOST_RANGES ? Optional.empty() : Optional.of(Filter.or(any));
+    return spans.size() > MAX_RANGES ? Optional.empty() : Optional.of(Filter.or(any));
   }
 
   private static Filter oneOf(Field field, List<Object> constants) {

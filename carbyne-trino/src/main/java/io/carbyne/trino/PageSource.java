@@ -1,6 +1,6 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.aggregate.Leaves;
+import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.scan.Split;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.storage.ReadMemory;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class PageSource implements ConnectorPageSource {
   private final ScanMetrics metrics = new ScanMetrics();
   private final BatchReader batches;
-  private final Leaves leaves;
+  private final ColumnPaths leaves;
   private final List<BlockMaker> makers;
   private final ReadMemory readAhead;
   private final MemoryContext memory;
@@ -34,7 +34,7 @@ final class PageSource implements ConnectorPageSource {
 
   PageSource(
       Split split,
-      Leaves leaves,
+      ColumnPaths leaves,
       List<BlockMaker> makers,
       ReadMemory readAhead,
       MemoryContext memory) {

@@ -1,6 +1,6 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.aggregate.Leaves;
+import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.SplitCodec;
 import io.carbyne.format.storage.ReadMemory;
@@ -21,7 +21,7 @@ import java.util.Optional;
 /** Opens splits on a worker. */
 record PageSources(Warehouses warehouses, TrinoTypes types) implements ConnectorPageSourceProvider {
   /** Past these, sorting the keys for each split costs more than Trino's own test of the rows. */
-  private static final int MOST_KEYS = 20_000;
+  private static final int MAX_KEYS = 20_000;
 
   @Override
   public ConnectorPageSource createPageSource(
@@ -35,7 +35,7 @@ record PageSources(Warehouses warehouses, TrinoTypes types) implements Connector
       MemoryContext memory) {
     TrinoSplit given = (TrinoSplit) split;
     List<ColumnPath> paths = columns.stream().map(ColumnPath.class::cast).toList();
-    Leaves leaves = ColumnPath.leaves(paths);
+    ColumnPaths leaves = ColumnPath.leaves(paths);
     return Errors.translating(
         () -> {
           ReadMemory readAhead = new ReadMemory();
@@ -44,7 +44,7 @@ record PageSources(Warehouses warehouses, TrinoTypes types) implements Connector
           Split rows = SplitCodec.decode(given.rows(), storage).select(leaves.projection());
           return new PageSource(
               given.awaitsJoins()
-                  ? rows.where(Domains.loosely(joins.getCurrentPredicate(), MOST_KEYS))
+                  ? rows.where(Domains.loosely(joins.getCurrentPredicate(), MAX_KEYS))
                   : rows,
               leaves,
               paths.stream().map(path -> new BlockMaker(path.field(), types)).toList(),

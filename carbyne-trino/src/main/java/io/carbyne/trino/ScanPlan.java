@@ -1,9 +1,9 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.Ordering;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.trino.spi.connector.SchemaTableName;
 import java.util.LinkedHashMap;
@@ -81,7 +81,7 @@ record ScanPlan(
   TableScan filtered() {
     return source.scans.computeIfAbsent(
         filters.keySet(),
-        tests -> TableScan.of(source.table, source.snapshot).where(Filter.and(List.copyOf(tests))));
+        tests -> source.table.reader().scan(source.snapshot).where(Filter.and(List.copyOf(tests))));
   }
 
   /** A limit wins over a join's filter, which Trino applies again in any case. */

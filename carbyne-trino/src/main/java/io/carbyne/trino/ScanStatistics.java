@@ -1,6 +1,6 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
@@ -29,7 +29,7 @@ final class ScanStatistics {
   }
 
   TableStatistics of(ScanPlan plan) {
-    Estimates estimates = new Estimates(plan.filtered());
+    ScanEstimates estimates = new ScanEstimates(plan.filtered());
     long rows = rowCounts.computeIfAbsent(plan.filtered(), scan -> estimates.rowCount());
     Map<ColumnHandle, ColumnStatistics> columns = new HashMap<>();
     for (ColumnPath column : plan.columns()) {

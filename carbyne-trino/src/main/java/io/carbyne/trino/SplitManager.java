@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans a scan's splits once its joins have given their keys, so that indexes can find those. */
 record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSplitManager {
   /** Every split would carry more keys than these, so the workers apply their own copy. */
-  private static final int MOST_KEYS = 1000;
+  private static final int MAX_KEYS = 1000;
 
   @Override
   public ConnectorSplitSource getSplits(
@@ -52,9 +52,9 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
               TupleDomain<ColumnHandle> keys = joins.currentPredicate();
               awaitsJoins =
                   plan.limit().isEmpty()
-                      && !(joins.isComplete() && keys.equals(keys.simplify(MOST_KEYS)));
+                      && !(joins.isComplete() && keys.equals(keys.simplify(MAX_KEYS)));
               splits =
-                  Errors.translating(() -> plan(plan, Domains.loosely(keys, MOST_KEYS))).iterator();
+                  Errors.translating(() -> plan(plan, Domains.loosely(keys, MAX_KEYS))).iterator();
             }
             List<ConnectorSplit> batch = new ArrayList<>();
             while (batch.size() < most && splits.hasNext()) {

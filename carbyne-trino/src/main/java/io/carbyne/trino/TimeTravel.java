@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;

@@ -2,11 +2,11 @@ package io.carbyne.trino;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.Warehouse;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.catalog.Warehouse;
 import io.carbyne.core.index.LookupCache;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.ReadMemory;
@@ -20,15 +20,15 @@ import java.util.Optional;
 
 /** A catalog's warehouse and tables, as the user of a session may reach them. */
 final class Warehouses {
-  private static final int MOST_USERS = 32;
+  private static final int MAX_USERS = 32;
 
   private final String root;
   private final TrinoFileSystemFactory fileSystems;
   private final LookupCache lookups = new LookupCache();
 
   /** Cached logs and indexes are read with their opener's credentials, so users share none. */
-  private final Cache<List<Object>, Tables> tablesByUser =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_USERS).softValues().build();
+  private final Cache<List<Object>, UserTables> tablesByUser =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_USERS).softValues().build();
 
   Warehouses(String root, TrinoFileSystemFactory fileSystems) {
     this.root = root;
@@ -39,13 +39,22 @@ final class Warehouses {
     return new Warehouse(storage(session, root), location -> storage(session, location));
   }
 
+  /** What is cached for one user. */
+  record UserTables(Tables tables, LookupCache cache) {
+    UserTables(LookupCache cache) {
+      this(new Tables(Tasks.IN_THREAD, cache), cache);
+    }
+  }
+
   Table table(ConnectorSession session, Storage storage) {
+    return tablesOf(session).tables().at(storage);
+  }
+
+  UserTables tablesOf(ConnectorSession session) {
     ConnectorIdentity user = session.getIdentity();
     List<Object> rights =
         List.of(user.getUser(), user.getGroups(), user.getPrincipal(), user.getExtraCredentials());
-    return tablesByUser
-        .get(rights, key -> new Tables(Tasks.IN_THREAD, lookups.newCompartment()))
-        .at(storage);
+    return tablesByUser.get(rights, key -> new UserTables(lookups.newCompartment()));
   }
 
   Storage storage(ConnectorSession session, String location) {

@@ -2,11 +2,10 @@ package io.carbyne.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.scan.SplitCodec;
-import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.SharedTable;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.RangeSource;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -40,6 +39,10 @@ class StorageTest {
     return TestingConnectorSession.builder().setIdentity(ConnectorIdentity.ofUser(user)).build();
   }
 
+  private LookupCache cacheOf(String user) {
+    return warehouses.tablesOf(session(user)).cache();
+  }
+
   private Table tableOf(String user) {
     return warehouses.table(session(user), warehouses.storage(session(user), LOCATION));
   }
@@ -64,10 +67,10 @@ class StorageTest {
 
   @Test
   void whatOneUserLookedUpIsNotServedToAnother() {
-    LookupCache cache = tableOf("alice").lookupCache();
+    LookupCache cache = cacheOf("alice");
     cache.put("file", 0, "block", 1);
-    assertThat(tableOf("alice").lookupCache().get("file", 0)).isEqualTo("block");
-    assertThat(tableOf("bob").lookupCache().get("file", 0)).isNull();
+    assertThat(cacheOf("alice").get("file", 0)).isEqualTo("block");
+    assertThat(cacheOf("bob").get("file", 0)).isNull();
   }
 
   @Test
@@ -81,7 +84,7 @@ class StorageTest {
     Field id = table.snapshot().definition().column("id");
     byte[] split =
         SplitCodec.encode(
-            TableScan.of(table, table.snapshot()).splits(Schema.of(id), 1).getFirst());
+            table.reader().scan(table.snapshot()).splits(Schema.of(id), 1).getFirst());
     AtomicLong bytes = new AtomicLong();
     try (ConnectorPageSource pages =
         new PageSources(warehouses, new TrinoTypes(new TypeOperators()))

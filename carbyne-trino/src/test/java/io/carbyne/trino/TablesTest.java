@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Warehouse;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.catalog.Warehouse;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.core.testing.SharedTable;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

@@ -1,17 +1,17 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.Warehouse;
-import io.carbyne.core.change.Load;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.catalog.Warehouse;
 import io.carbyne.core.csv.BadRecordAction;
 import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.csv.CsvPlanner;
 import io.carbyne.core.csv.CsvSplit;
 import io.carbyne.core.csv.SourceFile;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Table;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.Storage;

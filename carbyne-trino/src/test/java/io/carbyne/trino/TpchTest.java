@@ -2,9 +2,8 @@ package io.carbyne.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -49,7 +48,9 @@ class TpchTest {
     Field mode = table.snapshot().definition().column("l_shipmode");
     BlockMaker maker = new BlockMaker(mode, new TrinoTypes(new TypeOperators()));
     List<Block> blocks = new ArrayList<>();
-    TableScan.of(table, table.snapshot())
+    table
+        .reader()
+        .scan(table.snapshot())
         .read(Schema.of(mode))
         .forEach(batch -> blocks.add(maker.copy(batch.column(0))));
     assertThat(blocks).hasSizeGreaterThan(2).hasOnlyElementsOfType(DictionaryBlock.class);

@@ -2,11 +2,11 @@ package io.carbyne.bench.kernels;
 
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
-import io.carbyne.core.Tasks;
 import io.carbyne.core.csv.BadRecordAction;
 import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.csv.CsvPlanner;
 import io.carbyne.core.csv.CsvSplit;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;

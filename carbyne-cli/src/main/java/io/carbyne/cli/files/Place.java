@@ -1,6 +1,6 @@
 package io.carbyne.cli.files;
 
-import io.carbyne.core.Table;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.LocalStorage;

@@ -5,14 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.output.Format;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;
@@ -26,7 +25,7 @@ import java.util.List;
 
 /** A table's live segments, under its present names and types. */
 final class TableSource implements Source {
-  private static final int MOST_SUGGESTIONS = 10;
+  private static final int MAX_SUGGESTIONS = 10;
 
   private final Table table;
   private final Snapshot snapshot;
@@ -57,7 +56,7 @@ final class TableSource implements Source {
         tablesInside.isEmpty()
             ? "Give a data file, or a folder that holds a _log."
             : tablesInside.stream()
-                .limit(MOST_SUGGESTIONS)
+                .limit(MAX_SUGGESTIONS)
                 .collect(joining(", ", "Give a table inside it, such as: ", ""));
     return new CarbyneException(
         ErrorCode.NOT_FOUND, "%s is not a Carbyne table. %s".formatted(folder, remedy));
@@ -70,7 +69,7 @@ final class TableSource implements Source {
 
   @Override
   public BatchReader read(Schema projection) {
-    return TableScan.of(table, snapshot).read(projection);
+    return table.reader().scan(snapshot).read(projection);
   }
 
   @Override

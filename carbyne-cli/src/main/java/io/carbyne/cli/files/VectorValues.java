@@ -3,7 +3,7 @@ package io.carbyne.cli.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbyne.cli.output.Entries;
-import io.carbyne.core.term.Digits;
+import io.carbyne.core.expr.Digits;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.vector.BytesVector;
 import io.carbyne.format.vector.ListVector;

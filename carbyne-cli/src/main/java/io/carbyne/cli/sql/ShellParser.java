@@ -14,7 +14,7 @@ final class ShellParser implements Parser {
 
   @Override
   public ParsedLine parse(String line, int cursor, ParseContext context) {
-    if (context == ParseContext.ACCEPT_LINE && !isWhole(line)) {
+    if (context == ParseContext.ACCEPT_LINE && !isComplete(line)) {
       throw new EOFError(-1, -1, "The statement has no semicolon yet");
     }
     int start = cursor;
@@ -29,7 +29,7 @@ final class ShellParser implements Parser {
     return false;
   }
 
-  private static boolean isWhole(String input) {
+  private static boolean isComplete(String input) {
     return StatementSplitter.split(input).stream()
         .allMatch(statement -> statement.terminated() || isExit(statement));
   }

@@ -1,12 +1,12 @@
 package io.carbyne.cli.files;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.definition.SchemaEditor;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.Storage;

@@ -1,5 +1,8 @@
 package io.carbyne.core.aggregate;
 
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.Fallback;
 import io.carbyne.core.scan.Split;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Schema;

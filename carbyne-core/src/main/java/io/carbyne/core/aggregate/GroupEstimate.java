@@ -1,10 +1,13 @@
 package io.carbyne.core.aggregate;
 
-import io.carbyne.core.Table;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.term.Term;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
@@ -16,7 +19,7 @@ import java.util.function.Supplier;
  * Guesses how many groups some keys make, from how many two samples have in common, as naturalists
  * count fish by catching them twice. No answer depends on it.
  */
-public record GroupEstimate(Table table, Snapshot snapshot, List<Term> keys) {
+public record GroupEstimate(TableReader table, Snapshot snapshot, List<Expr> keys) {
   private static final int SAMPLE_ROWS = 2048;
 
   /** Among this many of the table's rows. */
@@ -60,8 +63,8 @@ public record GroupEstimate(Table table, Snapshot snapshot, List<Term> keys) {
 
   private boolean sample(
       Segment segment, double place, Aggregation distinct, Predicate<Batch> taker) {
-    Leaves leaves = new Leaves(snapshot.definition().schema(), distinct.columns());
-    TableScan rows = TableScan.of(table, snapshot, List.of(segment)).sample(place, SAMPLE_ROWS);
+    ColumnPaths leaves = new ColumnPaths(snapshot.definition().schema(), distinct.columns());
+    TableScan rows = table.scan(snapshot, List.of(segment)).sample(place, SAMPLE_ROWS);
     try (BatchReader batches = rows.read(leaves.projection())) {
       Batch batch = batches.next();
       return batch != null && taker.test(leaves.of(batch));

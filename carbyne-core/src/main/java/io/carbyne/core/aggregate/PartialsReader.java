@@ -1,5 +1,8 @@
 package io.carbyne.core.aggregate;
 
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.exec.Fallback;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Schema;
@@ -17,7 +20,7 @@ final class PartialsReader implements BatchReader {
   private final Deque<Batch> ready = new ArrayDeque<>();
   private final @Nullable Fallback fallback;
   private final Schema partials;
-  private final Leaves leaves;
+  private final ColumnPaths leaves;
   private final Aggregator aggregator;
   private final BatchReader rows;
   private @Nullable Consumer<Batch> engine;
@@ -26,7 +29,7 @@ final class PartialsReader implements BatchReader {
   PartialsReader(AggregateSplit split, Aggregator.Aim aim, long memory, ScanMetrics metrics) {
     fallback = split.fallback();
     partials = split.aggregation().partials();
-    leaves = new Leaves(split.rows().projection(), split.aggregation().columns());
+    leaves = new ColumnPaths(split.rows().projection(), split.aggregation().columns());
     aggregator = new Aggregator(split.aggregation(), aim, memory, ready::add);
     rows = split.rows().open(metrics);
   }

@@ -1,4 +1,4 @@
-/** Partial aggregation: groups and their sums, counts and extremes, for an engine to merge. */
+/** Runs a partial aggregation on a table's splits, and estimates its size. */
 @NullMarked
 package io.carbyne.core.aggregate;
 

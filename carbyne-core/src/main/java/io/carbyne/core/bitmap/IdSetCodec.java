@@ -20,7 +20,7 @@ public final class IdSetCodec {
   /** Its last byte is the version. */
   private static final byte[] TAG = {'C', 'B', 'M', 1};
 
-  private static final long MOST_BYTES = 1L << 30;
+  private static final long MAX_BYTES = 1L << 30;
   private static final int BUFFER_BYTES = 8 << 10;
 
   private IdSetCodec() {}
@@ -34,7 +34,7 @@ public final class IdSetCodec {
       bucket.runOptimize();
       length += Integer.BYTES + bucket.serializedSizeInBytes();
     }
-    if (length > MOST_BYTES) {
+    if (length > MAX_BYTES) {
       throw CarbyneException.pastLimit(
           "A bitmap of %s ids is past the limit of 1 GB. Make several, or number the ids more densely.",
           ids.size());

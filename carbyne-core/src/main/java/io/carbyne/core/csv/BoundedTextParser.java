@@ -9,28 +9,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads char and varchar as Spark stores them: spaces past the length go, and char is padded. */
 public final class BoundedTextParser implements ValueParser {
-  private final int mostCharacters;
+  private final int maxCharacters;
   private final boolean padded;
   private final String tooLong;
 
   public BoundedTextParser(Type type) {
-    mostCharacters = type.precision();
+    maxCharacters = type.precision();
     padded = type.kind() == Kind.CHAR;
-    tooLong = "is longer than " + mostCharacters + " characters.";
+    tooLong = "is longer than " + maxCharacters + " characters.";
   }
 
   @Override
   public @Nullable String append(byte[] bytes, int from, int to, Vector into) {
     int end = to;
     int padding = 0;
-    if (padded || to - from > mostCharacters) {
+    if (padded || to - from > maxCharacters) {
       int characters = Utf8.characters(bytes, from, to);
-      for (; characters > mostCharacters; characters--) {
+      for (; characters > maxCharacters; characters--) {
         if (bytes[--end] != ' ') {
           return tooLong;
         }
       }
-      padding = padded ? mostCharacters - characters : 0;
+      padding = padded ? maxCharacters - characters : 0;
     }
     FlatBytesVector vector = (FlatBytesVector) into;
     int length = end - from;

@@ -1,6 +1,6 @@
 package io.carbyne.core.csv;
 
-import io.carbyne.core.Tasks;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.type.Schema;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -13,7 +13,7 @@ public final class CsvPlanner {
   // Up to here, reading the headers one by one costs less than starting tasks.
   private static final int FEW_FILES = 16;
   // The first range must reach past a byte order mark, to hold the line that it starts.
-  private static final int LEAST_CUT = 4;
+  private static final int MIN_CUT = 4;
 
   private CsvPlanner() {}
 
@@ -87,7 +87,7 @@ public final class CsvPlanner {
     long step = divideUp(dataBytes, divideUp(dataBytes, splitBytes));
     List<LineRange> ranges = new ArrayList<>();
     long start = dataOffset;
-    for (long end = Math.max(LEAST_CUT, start + step); end < length; end += step) {
+    for (long end = Math.max(MIN_CUT, start + step); end < length; end += step) {
       ranges.add(new LineRange(text, start, end, ranges.isEmpty()));
       start = end;
     }

@@ -14,7 +14,7 @@ import java.util.Map;
  * @param fieldOfColumn the position of each column that was found
  */
 record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<String> repeated) {
-  private static final int MOST_LISTED = 10;
+  private static final int MAX_LISTED = 10;
 
   static HeaderMatch of(List<String> names, Schema columns, FolderValues folders) {
     Map<String, List<Integer>> positions = new HashMap<>();
@@ -58,7 +58,7 @@ record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<Strin
   }
 
   private static String list(List<String> names) {
-    int listed = Math.min(names.size(), MOST_LISTED);
+    int listed = Math.min(names.size(), MAX_LISTED);
     return (names.size() == 1 ? "column " : "columns ")
         + String.join(", ", names.subList(0, listed))
         + (listed < names.size() ? " and " + (names.size() - listed) + " more" : "");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the first of a file's leading lines that names the table's columns, and its delimiter. */
 final class HeaderSearch {
   // A title may open a quote that it never closes, which must not draw in the whole file.
-  private static final int MOST_BYTES_JOINED = 1 << 20;
+  private static final int MAX_BYTES_JOINED = 1 << 20;
 
   private final SourceFile file;
   private final Schema columns;
@@ -99,7 +99,7 @@ final class HeaderSearch {
 
   private @Nullable FileShape tryAsHeader(Syntax syntax) {
     Tokenizer tokenizer = new Tokenizer(syntax);
-    int end = tokenizer.readExtending(window, MOST_BYTES_JOINED);
+    int end = tokenizer.readExtending(window, MAX_BYTES_JOINED);
     if (end == Tokenizer.TOO_MANY_FIELDS) {
       throw CsvErrors.tooManyFields(file, line);
     } else if (end < 0 || tokenizer.cells().allEmpty()) {

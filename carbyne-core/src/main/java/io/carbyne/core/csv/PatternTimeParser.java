@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads dates and timestamps by a DATEFORMAT or TIMESTAMPFORMAT. */
 final class PatternTimeParser implements ValueParser {
   // Dates repeat, and a formatter costs many times what a lookup does.
-  private static final int MOST_REMEMBERED = 1 << 13;
+  private static final int MAX_REMEMBERED = 1 << 13;
 
   private final Kind kind;
   private final TimePattern pattern;
@@ -55,7 +55,7 @@ final class PatternTimeParser implements ValueParser {
       } catch (DateTimeException | ArithmeticException e) {
         return mismatch;
       }
-      if (remembered.size() == MOST_REMEMBERED) {
+      if (remembered.size() == MAX_REMEMBERED) {
         remembered.clear();
       }
       remembered.put(text, value);

@@ -1,6 +1,6 @@
 package io.carbyne.core.csv;
 
-import io.carbyne.core.Names;
+import io.carbyne.core.meta.Names;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;

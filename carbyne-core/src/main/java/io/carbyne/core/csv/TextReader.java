@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class TextReader implements BatchReader {
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 8 << 20;
-  private static final long MOST_RETAINED_BYTES = 4 * BATCH_BYTES;
+  private static final long MAX_RETAINED_BYTES = 4 * BATCH_BYTES;
 
   private final SourceFile file;
   private final BadRecordAction action;
@@ -68,7 +68,7 @@ public abstract class TextReader implements BatchReader {
 
   @Override
   public final @Nullable Batch next() {
-    columns = Batch.recycle(columns, MOST_RETAINED_BYTES);
+    columns = Batch.recycle(columns, MAX_RETAINED_BYTES);
     Vector[] vectors = columns.toArray(Vector[]::new);
     int rows = 0;
     long bytes = 0;

@@ -14,8 +14,8 @@ final class TimeScanner {
   static final long MICROS_PER_SECOND = 1_000_000;
 
   private static final int DAYS_FROM_MARCH_OF_YEAR_0_TO_1970 = 719_468;
-  private static final int MOST_OFFSET_SECONDS = 18 * 3600;
-  private static final int MOST_FRACTION_DIGITS = 9;
+  private static final int MAX_OFFSET_SECONDS = 18 * 3600;
+  private static final int MAX_FRACTION_DIGITS = 9;
 
   private byte[] bytes = {};
   private int at;
@@ -127,7 +127,7 @@ final class TimeScanner {
       return MALFORMED;
     }
     int seconds = hours * 3600 + minutes * 60;
-    if (minutes > 59 || seconds > MOST_OFFSET_SECONDS) {
+    if (minutes > 59 || seconds > MAX_OFFSET_SECONDS) {
       return IMPOSSIBLE;
     }
     return behind ? -seconds : seconds;
@@ -135,7 +135,7 @@ final class TimeScanner {
 
   private int fractionMicros() {
     int digits = Ascii.skipDigits(bytes, at, end) - at;
-    if (digits == 0 || digits > MOST_FRACTION_DIGITS) {
+    if (digits == 0 || digits > MAX_FRACTION_DIGITS) {
       return -1;
     }
     int micros = 0;

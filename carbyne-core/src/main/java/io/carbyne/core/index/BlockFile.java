@@ -24,7 +24,7 @@ final class BlockFile implements IndexFile {
   static final int BLOCK_BYTES = STORED_BYTES - Integer.BYTES;
 
   /** A provider that reads on through the file gets more each time, up to this. */
-  private static final int MOST_BLOCKS_AHEAD = 128;
+  private static final int MAX_BLOCKS_AHEAD = 128;
 
   /** Tables of contents lie at the end, and are read backwards. */
   private static final int TAIL_BLOCKS = 8;
@@ -97,7 +97,7 @@ final class BlockFile implements IndexFile {
   }
 
   private Map<Long, byte[]> fetchAround(long first, long end) throws IOException {
-    int ahead = first == lastFetchEnd ? Math.min(MOST_BLOCKS_AHEAD, 2 * blocksAhead + 1) : 0;
+    int ahead = first == lastFetchEnd ? Math.min(MAX_BLOCKS_AHEAD, 2 * blocksAhead + 1) : 0;
     long from = first >= blockCount - 1 ? Math.max(0, blockCount - TAIL_BLOCKS) : first;
     long to = Math.min(blockCount, end + ahead);
     blocksAhead = ahead;
@@ -131,8 +131,8 @@ final class BlockFile implements IndexFile {
   /** Checks every block. */
   void readAll() throws IOException {
     try (InputFile file = storage.open(path, storedLength)) {
-      for (long block = 0; block < blockCount; block += MOST_BLOCKS_AHEAD) {
-        fetch(file, block, Math.min(blockCount, block + MOST_BLOCKS_AHEAD));
+      for (long block = 0; block < blockCount; block += MAX_BLOCKS_AHEAD) {
+        fetch(file, block, Math.min(blockCount, block + MAX_BLOCKS_AHEAD));
       }
     }
   }

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.carbyne.api.index.IndexProvider;
-import io.carbyne.core.Names;
-import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
@@ -34,8 +33,8 @@ public final class IndexDefinitions {
    *
    * @param columnNames empty if the properties name them
    */
-  public static DataMap of(
-      Table table,
+  static DataMap of(
+      IndexProviders providers,
       Snapshot snapshot,
       String name,
       String kind,
@@ -45,7 +44,7 @@ public final class IndexDefinitions {
     // CarbonData's name for a secondary index.
     String meant = kind.matches("(?i)carbondata|carbyne") ? "lookup" : kind;
     String stored = meant.contains(".") ? meant : meant.toLowerCase(Locale.ROOT);
-    IndexProvider provider = table.providers().get(stored);
+    IndexProvider provider = providers.get(stored);
     Set<String> known = new HashSet<>(provider.propertyNames());
     known.add(COLUMNS);
     Map<String, String> properties = new HashMap<>();

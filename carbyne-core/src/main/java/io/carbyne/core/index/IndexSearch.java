@@ -1,6 +1,5 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.filter.Filter;
@@ -16,18 +15,18 @@ import org.roaringbitmap.RoaringBitmap;
  * that an index does not cover, or whose index cannot be read, simply keeps its filter.
  */
 public final class IndexSearch {
-  private final List<Candidate> files;
+  private final List<CandidateFile> files;
   private final Filter filter;
   private final List<DataMap> indexes;
   private final Map<DataMap, IndexSearcher> searchers = new LinkedHashMap<>();
 
-  public IndexSearch(Table table, Snapshot snapshot, Filter filter, List<Candidate> files) {
+  IndexSearch(TableIndexes table, Snapshot snapshot, Filter filter, List<CandidateFile> files) {
     this.files = files;
     this.filter = filter;
     this.indexes = snapshot.derived().dataMaps().stream().filter(DataMap::isIndex).toList();
     List<DataMap> useful = indexes.stream().filter(index -> isOnColumnOf(filter, index)).toList();
     if (!files.isEmpty() && !useful.isEmpty()) {
-      RowBudget budget = new RowBudget(table.tasks().resultLimit().bytes());
+      RowBudget budget = new RowBudget(table.tasks.resultLimit().bytes());
       for (DataMap index : useful) {
         searchers.put(index, new IndexSearcher(table, snapshot, index, files, budget));
       }
@@ -50,7 +49,7 @@ public final class IndexSearch {
   }
 
   /** What is left of the filter in each file. */
-  public List<Found> run() {
+  public List<IndexResult> run() {
     return List.of(search(filter));
   }
 
@@ -58,10 +57,10 @@ public final class IndexSearch {
     return filter instanceof Filter.And and ? and.operands() : List.of(filter);
   }
 
-  private Found[] search(Filter conjunction) {
-    Found[] found = new Found[files.size()];
+  private IndexResult[] search(Filter conjunction) {
+    IndexResult[] found = new IndexResult[files.size()];
     boolean never = conjunction instanceof Filter.Constant && conjunction != Filter.Constant.TRUE;
-    Arrays.fill(found, new Found(never ? new RoaringBitmap() : null, conjunction));
+    Arrays.fill(found, new IndexResult(never ? new RoaringBitmap() : null, conjunction));
     List<Filter> parts = partsOf(conjunction);
     searchers.values().forEach(searcher -> searcher.narrow(parts, found));
     for (Filter part : parts) {
@@ -89,18 +88,18 @@ public final class IndexSearch {
         || searchers.keySet().stream().anyMatch(index -> isOnColumnOf(operand, index));
   }
 
-  private void searchAny(Filter.Or or, Found[] found) {
-    List<Found[]> operands = or.operands().stream().map(this::search).toList();
+  private void searchAny(Filter.Or or, IndexResult[] found) {
+    List<IndexResult[]> operands = or.operands().stream().map(this::search).toList();
     for (int i = 0; i < found.length; i++) {
       int file = i;
-      Found any =
-          Found.any(or.operands(), operands.stream().map(operand -> operand[file]).toList());
+      IndexResult any =
+          IndexResult.any(or.operands(), operands.stream().map(operand -> operand[file]).toList());
       Filter rest =
           Filter.and(
               partsOf(found[i].rest()).stream()
                   .map(part -> part.equals(or) ? any.rest() : part)
                   .toList());
-      found[i] = new Found(found[i].rows(), rest).within(any.rows());
+      found[i] = new IndexResult(found[i].rows(), rest).within(any.rows());
     }
   }
 

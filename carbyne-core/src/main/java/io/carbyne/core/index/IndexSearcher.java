@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Index;
-import io.carbyne.core.Table;
-import io.carbyne.core.derived.Coverage;
+import io.carbyne.core.datamap.Coverage;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedData.Place;
 import io.carbyne.core.log.DerivedFile;
@@ -30,20 +29,24 @@ final class IndexSearcher {
   private static final System.Logger LOG = System.getLogger(IndexSearcher.class.getName());
 
   /** More index files than this are searched in tasks, though they have no cache. */
-  private static final int MOST_ON_DRIVER = 128;
+  private static final int MAX_ON_DRIVER = 128;
 
-  private final Table table;
+  private final TableIndexes table;
   private final DataMap dataMap;
   private final IndexSpec spec;
   private final Coverage coverage;
-  private final List<Candidate> files;
+  private final List<CandidateFile> files;
   private final RowBudget budget;
   private final Set<String> reasons = new LinkedHashSet<>();
   private final Map<Integer, RoaringBitmap> left = new HashMap<>();
   private final BitSet uncovered = new BitSet();
 
   IndexSearcher(
-      Table table, Snapshot snapshot, DataMap dataMap, List<Candidate> files, RowBudget budget) {
+      TableIndexes table,
+      Snapshot snapshot,
+      DataMap dataMap,
+      List<CandidateFile> files,
+      RowBudget budget) {
     this.budget = budget;
     this.table = table;
     this.dataMap = dataMap;
@@ -55,10 +58,13 @@ final class IndexSearcher {
   /**
    * Narrows what has been found in each file by those parts of a conjunction that it can answer.
    */
-  void narrow(List<Filter> parts, Found[] found) {
-    List<Offers.Offer> offers = new ArrayList<>(Offers.of(parts, dataMap.columnIds()));
+  void narrow(List<Filter> parts, IndexResult[] found) {
+    List<IndexPredicates.Offer> offers =
+        new ArrayList<>(IndexPredicates.of(parts, dataMap.columnIds()));
     BitSet answered = new BitSet();
-    for (List<Offers.Offer> chosen = choose(offers); !chosen.isEmpty(); chosen = choose(offers)) {
+    for (List<IndexPredicates.Offer> chosen = choose(offers);
+        !chosen.isEmpty();
+        chosen = choose(offers)) {
       offers.removeAll(chosen);
       search(chosen, found, answered);
     }
@@ -71,7 +77,7 @@ final class IndexSearcher {
                     (some, more) -> RoaringBitmap.or(some, more)));
   }
 
-  private List<Offers.Offer> choose(List<Offers.Offer> offers) {
+  private List<IndexPredicates.Offer> choose(List<IndexPredicates.Offer> offers) {
     if (offers.isEmpty()) {
       return List.of();
     }
@@ -81,7 +87,7 @@ final class IndexSearcher {
           index.choose(
               offers.stream()
                   .filter(offer -> !offer.inverted())
-                  .map(Offers.Offer::condition)
+                  .map(IndexPredicates.Offer::condition)
                   .toList());
       if (!taken.isEmpty()) {
         return offers.stream()
@@ -101,10 +107,10 @@ final class IndexSearcher {
   }
 
   private Index index() {
-    return spec.create(table.providers().get(spec.kind()));
+    return spec.create(table.providers.get(spec.kind()));
   }
 
-  private void search(List<Offers.Offer> chosen, Found[] found, BitSet answered) {
+  private void search(List<IndexPredicates.Offer> chosen, IndexResult[] found, BitSet answered) {
     Set<Filter> settled =
         chosen.stream().flatMap(offer -> offer.settled().stream()).collect(Collectors.toSet());
     boolean inverted = chosen.get(0).inverted();
@@ -113,17 +119,17 @@ final class IndexSearcher {
             chosen.stream().flatMap(offer -> offer.parts().stream()).collect(Collectors.toSet()),
             found);
     List<DerivedFile> asked = places.values().stream().map(Place::file).distinct().toList();
-    List<Probe.Reply> replies =
+    List<IndexQuery.Reply> replies =
         ask(
-            new Probe(
-                table.storage(),
+            new IndexQuery(
+                table.storage,
                 dataMap.name(),
                 spec,
-                chosen.stream().map(Offers.Offer::condition).distinct().toList()),
+                chosen.stream().map(IndexPredicates.Offer::condition).distinct().toList()),
             asked);
-    Map<DerivedFile, Probe.Reply> byFile = new HashMap<>();
+    Map<DerivedFile, IndexQuery.Reply> byFile = new HashMap<>();
     for (int i = 0; i < asked.size(); i++) {
-      Probe.Reply reply = replies.get(i);
+      IndexQuery.Reply reply = replies.get(i);
       byFile.put(asked.get(i), reply);
       if (reply.needsRebuild()) {
         warn(reply.reason());
@@ -133,7 +139,7 @@ final class IndexSearcher {
     }
     places.forEach(
         (file, place) -> {
-          Probe.Reply reply = requireNonNull(byFile.get(place.file()));
+          IndexQuery.Reply reply = requireNonNull(byFile.get(place.file()));
           RoaringBitmap all = reply.rows();
           // Candidates can never be complemented.
           if (all != null && (reply.exact() || !inverted)) {
@@ -146,13 +152,13 @@ final class IndexSearcher {
                           .filter(part -> !settled.contains(part))
                           .toList());
             }
-            found[file] = new Found(found[file].rows(), rest).within(rows);
+            found[file] = new IndexResult(found[file].rows(), rest).within(rows);
             answered.set(file);
           }
         });
   }
 
-  private Map<Integer, Place> placesInDoubt(Set<Filter> parts, Found[] found) {
+  private Map<Integer, Place> placesInDoubt(Set<Filter> parts, IndexResult[] found) {
     Map<Integer, Place> places = new LinkedHashMap<>();
     boolean needed = false;
     for (int i = 0; i < found.length; i++) {
@@ -173,9 +179,9 @@ final class IndexSearcher {
     return places;
   }
 
-  private List<Probe.Reply> ask(Probe probe, List<DerivedFile> asked) {
-    if (asked.size() > MOST_ON_DRIVER) {
-      int tasks = Math.min(asked.size(), 2 * table.tasks().parallelism());
+  private List<IndexQuery.Reply> ask(IndexQuery probe, List<DerivedFile> asked) {
+    if (asked.size() > MAX_ON_DRIVER) {
+      int tasks = Math.min(asked.size(), 2 * table.tasks.parallelism());
       List<ArrayList<DerivedFile>> shares =
           IntStream.range(0, tasks)
               .mapToObj(
@@ -185,26 +191,22 @@ final class IndexSearcher {
                               asked.size() * task / tasks, asked.size() * (task + 1) / tasks)))
               .toList();
       long allowance = budget.bytesLeft() / tasks;
-      return table.tasks().map(shares, share -> askAll(probe, share, allowance)).stream()
+      return table.tasks.map(shares, share -> askAll(probe, share, allowance)).stream()
           .flatMap(List::stream)
           .map(budget::admit)
           .toList();
     }
     Index index = index();
-    return table
-        .helpers()
-        .map(
-            table.storage(),
-            asked,
-            file -> budget.admit(probe.ask(file, index, table.lookupCache())));
+    return table.storage.mapInParallel(
+        asked, file -> budget.admit(probe.ask(file, index, table.cache)));
   }
 
   @SuppressWarnings("NonApiType") // A task's result must be serializable.
-  private static ArrayList<Probe.Reply> askAll(
-      Probe probe, List<DerivedFile> share, long allowance) {
+  private static ArrayList<IndexQuery.Reply> askAll(
+      IndexQuery probe, List<DerivedFile> share, long allowance) {
     RowBudget budget = new RowBudget(allowance);
     LookupCache cache = new LookupCache(16 << 20);
-    Index index = probe.spec().create(new Providers().get(probe.spec().kind()));
+    Index index = probe.spec().create(new IndexProviders().get(probe.spec().kind()));
     return share.stream()
         .map(file -> budget.admit(probe.ask(file, index, cache)))
         .collect(Collectors.toCollection(ArrayList::new));

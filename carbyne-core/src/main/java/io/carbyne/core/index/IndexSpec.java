@@ -12,7 +12,6 @@ import io.carbyne.format.type.Type;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -74,16 +73,5 @@ record IndexSpec(String kind, List<Field> columns, Map<String, String> propertie
       case MAP -> IndexColumn.Type.MAP;
       case STRUCT -> throw new IllegalArgumentException(type + " is a struct");
     };
-  }
-
-  /** Whether a value has the same key in both types. */
-  static boolean sameKeys(Type before, Type after) {
-    if (before.isNested()) {
-      return IntStream.range(0, before.children().size())
-          .allMatch(i -> sameKeys(before.children().get(i).type(), after.children().get(i).type()));
-    }
-    boolean reals =
-        typeOf(before) == IndexColumn.Type.REAL && typeOf(after) == IndexColumn.Type.REAL;
-    return reals || (before.layout() == after.layout() && before.scale() == after.scale());
   }
 }

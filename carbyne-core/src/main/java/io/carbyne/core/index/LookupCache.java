@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * footers, dictionaries and pages of data files. No file ever changes, so nothing goes stale.
  */
 public final class LookupCache implements ReadCache {
-  private static final long MOST_BYTES = 1L << 30;
+  private static final long MAX_BYTES = 1L << 30;
   private static final int HEAP_SHARE = 8;
   private static final int BYTES_PER_ENTRY = 512;
 
@@ -29,14 +29,14 @@ public final class LookupCache implements ReadCache {
   private final Cache<PartId, Entry> entries;
 
   public LookupCache() {
-    this(Math.min(MOST_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
+    this(Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
   }
 
-  public LookupCache(long mostBytes) {
+  public LookupCache(long maxBytes) {
     entries =
         Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumWeight(mostBytes)
+            .maximumWeight(maxBytes)
             .<PartId, Entry>weigher(
                 (id, entry) -> (int) Math.min(Integer.MAX_VALUE, BYTES_PER_ENTRY + entry.bytes))
             .build();

@@ -15,10 +15,11 @@ final class RowBudget {
   }
 
   /** The reply if there is room for its rows, and otherwise one that has the file scanned. */
-  Probe.Reply admit(Probe.Reply reply) {
+  IndexQuery.Reply admit(IndexQuery.Reply reply) {
     long bytes = reply.rows() == null ? 0 : reply.rows().serializedSizeInBytes();
     return bytesLeft.getAndUpdate(left -> left < bytes ? left : left - bytes) < bytes
-        ? new Probe.Reply(null, false, "it finds more rows than the driver has room for", false)
+        ? new IndexQuery.Reply(
+            null, false, "it finds more rows than the driver has room for", false)
         : reply;
   }
 }

@@ -3,7 +3,6 @@ package io.carbyne.core.index;
 import io.carbyne.api.index.IndexProvider;
 import io.carbyne.api.index.TextIndexProvider;
 import io.carbyne.api.index.TextQuery;
-import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.format.CarbyneException;
@@ -24,8 +23,7 @@ public record TextSearch(TextQuery query) implements Filter.Text.Test {
   private static final int LONGEST_QUOTED = 200;
 
   /** Words that name no column are sought in all the columns that have a text index. */
-  public static Filter.Text parse(Table table, Snapshot snapshot, String text) {
-    Providers providers = table.providers();
+  static Filter.Text parse(IndexProviders providers, Snapshot snapshot, String text) {
     List<TextIndexProvider> kinds = new ArrayList<>();
     Set<Integer> indexed = new HashSet<>();
     for (DataMap dataMap : snapshot.derived().dataMaps()) {
@@ -59,7 +57,7 @@ public record TextSearch(TextQuery query) implements Filter.Text.Test {
         false);
   }
 
-  private static @Nullable IndexProvider find(Providers providers, String kind) {
+  private static @Nullable IndexProvider find(IndexProviders providers, String kind) {
     try {
       return providers.get(kind);
     } catch (CarbyneException absent) {

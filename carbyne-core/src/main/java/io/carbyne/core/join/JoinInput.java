@@ -1,10 +1,10 @@
 package io.carbyne.core.join;
 
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.index.IndexSearch;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Statistics;
@@ -16,7 +16,7 @@ import java.util.List;
 /** One table's rows in a query, as the keys of others narrow them. */
 public final class JoinInput {
   /** Keys that leave more of the rows are not worth testing. */
-  private static final double MOST_LEFT = 0.7;
+  private static final double MAX_LEFT = 0.7;
 
   private final Snapshot snapshot;
   private final long tableRows;
@@ -51,13 +51,13 @@ public final class JoinInput {
   }
 
   double likelyRows() {
-    likelyRows = likelyRows < 0 ? new Estimates(scan).likelyRows() : likelyRows;
+    likelyRows = likelyRows < 0 ? new ScanEstimates(scan).likelyRows() : likelyRows;
     return likelyRows;
   }
 
   /** Of finding its rows, in values read. */
   double work() {
-    work = work < 0 ? new Estimates(scan).workToFilter() : work;
+    work = work < 0 ? new ScanEstimates(scan).workToFilter() : work;
     return work;
   }
 
@@ -66,29 +66,29 @@ public final class JoinInput {
   }
 
   /** Whether its filter leaves about all of the table. */
-  boolean isWhole() {
-    return likelyRows() > MOST_LEFT * tableRows;
+  boolean isBarelyFiltered() {
+    return likelyRows() > MAX_LEFT * tableRows;
   }
 
   /** Whether so many keys could be about all the values that a column has. */
   boolean mayBeFilledBy(Field column, double keys) {
-    Statistics bounds = new Estimates(scan).statistics(column.id());
-    return bounds.min() instanceof Value.Whole min
-        && bounds.max() instanceof Value.Whole max
-        && keys > MOST_LEFT * ((double) max.value() - min.value());
+    Statistics bounds = new ScanEstimates(scan).statistics(column.id());
+    return bounds.min() instanceof Value.Integral min
+        && bounds.max() instanceof Value.Integral max
+        && keys > MAX_LEFT * ((double) max.value() - min.value());
   }
 
-  int mostKeysToList(Field column) {
+  int maxKeysToList(Field column) {
     return IndexSearch.isIndexed(snapshot, column.id())
-        ? FoundKeys.MOST_FOR_INDEX
-        : FoundKeys.MOST_FOR_SCAN;
+        ? CollectedKeys.MAX_FOR_INDEX
+        : CollectedKeys.MAX_FOR_SCAN;
   }
 
   /** Takes the filter if a sample shows that it pays, and says whether it did. */
   boolean offer(Field column, Filter filter) {
     TableScan narrowed = scan.where(filter);
-    double left = new Estimates(narrowed).likelyRows();
-    if (left > MOST_LEFT * likelyRows()) {
+    double left = new ScanEstimates(narrowed).likelyRows();
+    if (left > MAX_LEFT * likelyRows()) {
       return false;
     }
     narrowings.add(new Narrowing(column, filter));

@@ -1,9 +1,9 @@
 package io.carbyne.core.join;
 
-import io.carbyne.core.ResultLimit;
-import io.carbyne.core.Tasks;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -23,10 +23,10 @@ record KeyCollector(List<Column> columns) implements Serializable {
   /** A task may find this many times its even share. */
   private static final int SKEW = 4;
 
-  record Column(Field field, int mostListed) implements Serializable {}
+  record Column(Field field, int maxListed) implements Serializable {}
 
   /** The keys of each column, or none if there were too many. */
-  private record Keys(List<FoundKeys> columns) implements Serializable {}
+  private record Keys(List<CollectedKeys> columns) implements Serializable {}
 
   static long maxKeys(ResultLimit limit) {
     return maxBytes(limit) / Long.BYTES;
@@ -37,13 +37,13 @@ record KeyCollector(List<Column> columns) implements Serializable {
   }
 
   /** Empty if there are too many. */
-  List<FoundKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
+  List<CollectedKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
     Tasks tasks = work <= LITTLE_WORK ? Tasks.IN_THREAD : engine;
     Schema projection = new Schema(columns.stream().map(Column::field).distinct().toList());
     List<Split> splits = scan.splits(projection, tasks.parallelism());
     long fairShare = Math.min(MAX_BYTES, SKEW * MAX_BYTES / Math.max(1, splits.size()));
     long most = Math.min(fairShare, limit.shareOf(splits.size()));
-    List<FoundKeys> all = empty();
+    List<CollectedKeys> all = empty();
     for (Keys found : tasks.map(splits, split -> read(split, most))) {
       if (found.columns.isEmpty() || bytes(all) + bytes(found.columns) > maxBytes(limit)) {
         return List.of();
@@ -56,7 +56,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
   }
 
   private Keys read(Split split, long maxBytes) {
-    List<FoundKeys> found = empty();
+    List<CollectedKeys> found = empty();
     try (BatchReader batches = split.open(new ScanMetrics())) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int i = 0; i < found.size(); i++) {
@@ -67,15 +67,15 @@ record KeyCollector(List<Column> columns) implements Serializable {
         }
       }
     }
-    found.forEach(FoundKeys::trim);
+    found.forEach(CollectedKeys::trim);
     return new Keys(found);
   }
 
-  private List<FoundKeys> empty() {
-    return columns.stream().map(column -> new FoundKeys(column.mostListed)).toList();
+  private List<CollectedKeys> empty() {
+    return columns.stream().map(column -> new CollectedKeys(column.maxListed)).toList();
   }
 
-  private static long bytes(List<FoundKeys> keys) {
-    return keys.stream().mapToLong(FoundKeys::bytes).sum();
+  private static long bytes(List<CollectedKeys> keys) {
+    return keys.stream().mapToLong(CollectedKeys::bytes).sum();
   }
 }

@@ -1,7 +1,7 @@
 package io.carbyne.core.join;
 
-import io.carbyne.core.ResultLimit;
-import io.carbyne.core.Tasks;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import java.util.Collection;
@@ -26,10 +26,10 @@ public final class KeyTransfer {
   private static final long FEW_ROWS = 50_000;
 
   /** Keys are read while the query is planned, so no pass may take much over a second. */
-  private static final double MOST_VALUES_PER_CORE = 100_000_000;
+  private static final double MAX_VALUES_PER_CORE = 100_000_000;
 
   /** An unfiltered table seldom rules anything out, so it is tried only if it is much smaller. */
-  private static final double WHOLE_TABLE_FACTOR = 8;
+  private static final double UNFILTERED_TABLE_FACTOR = 8;
 
   private final Tasks tasks;
   private final ResultLimit limit;
@@ -47,7 +47,7 @@ public final class KeyTransfer {
 
   /** Leaves its findings in the inputs. */
   public static void run(Collection<Link> links, Tasks tasks) {
-    if (links.stream().anyMatch(link -> link.target.scan().mostRows() >= FEW_ROWS)) {
+    if (links.stream().anyMatch(link -> link.target.scan().maxRows() >= FEW_ROWS)) {
       KeyTransfer transfer = new KeyTransfer(links, tasks);
       for (List<Link> next = transfer.next(); !next.isEmpty(); next = transfer.next()) {
         transfer.follow(next);
@@ -61,7 +61,7 @@ public final class KeyTransfer {
     return open.stream()
         .map(Link::source)
         .min(
-            Comparator.comparingLong((JoinInput source) -> source.scan().mostRows())
+            Comparator.comparingLong((JoinInput source) -> source.scan().maxRows())
                 .thenComparingDouble(JoinInput::likelyRows))
         .map(source -> open.stream().filter(link -> link.source == source).toList())
         .orElse(List.of());
@@ -70,9 +70,9 @@ public final class KeyTransfer {
   private boolean mayPay(Link link) {
     JoinInput source = link.source;
     JoinInput target = link.target;
-    if (source.scan().mostRows() > MOST_VALUES_PER_CORE * tasks.parallelism()
-        || source.work() > MOST_VALUES_PER_CORE * tasks.parallelism()
-        || source.work() > VALUES_PER_JOINED_ROW * target.scan().mostRows()) {
+    if (source.scan().maxRows() > MAX_VALUES_PER_CORE * tasks.parallelism()
+        || source.work() > MAX_VALUES_PER_CORE * tasks.parallelism()
+        || source.work() > VALUES_PER_JOINED_ROW * target.scan().maxRows()) {
       return false;
     }
     double keys = source.likelyRows();
@@ -81,8 +81,9 @@ public final class KeyTransfer {
     if (2 * keys >= before
         || keys > KeyCollector.maxKeys(limit)
         || (Double.isFinite(before) && lastNarrowedBy.get(source) == target)
-        || (source.isWhole()
-            && (WHOLE_TABLE_FACTOR * keys > rows || target.mayBeFilledBy(link.targetKey, keys)))) {
+        || (source.isBarelyFiltered()
+            && (UNFILTERED_TABLE_FACTOR * keys > rows
+                || target.mayBeFilledBy(link.targetKey, keys)))) {
       return false;
     }
     // A key of the smaller table stands for many rows, and one of the larger for at most one.
@@ -94,7 +95,7 @@ public final class KeyTransfer {
     JoinInput source = links.get(0).source;
     links.forEach(link -> sourceRowsAtLastUse.put(link, source.likelyRows()));
     List<KeyCollector.Column> columns = links.stream().map(KeyTransfer::column).distinct().toList();
-    List<FoundKeys> found =
+    List<CollectedKeys> found =
         new KeyCollector(columns).collect(source.scan(), source.work(), tasks, limit);
     for (int i = 0; !found.isEmpty() && i < links.size(); i++) {
       Link link = links.get(i);
@@ -106,6 +107,6 @@ public final class KeyTransfer {
   }
 
   private static KeyCollector.Column column(Link link) {
-    return new KeyCollector.Column(link.sourceKey, link.target.mostKeysToList(link.targetKey));
+    return new KeyCollector.Column(link.sourceKey, link.target.maxKeysToList(link.targetKey));
   }
 }

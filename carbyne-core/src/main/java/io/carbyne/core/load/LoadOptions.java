@@ -1,12 +1,12 @@
 package io.carbyne.core.load;
 
-import io.carbyne.core.Names;
 import io.carbyne.core.csv.BadRecordAction;
 import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.csv.OptionValues;
 import io.carbyne.core.csv.Spellings;
-import io.carbyne.core.definition.AutomaticSettings;
-import io.carbyne.core.definition.TableProperties;
+import io.carbyne.core.meta.AutomaticSettings;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import java.util.ArrayList;

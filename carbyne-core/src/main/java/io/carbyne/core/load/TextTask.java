@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The splits that one task of a load reads, one after another. */
 public record TextTask(int number, List<TextSplit> splits) implements Serializable {
   /** Less than this is not worth a file of its own. */
-  private static final long LEAST_BYTES = 4 << 20;
+  private static final long MIN_BYTES = 4 << 20;
 
   /** About how many bytes of text become one stored byte. */
   private static final int COMPRESSION = 4;
@@ -42,8 +42,7 @@ public record TextTask(int number, List<TextSplit> splits) implements Serializab
   /** How many tasks should write this much text. */
   public static int count(long bytes, int parallelism, long fileBytes) {
     double waves = Math.ceil((double) bytes / COMPRESSION / fileBytes / parallelism);
-    return (int)
-        Math.max(1, Math.min(waves * parallelism, Math.floor((double) bytes / LEAST_BYTES)));
+    return (int) Math.max(1, Math.min(waves * parallelism, Math.floor((double) bytes / MIN_BYTES)));
   }
 
   /** The consumer is told the task's counts once it has read everything. */

@@ -2,11 +2,11 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.TableProperties;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.proto.DefinitionProto;
 import io.carbyne.core.proto.PartitionFieldProto;
 import io.carbyne.format.file.StatisticsCodec;

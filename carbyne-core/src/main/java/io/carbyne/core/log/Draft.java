@@ -1,6 +1,6 @@
 package io.carbyne.core.log;
 
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.DerivedChangeProto;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.SegmentChangeProto;

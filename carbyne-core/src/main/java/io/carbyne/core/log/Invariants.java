@@ -1,7 +1,7 @@
 package io.carbyne.core.log;
 
-import io.carbyne.core.definition.SchemaMapping;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.util.List;
@@ -13,13 +13,13 @@ import java.util.stream.Stream;
  */
 final class Invariants {
   /** A segment index numbers two columns for each field. */
-  private static final int MOST_FIELD_ID = 1 << 29;
+  private static final int MAX_FIELD_ID = 1 << 29;
 
   private Invariants() {}
 
   static Schema checked(Schema schema) {
     for (Field field : schema.allFields()) {
-      require(field.id() >= 0 && field.id() <= MOST_FIELD_ID, "a field's id is out of range");
+      require(field.id() >= 0 && field.id() <= MAX_FIELD_ID, "a field's id is out of range");
     }
     return schema;
   }
@@ -41,7 +41,7 @@ final class Invariants {
     }
     require(segment.rowCount() >= 0, "a segment has lost more rows than it had");
     if (segment.isLive()) {
-      StoredPaths.checked(segment.index().path());
+      StoredPaths.checked(segment.manifest().path());
       require(!segment.statistics().equals(SegmentStatistics.NONE), "a segment has no statistics");
     }
     return segment;

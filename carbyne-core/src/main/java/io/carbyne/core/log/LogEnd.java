@@ -35,7 +35,7 @@ record LogEnd(long newest, boolean dropping, boolean mayHaveCheckpoints) {
               .mapToObj(version -> () -> entries.has(version));
       Supplier<Boolean> mark = folder::isBeingDropped;
       List<Boolean> seen =
-          entries.storage().sideBySide(Stream.concat(Stream.of(mark), following).toList());
+          entries.storage().inParallel(Stream.concat(Stream.of(mark), following).toList());
       // The mark is at 0, so an entry's place is how far ahead it lies.
       int ahead = Math.max(0, seen.lastIndexOf(true));
       newest += ahead;

@@ -149,7 +149,7 @@ record LogFolder(Storage storage, String folder, String suffix) {
 
   /** Those from one version to another, both included. */
   List<EntryProto> require(long first, long last) {
-    return storage.sideBySide(
+    return storage.inParallel(
         LongStream.rangeClosed(first, last)
             .<Supplier<EntryProto>>mapToObj(version -> () -> require(version))
             .toList());

@@ -94,7 +94,7 @@ public final class LogReader {
               return saved.start() <= known.version() && saved.newest() <= end.newest();
             });
       }
-      return storage.sideBySide(checks).contains(false) ? null : latest;
+      return storage.inParallel(checks).contains(false) ? null : latest;
     } catch (CarbyneException e) {
       if (e.code() != ErrorCode.CORRUPT) {
         throw e;

@@ -2,8 +2,7 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -35,7 +34,7 @@ public final class LogWriter {
     if (reader.exists()) {
       throw placeTaken();
     }
-    reader.folder.requireNothingForeign(Table.DATA);
+    reader.folder.requireNothingForeign();
     EntryProto unstored = creation(definition).addCommitIds(UUID.randomUUID().toString()).build();
     return new Replay(null).apply(unstored, storage.location()).snapshot();
   }
@@ -205,9 +204,9 @@ public final class LogWriter {
   }
 
   /** Deletes the table, and nothing else that its folder holds. */
-  public void drop(String dataFolder) {
+  public void drop() {
     if (reader.exists()) {
-      reader.folder.drop(dataFolder);
+      reader.folder.drop();
     }
   }
 }

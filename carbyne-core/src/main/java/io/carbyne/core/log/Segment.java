@@ -1,6 +1,6 @@
 package io.carbyne.core.log;
 
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.meta.DataFile;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,12 +23,12 @@ public record Segment(
     Duration duration,
     int schema,
     List<Integer> sortedBy,
-    IndexFile index,
+    Manifest manifest,
     SegmentStatistics statistics,
     SegmentState state) {
   public static final Comparator<Segment> BY_ID = Comparator.comparing(SegmentId::of);
 
-  private static final IndexFile NO_INDEX = new IndexFile("", 0, 0);
+  private static final Manifest NO_MANIFEST = new Manifest("", 0, 0);
 
   public Segment {
     sortedBy = List.copyOf(sortedBy);
@@ -56,7 +56,7 @@ public record Segment(
   }
 
   /** The file that lists a segment's data files. */
-  public record IndexFile(String path, long length, int footerChecksum) {}
+  public record Manifest(String path, long length, int footerChecksum) {}
 
   /** The sum of some data files. */
   public record Totals(int files, long rows, long bytes) implements Serializable {
@@ -126,7 +126,7 @@ public record Segment(
 
   /** Whether clean-up has let its files go. */
   public boolean isCleaned() {
-    return index.equals(NO_INDEX);
+    return manifest.equals(NO_MANIFEST);
   }
 
   public Segment markedForDelete() {
@@ -140,7 +140,7 @@ public record Segment(
   /** What the table's history keeps of it, which holds none of its values. */
   public Segment cleaned() {
     return new Segment(
-        id, start, duration, schema, List.of(), NO_INDEX, SegmentStatistics.NONE, state.trace());
+        id, start, duration, schema, List.of(), NO_MANIFEST, SegmentStatistics.NONE, state.trace());
   }
 
   /** The segment without some of its live files, and with new deletion vectors for others. */
@@ -162,6 +162,6 @@ public record Segment(
   }
 
   public Segment with(SegmentState changed) {
-    return new Segment(id, start, duration, schema, sortedBy, index, statistics, changed);
+    return new Segment(id, start, duration, schema, sortedBy, manifest, statistics, changed);
   }
 }

@@ -25,9 +25,9 @@ final class SegmentCodec {
             .setDurationMillis(segment.duration().toMillis())
             .setSchema(segment.schema())
             .addAllSortedBy(segment.sortedBy())
-            .setIndexPath(segment.index().path())
-            .setIndexLength(segment.index().length())
-            .setIndexFooterChecksum(segment.index().footerChecksum())
+            .setIndexPath(segment.manifest().path())
+            .setIndexLength(segment.manifest().length())
+            .setIndexFooterChecksum(segment.manifest().footerChecksum())
             .setFileCount(segment.live().files())
             .setRowCount(segment.live().rows())
             .setDataLength(segment.live().bytes())
@@ -47,7 +47,7 @@ final class SegmentCodec {
         Duration.ofMillis(proto.getDurationMillis()),
         proto.getSchema(),
         proto.getSortedByList(),
-        new Segment.IndexFile(
+        new Segment.Manifest(
             proto.getIndexPath(), proto.getIndexLength(), proto.getIndexFooterChecksum()),
         SegmentStatistics.stored(proto.getStatistics().toByteArray(), fields, source),
         new SegmentState(

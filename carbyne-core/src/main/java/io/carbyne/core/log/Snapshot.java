@@ -1,7 +1,7 @@
 package io.carbyne.core.log;
 
-import io.carbyne.core.definition.SchemaMapping;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;

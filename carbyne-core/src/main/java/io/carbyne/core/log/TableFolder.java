@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
 
 /** Tells a table's own files from any others in its folder, which are never deleted. */
 public final class TableFolder {
+  /** The folder of everything but the log and the streams. */
+  public static final String DATA = "data";
+
   static final String LOG = "_log";
   static final String CHECKPOINTS_NAME = "checkpoints";
   static final String CHECKPOINTS = LOG + "/" + CHECKPOINTS_NAME;
@@ -47,12 +50,12 @@ public final class TableFolder {
   }
 
   /** The folders of all writes, committed or not, with the version at which each began. */
-  public Map<String, Long> writes(String dataFolder) {
-    return storage.list(dataFolder).stream()
+  public Map<String, Long> writes() {
+    return storage.list(DATA).stream()
         .filter(WRITE)
         .collect(
             Collectors.toMap(
-                name -> dataFolder + "/" + name,
+                name -> DATA + "/" + name,
                 name -> Long.valueOf(name.substring(1, name.indexOf('-')))));
   }
 
@@ -86,8 +89,8 @@ public final class TableFolder {
     return storage.exists(DROP_MARK);
   }
 
-  void requireNothingForeign(String dataFolder) {
-    requireOnly(dataFolder, WRITE);
+  void requireNothingForeign() {
+    requireOnly(DATA, WRITE);
     requireOnly(LOG, LOG_FILE.or(List.of(CHECKPOINTS_NAME, DROP_MARK_NAME)::contains));
     requireOnly(CHECKPOINTS, LOG_FILE);
   }
@@ -104,15 +107,15 @@ public final class TableFolder {
   }
 
   /** Whatever stops it, the table is either whole or marked, and it can be run again. */
-  void drop(String dataFolder) {
+  void drop() {
     storage.createIfAbsent(DROP_MARK, new byte[0]);
-    delete(dataFolder, WRITE);
+    delete(DATA, WRITE);
     delete(STREAMS, STREAM);
     storage.child(STREAMS).deleteIfEmpty();
     delete(CHECKPOINTS, LOG_FILE);
     delete(LOG, LOG_FILE);
     storage.delete(DROP_MARK);
-    storage.child(dataFolder).deleteIfEmpty();
+    storage.child(DATA).deleteIfEmpty();
     deleteEmptyLog();
   }
 

@@ -1,13 +1,13 @@
 package io.carbyne.core.preaggregate;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Fallback;
-import io.carbyne.core.aggregate.Leaves;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.exec.Fallback;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.QuickAnswers;
+import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -38,7 +38,7 @@ public final class AggregateScan {
 
   private static final System.Logger LOG = System.getLogger(AggregateScan.class.getName());
 
-  private final Table table;
+  private final TableReader table;
   private final TableScan whole;
   private final TableScan rest;
   private final Schema projection;
@@ -54,7 +54,7 @@ public final class AggregateScan {
    * @param reasons for EXPLAIN, by name: why the engine has not spelled the query to suit one
    */
   public AggregateScan(
-      Table table,
+      TableReader table,
       Snapshot snapshot,
       TableScan scan,
       Aggregation aggregation,
@@ -63,7 +63,7 @@ public final class AggregateScan {
     this.table = table;
     this.whole = scan;
     this.projection =
-        new Leaves(snapshot.definition().schema(), aggregation.columns()).projection();
+        new ColumnPaths(snapshot.definition().schema(), aggregation.columns()).projection();
     this.aggregation = aggregation;
     this.fallback = fallback;
     List<Candidate> candidates = candidates(snapshot, scan, reasons);
@@ -215,7 +215,7 @@ public final class AggregateScan {
   }
 
   /** About the rows that it reads, which bound its results. */
-  public long mostRows() {
+  public long maxRows() {
     return rest.pruning().rows() + (chosen == null ? 0 : chosen.storedRows());
   }
 
@@ -225,7 +225,7 @@ public final class AggregateScan {
         chosen == null
             || (chosen.tags().size() <= LITTLE_FILES
                 && chosen.storedRows() * (1 + aggregation.inputs().size()) <= LITTLE_VALUES);
-    return littleStored && new QuickAnswers(rest).isLittle(projection);
+    return littleStored && new LocalReads(rest).isLittle(projection);
   }
 
   public List<AggregateSplit> splits(int parallelism) {

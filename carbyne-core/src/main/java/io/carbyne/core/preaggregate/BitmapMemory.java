@@ -1,14 +1,14 @@
 package io.carbyne.core.preaggregate;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Measure;
 import io.carbyne.core.bitmap.IdSetSize;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.scan.ScanEstimates;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * @param groups how many groups the engine holds at once
  */
 record BitmapMemory(
-    Table table, TableScan scan, Aggregation aggregation, Candidate stored, int groups) {
+    TableReader table, TableScan scan, Aggregation aggregation, Candidate stored, int groups) {
 
   /** The pre-aggregate's files are opened only if the table's statistics leave a doubt. */
   boolean fitsIn(long bytes) {
@@ -49,15 +49,16 @@ record BitmapMemory(
   }
 
   /** How long the ranges are, together, that a term's values lie in. */
-  private double span(Term ids) {
-    if (ids instanceof Term.Constant) {
+  private double span(Expr ids) {
+    if (ids instanceof Expr.Constant) {
       return 0;
-    } else if (ids instanceof Term.Column column) {
-      Statistics bounds = new Estimates(scan).statistics(column.fieldId());
-      if (bounds.min() instanceof Value.Whole min && bounds.max() instanceof Value.Whole max) {
+    } else if (ids instanceof Expr.Column column) {
+      Statistics bounds = new ScanEstimates(scan).statistics(column.fieldId());
+      if (bounds.min() instanceof Value.Integral min
+          && bounds.max() instanceof Value.Integral max) {
         return (double) max.value() - min.value();
       }
-    } else if (ids instanceof Term.Call call && picksAnOperand(call.operation())) {
+    } else if (ids instanceof Expr.Call call && picksAnOperand(call.operation())) {
       return call.operands().stream()
           .filter(operand -> !operand.type().equals(Type.BOOLEAN))
           .mapToDouble(this::span)
@@ -76,7 +77,7 @@ record BitmapMemory(
     IdSetSize uncovered =
         IdSetSize.ofIds((double) scan.inFiles(stored.uncovered()).pruning().rows());
     // A pre-aggregate has the ids either in bitmaps, or among its keys.
-    if (stored.rollup().aggregation().measures().get(measure).input() instanceof Term.Column column
+    if (stored.rollup().aggregation().measures().get(measure).input() instanceof Expr.Column column
         && column.type().equals(Type.BINARY)) {
       List<Long> sizes = stored.inEachFile(table, file -> file.plainBytes(column.fieldId()));
       return uncovered.plus(IdSetSize.ofStored(sizes.stream().mapToDouble(size -> size).sum()));

@@ -2,16 +2,16 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Leaves;
-import io.carbyne.core.derived.Coverage;
+import io.carbyne.core.datamap.Coverage;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedData;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.FileShare;
+import io.carbyne.core.scan.FileScanTask;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.WriteOptions;
@@ -35,7 +35,7 @@ record Candidate(
     PreAggregate definition,
     Rollup rollup,
     Map<DerivedFile, List<Value>> tags,
-    List<FileShare> uncovered) {
+    List<FileScanTask> uncovered) {
   /** Whole pages, and enough of them to be worth a task. */
   private static final int SPLIT_ROWS = 16 * WriteOptions.MAX_PAGE_ROWS;
 
@@ -57,7 +57,7 @@ record Candidate(
             new LinkedHashMap<>(),
             new ArrayList<>());
     Coverage coverage = new Coverage(snapshot, dataMap);
-    for (FileShare file : scan.files()) {
+    for (FileScanTask file : scan.files()) {
       DerivedData.Place place = coverage.find(file.segment().id(), file.file().number());
       if (place == null) {
         found.uncovered.add(file);
@@ -96,19 +96,16 @@ record Candidate(
   }
 
   /** Opens each of the files to read, and asks it something. */
-  <T> List<T> inEachFile(Table table, Function<DataFileReader, T> question) {
+  <T> List<T> inEachFile(TableReader table, Function<DataFileReader, T> question) {
     Storage storage = table.storage();
-    return table
-        .helpers()
-        .map(
-            storage,
-            List.copyOf(tags.keySet()),
-            file -> {
-              try (DataFileReader reader =
-                  DataFileReader.open(storage.open(file.path(), file.length()), file.checksum())) {
-                return question.apply(reader);
-              }
-            });
+    return storage.mapInParallel(
+        List.copyOf(tags.keySet()),
+        file -> {
+          try (DataFileReader reader =
+              DataFileReader.open(storage.open(file.path(), file.length()), file.checksum())) {
+            return question.apply(reader);
+          }
+        });
   }
 
   List<AggregateSplit> splits(Storage storage) {
@@ -126,7 +123,7 @@ record Candidate(
       }
     }
     Schema projection =
-        new Leaves(definition.aggregation().partials(), rollup.aggregation().columns())
+        new ColumnPaths(definition.aggregation().partials(), rollup.aggregation().columns())
             .projection();
     return groups.stream()
         .map(

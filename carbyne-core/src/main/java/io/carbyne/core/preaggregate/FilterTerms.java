@@ -2,8 +2,8 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.type.Field;
@@ -31,39 +31,39 @@ public final class FilterTerms {
   }
 
   /** Empty if no term says the same, as for a text search. */
-  public Optional<Term> of(Filter filter) {
+  public Optional<Expr> of(Filter filter) {
     if (filter instanceof Filter.Junction junction) {
-      List<Term> operands =
+      List<Expr> operands =
           junction.operands().stream().flatMap(operand -> of(operand).stream()).toList();
       Operation operation = filter instanceof Filter.And ? Operation.AND : Operation.OR;
       return operands.size() < junction.operands().size()
           ? Optional.empty()
-          : Optional.of(Term.join(operation, operands));
+          : Optional.of(Expr.join(operation, operands));
     } else if (filter instanceof Filter.Constant constant) {
       Value truth =
           constant == Filter.Constant.UNKNOWN
               ? null
               : Value.of(constant == Filter.Constant.TRUE ? 1 : 0);
-      return Optional.of(new Term.Constant(truth, Type.BOOLEAN));
+      return Optional.of(new Expr.Constant(truth, Type.BOOLEAN));
     }
     return filter instanceof Filter.Leaf leaf
         ? column(leaf.columnId()).flatMap(column -> test(leaf, column))
         : Optional.empty();
   }
 
-  Optional<Term.Column> column(int fieldId) {
+  Optional<Expr.Column> column(int fieldId) {
     Type type = requireNonNull(fields.get(fieldId)).type();
     boolean text = type.kind() == Kind.CHAR || type.kind() == Kind.VARCHAR;
     return type.isNested()
         ? Optional.empty()
-        : Optional.of(new Term.Column(fieldId, text ? Type.STRING : type));
+        : Optional.of(new Expr.Column(fieldId, text ? Type.STRING : type));
   }
 
   String name(int fieldId) {
     return requireNonNull(fields.get(fieldId)).name();
   }
 
-  private static Optional<Term> test(Filter.Leaf leaf, Term column) {
+  private static Optional<Expr> test(Filter.Leaf leaf, Expr column) {
     if (leaf instanceof Filter.IsNull isNull) {
       return call(Operation.IS_NULL, column, List.of(), isNull.negated());
     } else if (leaf instanceof Filter.In in) {
@@ -85,12 +85,12 @@ public final class FilterTerms {
     return Optional.empty();
   }
 
-  private static Optional<Term> call(
-      Operation operation, Term column, List<Value> values, boolean negated) {
-    Stream<Term> constants = values.stream().map(value -> new Term.Constant(value, column.type()));
-    Term test =
-        new Term.Call(
+  private static Optional<Expr> call(
+      Operation operation, Expr column, List<Value> values, boolean negated) {
+    Stream<Expr> constants = values.stream().map(value -> new Expr.Constant(value, column.type()));
+    Expr test =
+        new Expr.Call(
             operation, Type.BOOLEAN, Stream.concat(Stream.of(column), constants).toList());
-    return Optional.of(negated ? Term.Call.of(Operation.NOT, Type.BOOLEAN, test) : test);
+    return Optional.of(negated ? Expr.Call.of(Operation.NOT, Type.BOOLEAN, test) : test);
   }
 }

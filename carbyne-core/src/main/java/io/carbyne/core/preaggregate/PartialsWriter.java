@@ -1,9 +1,9 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Aggregator;
-import io.carbyne.core.aggregate.Fallback;
-import io.carbyne.core.derived.DataMapKind;
+import io.carbyne.core.datamap.DataMapKind;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.Fallback;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.format.file.DataFileSummary;
 import io.carbyne.format.file.DataFileWriter;

@@ -2,12 +2,12 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Measure;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.ExactTypes;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.core.log.DataMap;
-import io.carbyne.core.term.ExactTypes;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Schema;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param conditions all must be true of a row
  */
-public record PreAggregate(List<Term> conditions, List<Term> keys, List<Measure> measures) {
+public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure> measures) {
   public PreAggregate {
     conditions = conditions.stream().distinct().toList();
     keys = keys.stream().distinct().toList();
@@ -39,7 +39,7 @@ public record PreAggregate(List<Term> conditions, List<Term> keys, List<Measure>
 
   public DataMap toDataMap(
       String name, String kind, Map<String, String> properties, boolean deferred, String query) {
-    List<Integer> ids = aggregation().columns().stream().map(Term.Column::fieldId).toList();
+    List<Integer> ids = aggregation().columns().stream().map(Expr.Column::fieldId).toList();
     return new DataMap(
         UUID.randomUUID().toString(),
         name,
@@ -68,21 +68,21 @@ public record PreAggregate(List<Term> conditions, List<Term> keys, List<Measure>
    * key gives way to its columns.
    */
   PreAggregate under(Map<Integer, Field> fields) {
-    UnaryOperator<Term.Column> current =
+    UnaryOperator<Expr.Column> current =
         column -> {
           Type type = requireNonNull(fields.get(column.fieldId())).type();
-          return type.layout() == Layout.BYTES ? column : new Term.Column(column.fieldId(), type);
+          return type.layout() == Layout.BYTES ? column : new Expr.Column(column.fieldId(), type);
         };
-    Predicate<Term> holds =
+    Predicate<Expr> holds =
         term ->
-            term instanceof Term.Column
+            term instanceof Expr.Column
                 || term.columns()
                     .allMatch(
                         column ->
                             ExactTypes.holdsUnchanged(current.apply(column).type(), column.type()));
-    UnaryOperator<Term> retyped =
+    UnaryOperator<Expr> retyped =
         term ->
-            term instanceof Term.Column column ? current.apply(column) : narrowed(term, current);
+            term instanceof Expr.Column column ? current.apply(column) : narrowed(term, current);
     return new PreAggregate(
         conditions.stream().filter(holds).map(retyped).toList(),
         keys.stream()
@@ -95,13 +95,13 @@ public record PreAggregate(List<Term> conditions, List<Term> keys, List<Measure>
             .filter(
                 measure ->
                     measure.reduction() != Measure.Reduction.BITMAP
-                        || measure.input().type().layout() == Layout.WHOLE)
+                        || measure.input().type().layout() == Layout.INTEGRAL)
             .toList());
   }
 
-  private static Term narrowed(Term term, UnaryOperator<Term.Column> current) {
-    if (term instanceof Term.Column column && !current.apply(column).equals(column)) {
-      return Term.Call.of(Operation.CAST, column.type(), current.apply(column));
+  private static Expr narrowed(Expr term, UnaryOperator<Expr.Column> current) {
+    if (term instanceof Expr.Column column && !current.apply(column).equals(column)) {
+      return Expr.Call.of(Operation.CAST, column.type(), current.apply(column));
     }
     return term.mapOperands(operand -> narrowed(operand, current));
   }

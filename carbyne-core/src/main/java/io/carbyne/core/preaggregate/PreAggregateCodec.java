@@ -2,14 +2,14 @@ package io.carbyne.core.preaggregate;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import io.carbyne.core.aggregate.Measure;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
+import io.carbyne.core.expr.TimeFunction;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.proto.MeasureProto;
 import io.carbyne.core.proto.PreAggregateProto;
 import io.carbyne.core.proto.TermProto;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
-import io.carbyne.core.term.TimeFunction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.StatisticsCodec;
@@ -38,7 +38,7 @@ final class PreAggregateCodec {
     return proto.build().toByteString();
   }
 
-  private static TermProto encode(Term term) {
+  private static TermProto encode(Expr term) {
     Type type = term.type();
     TermProto.Builder proto =
         TermProto.newBuilder()
@@ -46,16 +46,16 @@ final class PreAggregateCodec {
             .setPrecision(type.precision())
             .setScale(type.scale());
     term.operands().forEach(operand -> proto.addOperands(encode(operand)));
-    if (term instanceof Term.Column column) {
+    if (term instanceof Expr.Column column) {
       proto.setFieldId(column.fieldId());
-    } else if (term instanceof Term.Constant constant) {
+    } else if (term instanceof Expr.Constant constant) {
       Value value = constant.value();
       proto.setConstant(
           StatisticsCodec.encode(value == null ? Statistics.EMPTY : Statistics.constant(1, value)));
-    } else if (term instanceof Term.Time time) {
+    } else if (term instanceof Expr.Time time) {
       proto.setTimeFunction(time.function().name()).setZone(time.zone().getId());
     } else {
-      proto.setOperation(((Term.Call) term).operation().name());
+      proto.setOperation(((Expr.Call) term).operation().name());
     }
     return proto.build();
   }
@@ -96,20 +96,20 @@ final class PreAggregateCodec {
     }
   }
 
-  private static List<Term> decode(List<TermProto> protos) {
+  private static List<Expr> decode(List<TermProto> protos) {
     return protos.stream().map(PreAggregateCodec::decode).toList();
   }
 
-  private static Term decode(TermProto proto) {
+  private static Expr decode(TermProto proto) {
     Type type =
         new Type(Kind.valueOf(proto.getKind()), proto.getPrecision(), proto.getScale(), List.of());
-    List<Term> operands = decode(proto.getOperandsList());
+    List<Expr> operands = decode(proto.getOperandsList());
     return switch (proto.getFormCase()) {
-      case FIELD_ID -> new Term.Column(proto.getFieldId(), type);
-      case CONSTANT -> new Term.Constant(StatisticsCodec.decode(proto.getConstant()).min(), type);
-      case OPERATION -> new Term.Call(Operation.valueOf(proto.getOperation()), type, operands);
+      case FIELD_ID -> new Expr.Column(proto.getFieldId(), type);
+      case CONSTANT -> new Expr.Constant(StatisticsCodec.decode(proto.getConstant()).min(), type);
+      case OPERATION -> new Expr.Call(Operation.valueOf(proto.getOperation()), type, operands);
       case TIME_FUNCTION ->
-          new Term.Time(
+          new Expr.Time(
               TimeFunction.valueOf(proto.getTimeFunction()),
               operands.get(0),
               ZoneId.of(proto.getZone()));

@@ -2,27 +2,23 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Leaves;
-import io.carbyne.core.derived.Coverage;
-import io.carbyne.core.derived.DataMapKind;
-import io.carbyne.core.derived.SourceFile;
+import io.carbyne.core.datamap.Coverage;
+import io.carbyne.core.datamap.DataMapKind;
+import io.carbyne.core.datamap.SourceFile;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedData;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.scan.FileShare;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.term.ExactTypes;
+import io.carbyne.core.scan.FileScanTask;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
-import io.carbyne.format.type.Field;
-import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import java.util.ArrayList;
@@ -32,12 +28,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A pre-aggregate as derived data: it is made from live rows, so it follows deletes. */
-public record PreAggregateKind(DataMap dataMap) implements DataMapKind {
-  @Override
-  public boolean followsDeletes() {
-    return true;
-  }
-
+public record PreAggregateKind(DataMap dataMap, TableReader table) implements DataMapKind {
   @Override
   public boolean survives(Schema before, Schema after) {
     Set<Integer> left = after.byId().keySet();
@@ -52,44 +43,25 @@ public record PreAggregateKind(DataMap dataMap) implements DataMapKind {
   }
 
   @Override
-  public boolean fits(Schema builtUnder, Schema current) {
-    Map<Integer, Field> then = builtUnder.byId();
-    Map<Integer, Field> now = current.byId();
-    return dataMap.columnIds().stream()
-        .allMatch(
-            id -> {
-              Field old = then.get(id);
-              Field field = now.get(id);
-              return old != null
-                  && field != null
-                  && old.type().layout() == field.type().layout()
-                  && (old.type().layout() == Layout.BYTES
-                      || ExactTypes.holdsUnchanged(field.type(), old.type()));
-            });
-  }
-
-  @Override
-  public Builder builder(Table table, Snapshot snapshot, List<SourceFile> sources) {
+  public Builder builder(Snapshot snapshot, List<SourceFile> sources) {
     Schema schema = snapshot.definition().schema();
     PreAggregate definition = PreAggregate.of(dataMap, schema);
     Aggregation aggregation = definition.aggregation();
-    Schema projection = new Leaves(schema, aggregation.columns()).projection();
+    Schema projection = new ColumnPaths(schema, aggregation.columns()).projection();
     Coverage coverage = new Coverage(snapshot, dataMap);
-    Map<String, FileShare> shares = new HashMap<>();
+    Map<String, FileScanTask> shares = new HashMap<>();
     List<Segment> segments =
         sources.stream()
             .map(source -> source.segment().id())
             .distinct()
             .map(id -> requireNonNull(snapshot.liveSegment(id)))
             .toList();
-    TableScan.of(table, snapshot, segments)
-        .files()
-        .forEach(share -> shares.put(share.file().path(), share));
+    table.scan(snapshot, segments).files().forEach(share -> shares.put(share.file().path(), share));
 
     List<AggregateSplit> splits = new ArrayList<>();
     for (SourceFile source : sources) {
       DerivedData.Place place = coverage.find(source.segment().id(), source.file().number());
-      FileShare share = shares.get(source.file().path());
+      FileScanTask share = shares.get(source.file().path());
       if (place == null && share != null) {
         splits.add(
             new AggregateSplit(

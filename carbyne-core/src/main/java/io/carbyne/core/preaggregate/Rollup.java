@@ -1,10 +1,10 @@
 package io.carbyne.core.preaggregate;
 
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Measure;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -36,8 +36,8 @@ record Rollup(Filter filter, Aggregation aggregation) {
   static Rollup of(PreAggregate stored, Snapshot snapshot, Filter filter, Aggregation wanted) {
     FilterTerms columns = new FilterTerms(snapshot.definition().schema());
     StoredKeys keys = new StoredKeys(stored.keys(), snapshot, columns);
-    List<Term> unmet = new ArrayList<>(stored.conditions());
-    Predicate<Term> isStored =
+    List<Expr> unmet = new ArrayList<>(stored.conditions());
+    Predicate<Expr> isStored =
         term -> {
           unmet.removeIf(condition -> StoredKeys.same(condition, term));
           return stored.conditions().stream()
@@ -47,7 +47,7 @@ record Rollup(Filter filter, Aggregation aggregation) {
         FilterTerms.conjuncts(filter).stream()
             .filter(conjunct -> columns.of(conjunct).filter(isStored).isEmpty())
             .toList();
-    List<Term> conditions = wanted.conditions().stream().filter(isStored.negate()).toList();
+    List<Expr> conditions = wanted.conditions().stream().filter(isStored.negate()).toList();
     if (!unmet.isEmpty()) {
       throw new Mismatch("the query lacks its condition on " + keys.names(unmet.get(0)));
     }
@@ -68,17 +68,17 @@ record Rollup(Filter filter, Aggregation aggregation) {
   /**
    * An engine adds IS NOT NULL for the columns of a condition, which need not be keys themselves.
    */
-  private static boolean isImplied(Filter conjunct, List<Term> conditions) {
+  private static boolean isImplied(Filter conjunct, List<Expr> conditions) {
     return conjunct instanceof Filter.IsNull test
         && test.negated()
         && conditions.stream().anyMatch(condition -> isNullWith(condition, test.columnId()));
   }
 
-  private static boolean isNullWith(Term term, int fieldId) {
-    if (term instanceof Term.Column column) {
+  private static boolean isNullWith(Expr term, int fieldId) {
+    if (term instanceof Expr.Column column) {
       return column.fieldId() == fieldId;
     }
-    return !(term instanceof Term.Call call && call.operation().seesNulls())
+    return !(term instanceof Expr.Call call && call.operation().seesNulls())
         && term.operands().stream().anyMatch(operand -> isNullWith(operand, fieldId));
   }
 
@@ -89,24 +89,24 @@ record Rollup(Filter filter, Aggregation aggregation) {
       if (measure.reduction() == wanted.reduction()
           && measure.type().layout() == wanted.type().layout()
           && StoredKeys.same(measure.input(), wanted.input())) {
-        return wanted.merging(new Term.Column(first + i, wanted.type()));
+        return wanted.merging(new Expr.Column(first + i, wanted.type()));
       }
     }
-    Term input = wanted.reduction() == Measure.Reduction.SUM ? null : keys.derive(wanted.input());
+    Expr input = wanted.reduction() == Measure.Reduction.SUM ? null : keys.derive(wanted.input());
     if (input == null) {
       throw new Mismatch(
           "it lacks that %s of %s".formatted(wanted.reduction(), keys.names(wanted.input())));
     } else if (wanted.reduction() != Measure.Reduction.COUNT) {
       return new Measure(wanted.reduction(), input);
     }
-    Term isNull = Term.Call.of(Operation.IS_NULL, Type.BOOLEAN, input);
-    Term rows = new Term.Column(first + stored.measures().indexOf(Measure.ROWS), Type.BIGINT);
+    Expr isNull = Expr.Call.of(Operation.IS_NULL, Type.BOOLEAN, input);
+    Expr rows = new Expr.Column(first + stored.measures().indexOf(Measure.ROWS), Type.BIGINT);
     return wanted.merging(
-        Term.Call.of(
+        Expr.Call.of(
             Operation.CASE,
             Type.BIGINT,
             isNull,
-            new Term.Constant(Value.of(0), Type.BIGINT),
+            new Expr.Constant(Value.of(0), Type.BIGINT),
             rows));
   }
 }

@@ -1,9 +1,9 @@
 package io.carbyne.core.preaggregate;
 
+import io.carbyne.core.expr.ExactTypes;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.term.ExactTypes;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
 import java.util.Collection;
@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spells terms and filters over a table's columns as ones over a pre-aggregate's keys. */
-record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
+record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
   /**
    * Whether a wanted term gives a stored one's values wherever that did not fail. Their types may
    * differ in width, as they do once a column has been widened.
    */
-  static boolean same(Term stored, Term wanted) {
+  static boolean same(Expr stored, Expr wanted) {
     if (stored.equals(wanted) || sameForm(stored, wanted)) {
       return true;
     } else if (keepsDigits(stored)) {
@@ -33,22 +33,22 @@ record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
         && same(stored, wanted.operands().get(0));
   }
 
-  private static boolean sameForm(Term stored, Term wanted) {
+  private static boolean sameForm(Expr stored, Expr wanted) {
     if (!ExactTypes.holdsUnchanged(wanted.type(), stored.type())) {
       return false;
-    } else if (stored instanceof Term.Constant old && wanted instanceof Term.Constant constant) {
+    } else if (stored instanceof Expr.Constant old && wanted instanceof Expr.Constant constant) {
       return Objects.equals(old.value(), constant.value());
     }
-    return stored instanceof Term.Call old
-        && wanted instanceof Term.Call call
+    return stored instanceof Expr.Call old
+        && wanted instanceof Expr.Call call
         && old.operation() == call.operation()
         && old.operands().size() == call.operands().size()
         && IntStream.range(0, old.operands().size())
             .allMatch(i -> same(old.operands().get(i), call.operands().get(i)));
   }
 
-  private static boolean keepsDigits(Term term) {
-    if (!(term instanceof Term.Call call && call.operation() == Operation.CAST)) {
+  private static boolean keepsDigits(Expr term) {
+    if (!(term instanceof Expr.Call call && call.operation() == Operation.CAST)) {
       return false;
     }
     Type from = call.operands().get(0).type();
@@ -56,36 +56,36 @@ record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
         || ExactTypes.holdsUnchanged(from, call.type());
   }
 
-  Term require(Term wanted) {
-    Term derived = derive(wanted);
+  Expr require(Expr wanted) {
+    Expr derived = derive(wanted);
     if (derived == null) {
-      throw notGroupedFor(wanted.columns().map(Term.Column::fieldId).toList());
+      throw notGroupedFor(wanted.columns().map(Expr.Column::fieldId).toList());
     }
     return derived;
   }
 
   /** Null if the keys do not settle the term, or if it could fail. */
-  @Nullable Term derive(Term wanted) {
+  @Nullable Expr derive(Expr wanted) {
     for (int i = 0; i < keys.size(); i++) {
       if (keys.get(i).type().layout() == wanted.type().layout() && same(keys.get(i), wanted)) {
-        return new Term.Column(i, wanted.type());
+        return new Expr.Column(i, wanted.type());
       }
     }
     for (int i = 0; i < keys.size(); i++) {
-      if (keys.get(i) instanceof Term.Time key && wanted instanceof Term.Time time) {
-        Term coarser = new TimeKey(key, snapshot).derive(time, new Term.Column(i, key.type()));
+      if (keys.get(i) instanceof Expr.Time key && wanted instanceof Expr.Time time) {
+        Expr coarser = new TimeKey(key, snapshot).derive(time, new Expr.Column(i, key.type()));
         if (coarser != null) {
           return coarser;
         }
       }
     }
-    List<Term> operands =
+    List<Expr> operands =
         wanted.operands().stream().flatMap(operand -> Stream.ofNullable(derive(operand))).toList();
-    if (wanted instanceof Term.Column || operands.size() < wanted.operands().size()) {
+    if (wanted instanceof Expr.Column || operands.size() < wanted.operands().size()) {
       return null;
     }
-    Iterator<Term> derived = operands.iterator();
-    Term whole = wanted.mapOperands(operand -> derived.next());
+    Iterator<Expr> derived = operands.iterator();
+    Expr whole = wanted.mapOperands(operand -> derived.next());
     return whole.canFail() ? null : whole;
   }
 
@@ -104,13 +104,13 @@ record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
   }
 
   private @Nullable Filter derive(Filter.Leaf leaf) {
-    Term column = columns.column(leaf.columnId()).orElse(null);
+    Expr column = columns.column(leaf.columnId()).orElse(null);
     int id = column == null ? -1 : keys.indexOf(column);
     if (id >= 0) {
       return moved(leaf, id);
     }
     for (int i = 0; i < keys.size(); i++) {
-      if (keys.get(i) instanceof Term.Time key && TimeKey.source(key).equals(column)) {
+      if (keys.get(i) instanceof Expr.Time key && TimeKey.source(key).equals(column)) {
         Filter derived =
             leaf instanceof Filter.IsNull
                 ? moved(leaf, i)
@@ -140,7 +140,7 @@ record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
 
   private Rollup.Mismatch notGroupedFor(Collection<Integer> fieldIds) {
     Set<Integer> grouped =
-        keys.stream().flatMap(Term::columns).map(Term.Column::fieldId).collect(Collectors.toSet());
+        keys.stream().flatMap(Expr::columns).map(Expr.Column::fieldId).collect(Collectors.toSet());
     List<Integer> absent = fieldIds.stream().filter(id -> !grouped.contains(id)).toList();
     return new Rollup.Mismatch(
         absent.isEmpty()
@@ -148,8 +148,8 @@ record StoredKeys(List<Term> keys, Snapshot snapshot, FilterTerms columns) {
             : "it is not grouped by " + names(absent));
   }
 
-  String names(Term term) {
-    return names(term.columns().map(Term.Column::fieldId).toList());
+  String names(Expr term) {
+    return names(term.columns().map(Expr.Column::fieldId).toList());
   }
 
   private String names(Collection<Integer> fieldIds) {

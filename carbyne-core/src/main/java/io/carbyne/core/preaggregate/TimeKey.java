@@ -1,9 +1,9 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.aggregate.ColumnRange;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.TimeFunction;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.term.Term;
-import io.carbyne.core.term.TimeFunction;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.filter.Statistics;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * What follows from a stored key that is a function of time. Units of one zone can straddle those
  * of another, or a change of its clocks, so the zones' rules are checked over the table's times.
  */
-record TimeKey(Term.Time key, Snapshot snapshot) {
+record TimeKey(Expr.Time key, Snapshot snapshot) {
   private static final long SECONDS_PER_DAY = 86_400;
 
   /** Each zone's rules repeat year after year long before this. */
@@ -36,12 +36,12 @@ record TimeKey(Term.Time key, Snapshot snapshot) {
   private static final Duration TWO_YEARS = Duration.ofDays(731);
 
   /** The term that a chain of time functions starts from. */
-  static Term source(Term term) {
-    return term instanceof Term.Time time ? source(time.input()) : term;
+  static Expr source(Expr term) {
+    return term instanceof Expr.Time time ? source(time.input()) : term;
   }
 
   /** The wanted term over the key's stored column, or null if the key does not settle it. */
-  @Nullable Term derive(Term.Time wanted, Term stored) {
+  @Nullable Expr derive(Expr.Time wanted, Expr stored) {
     TimeFunction unit = key.function() == TimeFunction.TO_DATE ? TimeFunction.DAY : key.function();
     TimeFunction wantedUnit = wanted.function().unit();
     if (!unit.truncates() || wantedUnit == null || !liesWithin(unit, wantedUnit)) {
@@ -55,16 +55,16 @@ record TimeKey(Term.Time key, Snapshot snapshot) {
               && wanted.function().truncates()
               && wantedUnit != TimeFunction.DAY;
       return follows && key.input().type().equals(Type.TIMESTAMP)
-          ? new Term.Time(
+          ? new Expr.Time(
               wanted.function(),
-              new Term.Time(TimeFunction.TO_INSTANT, stored, key.zone()),
+              new Expr.Time(TimeFunction.TO_INSTANT, stored, key.zone()),
               key.zone())
           : null;
     } else if (key.input().equals(wanted.input())) {
       boolean follows =
           unit.compareTo(TimeFunction.DAY) >= 0 ? sameZone : inStep(unit, wanted.zone());
       return follows ? wanted.mapOperands(input -> stored) : null;
-    } else if (wanted.input() instanceof Term.Time instant
+    } else if (wanted.input() instanceof Expr.Time instant
         && instant.function() == TimeFunction.TO_INSTANT
         && instant.input().equals(key.input())
         && instant.zone().equals(wanted.zone())) {
@@ -122,13 +122,13 @@ record TimeKey(Term.Time key, Snapshot snapshot) {
 
   /** One end of the times, moved outwards by some days to allow for any zone. */
   private Instant bound(Function<Statistics, @Nullable Value> end, int days) {
-    if (!(source(key) instanceof Term.Column column)
-        || (key.input() instanceof Term.Time inner && inner.function().truncates())) {
+    if (!(source(key) instanceof Expr.Column column)
+        || (key.input() instanceof Expr.Time inner && inner.function().truncates())) {
       return TimeFunction.secondOf(days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE);
     }
     long value =
         end.apply(ColumnRange.of(snapshot, column.fieldId()).statistics())
-                instanceof Value.Whole whole
+                instanceof Value.Integral whole
             ? whole.value()
             : 0;
     Instant instant =
@@ -140,7 +140,7 @@ record TimeKey(Term.Time key, Snapshot snapshot) {
 
   /** A bound on the source column as one on the stored key, if it lies on the edge of a unit. */
   @Nullable Filter derive(Filter.Leaf leaf, int keyId) {
-    if (!(leaf instanceof Filter.Compare compare && compare.value() instanceof Value.Whole bound)
+    if (!(leaf instanceof Filter.Compare compare && compare.value() instanceof Value.Integral bound)
         || compare.operator().accepts(-1) == compare.operator().accepts(1)) {
       return null;
     }
@@ -164,8 +164,8 @@ record TimeKey(Term.Time key, Snapshot snapshot) {
   }
 
   /** The term's value for one of its source, if it keeps the order of the values around that. */
-  private static OptionalLong ascending(Term term, long source) {
-    if (!(term instanceof Term.Time time)) {
+  private static OptionalLong ascending(Expr term, long source) {
+    if (!(term instanceof Expr.Time time)) {
       return OptionalLong.of(source);
     }
     OptionalLong input = ascending(time.input(), source);

@@ -2,11 +2,10 @@ package io.carbyne.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.log.DeletionVector;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
@@ -31,7 +30,7 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   /**
    * From commit {@code first} to commit {@code last}, both included. It may be no commit at all.
    */
-  public static ChangeFeed of(Table table, long first, long last) {
+  public static ChangeFeed of(TableReader table, long first, long last) {
     if (first < 0 || first - 1 > last) {
       throw CarbyneException.invalid(
           "There are no changes from version %s to version %s. Give the earlier version first.",
@@ -41,7 +40,7 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   }
 
   /** From commit {@code first} to a snapshot's, with that snapshot's columns. */
-  public static ChangeFeed upTo(Table table, long first, Snapshot end) {
+  public static ChangeFeed upTo(TableReader table, long first, Snapshot end) {
     Builder feed = new Builder(table, end);
     Snapshot before = before(table, first);
     if (first == 0) {
@@ -52,21 +51,21 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   }
 
   /** The commit that changed the rows of one of the scan's files. */
-  public long versionOf(FileShare share) {
-    return ((Value.Whole) constant(share, 1)).value();
+  public long versionOf(FileScanTask share) {
+    return ((Value.Integral) constant(share, 1)).value();
   }
 
-  public boolean isInserted(FileShare share) {
+  public boolean isInserted(FileScanTask share) {
     return constant(share, 2).equals(Value.of("insert"));
   }
 
-  private Value constant(FileShare share, int fromEnd) {
+  private Value constant(FileScanTask share, int fromEnd) {
     return requireNonNull(
         share.statistics(schema.fields().get(schema.fields().size() - fromEnd).id()).min());
   }
 
-  private static Snapshot before(Table table, long first) {
-    long horizon = table.snapshot().horizon();
+  private static Snapshot before(TableReader table, long first) {
+    long horizon = table.log().latest().horizon();
     if (first == horizon) {
       Snapshot oldest = table.log().at(horizon);
       // Only a forced clean-up is its own horizon, and it changes no row.
@@ -85,14 +84,14 @@ public record ChangeFeed(Schema schema, TableScan scan) {
 
   /** The feed's own columns are read as added columns are: as a constant for each segment. */
   private static final class Builder {
-    private final Table table;
+    private final TableReader table;
     private final Snapshot end;
     private final Field type;
     private final Field version;
     private final Schema schema;
     private final List<SegmentRows> rows = new ArrayList<>();
 
-    Builder(Table table, Snapshot end) {
+    Builder(TableReader table, Snapshot end) {
       this.table = table;
       this.end = end;
       this.type = Field.of(end.nextFieldId(), TYPE, Type.STRING).withNullable(false);

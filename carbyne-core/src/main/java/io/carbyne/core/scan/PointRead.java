@@ -1,6 +1,5 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.Table;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -21,17 +20,17 @@ final class PointRead {
   private final AtomicLong rowsLeft;
   private final AtomicLong bytesLeft;
 
-  PointRead(TableScan scan, Schema projection, long mostRows, long mostBytes) {
+  PointRead(TableScan scan, Schema projection, long maxRows, long maxBytes) {
     this.scan = scan;
     this.projection = projection;
-    this.rowsLeft = new AtomicLong(mostRows);
-    this.bytesLeft = new AtomicLong(mostBytes);
+    this.rowsLeft = new AtomicLong(maxRows);
+    this.bytesLeft = new AtomicLong(maxBytes);
   }
 
   /** The rows in the scan's order, unless they turn out to be past a bound. */
   Optional<Batch> read() {
-    Table table = scan.table();
-    List<Batch> pieces = table.helpers().map(table.storage(), pieces(), this::read);
+    TableReader table = scan.table();
+    List<Batch> pieces = table.storage().mapInParallel(pieces(), this::read);
     if (isPastBounds()) {
       return Optional.empty();
     }
@@ -41,14 +40,14 @@ final class PointRead {
   }
 
   /** Only what indexes chose is cut up. Statistics may leave many pages, and a limit needs few. */
-  private List<List<Slice>> pieces() {
-    if (scan.isLimited() || scan.slices().stream().allMatch(slice -> slice.chosenRows() == null)) {
-      return List.of(scan.slices());
+  private List<List<BlockletRange>> pieces() {
+    if (scan.isLimited() || scan.ranges().stream().allMatch(range -> range.chosenRows() == null)) {
+      return List.of(scan.ranges());
     }
-    List<Slice> pages =
-        scan.slices().stream()
+    List<BlockletRange> pages =
+        scan.ranges().stream()
             .flatMap(
-                slice -> slice.chosenRows() == null ? Stream.of(slice) : slice.pages().stream())
+                range -> range.chosenRows() == null ? Stream.of(range) : range.pages().stream())
             .toList();
     int count = Math.min(PIECES, pages.size());
     return IntStream.range(0, count)
@@ -60,7 +59,7 @@ final class PointRead {
     return rowsLeft.get() < 0 || bytesLeft.get() < 0;
   }
 
-  private Batch read(List<Slice> piece) {
+  private Batch read(List<BlockletRange> piece) {
     List<Vector> columns = Batch.newColumns(projection);
     int count = 0;
     try (BatchReader batches = scan.read(projection, piece)) {

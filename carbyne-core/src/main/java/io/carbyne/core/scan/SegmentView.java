@@ -2,10 +2,9 @@ package io.carbyne.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.log.Segment;
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Match;
@@ -24,11 +23,11 @@ final class SegmentView {
   /** The scan's filter, in terms of what the segment's files hold. */
   final Filter filter;
 
-  private final Table table;
+  private final TableReader table;
   private final Match match;
   private final Map<Integer, List<BlockletSummary.Column>> chunks = new ConcurrentHashMap<>();
 
-  SegmentView(Table table, SegmentRows rows, Filter filter) {
+  SegmentView(TableReader table, SegmentRows rows, Filter filter) {
     this.table = table;
     this.rows = rows;
     this.segment = rows.segment();
@@ -42,10 +41,11 @@ final class SegmentView {
   }
 
   /** The blocklets that may hold a row that passes. */
-  List<Slice> slices() {
+  List<BlockletRange> ranges() {
     Match whole = match();
-    List<Slice> slices = new ArrayList<>();
-    for (DataFile file : whole == Match.NONE ? List.<DataFile>of() : table.liveFiles(segment)) {
+    List<BlockletRange> ranges = new ArrayList<>();
+    for (DataFile file :
+        whole == Match.NONE ? List.<DataFile>of() : table.files().liveFiles(segment)) {
       RowChoice choice = rows.choiceIn(file.number());
       if (choice == null) {
         continue;
@@ -54,12 +54,13 @@ final class SegmentView {
         Match match =
             whole == Match.ALL ? whole : filter.match(id -> chunk(id, blocklet).statistics());
         if (match != Match.NONE) {
-          slices.add(
-              new Slice(this, file, choice, blocklet, blocklet.rows(), match == Match.ALL, null));
+          ranges.add(
+              new BlockletRange(
+                  this, file, choice, blocklet, blocklet.rows(), match == Match.ALL, null));
         }
       }
     }
-    return slices;
+    return ranges;
   }
 
   /** A field's statistics over the whole segment, in the snapshot's types. */
@@ -81,7 +82,7 @@ final class SegmentView {
 
   private BlockletSummary.Column chunk(int fieldId, DataFile.Blocklet blocklet) {
     return chunks
-        .computeIfAbsent(fieldId, id -> table.chunks(segment, id))
-        .get(blocklet.indexRow());
+        .computeIfAbsent(fieldId, id -> table.files().chunks(segment, id))
+        .get(blocklet.manifestRow());
   }
 }

@@ -1,6 +1,7 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.definition.SchemaMapping;
+import io.carbyne.core.manifest.BitmapMask;
+import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;

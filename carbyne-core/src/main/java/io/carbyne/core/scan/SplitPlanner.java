@@ -8,10 +8,10 @@ import java.util.List;
 
 /** Cuts slices into splits of even cost, so that the tasks end together. */
 final class SplitPlanner {
-  private static final long MOST_BYTES = 128 << 20;
+  private static final long MAX_BYTES = 128 << 20;
 
   /** Below this, starting another task costs more than it saves. */
-  private static final long LEAST_BYTES = 1 << 20;
+  private static final long MIN_BYTES = 1 << 20;
 
   private static final long BYTES_TO_OPEN = 64 << 10;
 
@@ -28,16 +28,16 @@ final class SplitPlanner {
     this.fieldIds = fieldIds;
   }
 
-  List<List<Slice>> plan(List<Slice> slices, int parallelism) {
-    double[] costs = slices.stream().mapToDouble(this::cost).toArray();
+  List<List<BlockletRange>> plan(List<BlockletRange> ranges, int parallelism) {
+    double[] costs = ranges.stream().mapToDouble(this::cost).toArray();
     double total = Arrays.stream(costs).sum();
-    double waves = Math.ceil(total / MOST_BYTES / parallelism);
+    double waves = Math.ceil(total / MAX_BYTES / parallelism);
     double target =
-        total / Math.max(1, Math.min(waves * parallelism, Math.floor(total / LEAST_BYTES)));
-    List<List<Slice>> splits = new ArrayList<>();
+        total / Math.max(1, Math.min(waves * parallelism, Math.floor(total / MIN_BYTES)));
+    List<List<BlockletRange>> splits = new ArrayList<>();
     double room = 0;
     for (int i = 0; i < costs.length; i++) {
-      Slice rest = slices.get(i);
+      BlockletRange rest = ranges.get(i);
       double perRow = costs[i] / rest.rows().size();
       while (rest.rows().size() > 0) {
         if (room < perRow) {
@@ -49,7 +49,7 @@ final class SplitPlanner {
         long pages =
             (long) (rest.rows().from() - rest.blocklet().rows().from() + room / perRow) / page;
         long end = rest.blocklet().rows().from() + (pages + 1) * page;
-        Slice taken = rest.within(0, end);
+        BlockletRange taken = rest.within(0, end);
         splits.get(splits.size() - 1).add(taken);
         room -= taken.rows().size() * perRow;
         rest = rest.within(end, Long.MAX_VALUE);
@@ -58,10 +58,10 @@ final class SplitPlanner {
     return splits;
   }
 
-  private double cost(Slice slice) {
+  private double cost(BlockletRange range) {
     return BYTES_TO_OPEN
-        + slice.bytesToRead(fieldIds)
-        + (double) BYTES_PER_ROW * slice.candidates()
-        + (slice.filter().searchesText() ? (double) BYTES_PER_TEXT * slice.candidates() : 0);
+        + range.bytesToRead(fieldIds)
+        + (double) BYTES_PER_ROW * range.candidates()
+        + (range.filter().searchesText() ? (double) BYTES_PER_TEXT * range.candidates() : 0);
   }
 }

@@ -1,14 +1,12 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.index.IndexSearch;
 import io.carbyne.core.index.IndexUse;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.format.file.RowRange;
-import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Match;
 import io.carbyne.format.type.Schema;
@@ -32,27 +30,27 @@ import org.roaringbitmap.RoaringBitmap;
 public final class TableScan {
   private static final long NO_LIMIT = Long.MAX_VALUE;
 
-  private final Table table;
+  private final TableReader table;
   private final Snapshot snapshot;
   private final List<SegmentRows> segments;
   private final Filter filter;
   private final List<SegmentView> views;
   private final long limit;
-  private final @Nullable TopRows top;
-  private volatile @Nullable IndexedSlices pruned;
+  private final @Nullable TopNPruning top;
+  private volatile @Nullable IndexedRanges pruned;
 
   /** How much is left to read once statistics and indexes have had their say. */
   public record Pruning(
       int segments, int segmentsRead, long files, long filesRead, long blockletsRead, long rows) {}
 
   private TableScan(
-      Table table,
+      TableReader table,
       Snapshot snapshot,
       List<SegmentRows> segments,
       List<SegmentView> views,
       Filter filter,
       long limit,
-      @Nullable TopRows top) {
+      @Nullable TopNPruning top) {
     this.table = table;
     this.snapshot = snapshot;
     this.segments = segments;
@@ -62,12 +60,7 @@ public final class TableScan {
     this.views = views;
   }
 
-  public static TableScan of(Table table, Snapshot snapshot) {
-    return of(table, snapshot, snapshot.liveSegments());
-  }
-
-  /** Reads only some of the snapshot's live segments. */
-  public static TableScan of(Table table, Snapshot snapshot, List<Segment> segments) {
+  static TableScan of(TableReader table, Snapshot snapshot, List<Segment> segments) {
     Map<Integer, SchemaMapping> mappings = new HashMap<>();
     Map<String, Integer> firstFiles = RowAddresses.firstFiles(snapshot);
     List<SegmentRows> rows = new ArrayList<>();
@@ -80,14 +73,14 @@ public final class TableScan {
     return over(table, snapshot, rows);
   }
 
-  static TableScan over(Table table, Snapshot snapshot, List<SegmentRows> rows) {
+  static TableScan over(TableReader table, Snapshot snapshot, List<SegmentRows> rows) {
     Filter all = Filter.alwaysTrue();
     return new TableScan(
         table, snapshot, rows, mayMatch(table, rows.stream(), all), all, NO_LIMIT, null);
   }
 
   private static List<SegmentView> mayMatch(
-      Table table, Stream<SegmentRows> segments, Filter filter) {
+      TableReader table, Stream<SegmentRows> segments, Filter filter) {
     return segments
         .map(rows -> new SegmentView(table, rows, filter))
         .filter(view -> view.match() != Match.NONE)
@@ -109,54 +102,57 @@ public final class TableScan {
     if (count >= Integer.MAX_VALUE) {
       return this;
     }
-    List<Slice> sure = slices().stream().filter(Slice::isSure).toList();
-    return narrowed(rowCount(sure) >= count ? window(sure, 0, count) : slices(), count, null);
+    List<BlockletRange> sure = ranges().stream().filter(BlockletRange::givesEveryRow).toList();
+    return narrowed(rowCount(sure) >= count ? window(sure, 0, count) : ranges(), count, null);
   }
 
   /** Exactly the rows at these places of the scan's order, if statistics can find them. */
   public Optional<TableScan> page(long offset, long count) {
-    return slices().stream().allMatch(Slice::isSure)
-        ? Optional.of(narrowed(window(slices(), offset, count), count, null))
+    return ranges().stream().allMatch(BlockletRange::givesEveryRow)
+        ? Optional.of(narrowed(window(ranges(), offset, count), count, null))
         : Optional.empty();
   }
 
   /** What is left of so many stored rows, at a place from 0 to 1 in the scan's order. */
   public TableScan sample(double place, int count) {
-    return narrowed(window(slices(), (long) (place * rowCount(slices())), count), count, null);
+    return narrowed(window(ranges(), (long) (place * rowCount(ranges())), count), count, null);
   }
 
   /** Some rows, among which are the first {@code count} in an order. They come in no order. */
   public TableScan top(List<Ordering> order, long count) {
-    TopRows first = new TopRows(order, count);
-    TableScan bounded = where(first.bound(slices()));
-    return bounded.narrowed(first.trim(bounded.slices()), NO_LIMIT, first);
+    TopNPruning first = new TopNPruning(order, count);
+    TableScan bounded = where(first.bound(ranges()));
+    return bounded.narrowed(first.trim(bounded.ranges()), NO_LIMIT, first);
   }
 
   /** The files that are left to read. */
-  public List<FileShare> files() {
-    return Slice.byFile(slices()).stream().map(some -> new FileShare(this, some)).toList();
+  public List<FileScanTask> files() {
+    return BlockletRange.byFile(ranges()).stream()
+        .map(some -> new FileScanTask(this, some))
+        .toList();
   }
 
   /** The rows in some of its {@link #files}. */
-  public TableScan inFiles(List<FileShare> files) {
-    return narrowed(files.stream().flatMap(file -> file.slices().stream()).toList(), limit, top);
+  public TableScan inFiles(List<FileScanTask> files) {
+    return narrowed(files.stream().flatMap(file -> file.ranges().stream()).toList(), limit, top);
   }
 
-  private TableScan narrowed(List<Slice> kept, long newLimit, @Nullable TopRows newTop) {
+  private TableScan narrowed(
+      List<BlockletRange> kept, long newLimit, @Nullable TopNPruning newTop) {
     TableScan scan = new TableScan(table, snapshot, segments, views, filter, newLimit, newTop);
-    scan.pruned = new IndexedSlices(kept, pruned().uses());
+    scan.pruned = new IndexedRanges(kept, pruned().uses());
     return scan;
   }
 
-  private static List<Slice> window(List<Slice> slices, long offset, long count) {
-    List<Slice> kept = new ArrayList<>();
+  private static List<BlockletRange> window(List<BlockletRange> ranges, long offset, long count) {
+    List<BlockletRange> kept = new ArrayList<>();
     long before = 0;
-    for (Slice slice : slices) {
-      long start = slice.rows().from() + offset - before;
-      kept.add(slice.within(start, start + count));
-      before += slice.rows().size();
+    for (BlockletRange range : ranges) {
+      long start = range.rows().from() + offset - before;
+      kept.add(range.within(start, start + count));
+      before += range.rows().size();
     }
-    kept.removeIf(slice -> slice.rows().size() == 0);
+    kept.removeIf(range -> range.rows().size() == 0);
     return kept;
   }
 
@@ -173,12 +169,12 @@ public final class TableScan {
     return views;
   }
 
-  List<Slice> slices() {
-    return pruned().slices();
+  List<BlockletRange> ranges() {
+    return pruned().ranges();
   }
 
-  private IndexedSlices pruned() {
-    IndexedSlices known = pruned;
+  private IndexedRanges pruned() {
+    IndexedRanges known = pruned;
     if (known == null) {
       known = prune(views);
       pruned = known;
@@ -186,18 +182,18 @@ public final class TableScan {
     return known;
   }
 
-  private IndexedSlices prune(List<SegmentView> some) {
-    return IndexedSlices.of(
-        table, snapshot, filter, some.stream().flatMap(view -> view.slices().stream()).toList());
+  private IndexedRanges prune(List<SegmentView> some) {
+    return IndexedRanges.of(
+        table, snapshot, filter, some.stream().flatMap(view -> view.ranges().stream()).toList());
   }
 
   /** The slices of some of its segments. With no index to ask, the others are not looked into. */
-  List<Slice> slicesOf(List<SegmentView> some) {
+  List<BlockletRange> rangesOf(List<SegmentView> some) {
     if (some.isEmpty() || !IndexSearch.mayHelp(snapshot, filter)) {
-      return prune(some).slices();
+      return prune(some).ranges();
     }
     Set<SegmentView> wanted = Set.copyOf(some);
-    return slices().stream().filter(slice -> wanted.contains(slice.view())).toList();
+    return ranges().stream().filter(range -> wanted.contains(range.view())).toList();
   }
 
   /** What each of the table's indexes does for it, or why it does nothing. */
@@ -211,31 +207,31 @@ public final class TableScan {
     return !snapshot.derived().dataMaps().isEmpty();
   }
 
-  Table table() {
+  TableReader table() {
     return table;
   }
 
-  static long candidates(List<Slice> slices) {
-    return slices.stream().mapToLong(Slice::candidates).sum();
+  static long candidates(List<BlockletRange> ranges) {
+    return ranges.stream().mapToLong(BlockletRange::candidates).sum();
   }
 
-  static long rowCount(List<Slice> slices) {
-    return slices.stream().mapToLong(slice -> slice.rows().size()).sum();
+  static long rowCount(List<BlockletRange> ranges) {
+    return ranges.stream().mapToLong(range -> range.rows().size()).sum();
   }
 
   /** The rows of the segments that it may read. No file is looked into. */
-  public long mostRows() {
+  public long maxRows() {
     return views.stream().mapToLong(view -> view.segment.live().rows()).sum();
   }
 
   public Pruning pruning() {
     return new Pruning(
         segments.size(),
-        (int) slices().stream().map(Slice::view).distinct().count(),
+        (int) ranges().stream().map(BlockletRange::view).distinct().count(),
         segments.stream().mapToLong(rows -> rows.segment().live().files()).sum(),
-        slices().stream().map(slice -> slice.file().path()).distinct().count(),
-        slices().size(),
-        candidates(slices()));
+        ranges().stream().map(range -> range.file().path()).distinct().count(),
+        ranges().size(),
+        candidates(ranges()));
   }
 
   /** Splits of even cost, enough to keep this many tasks busy if there is that much to read. */
@@ -243,22 +239,22 @@ public final class TableScan {
     Set<Integer> fieldIds = new HashSet<>(filter.columnIds());
     fieldIds.addAll(projection.byId().keySet());
     return new SplitPlanner(fieldIds)
-        .plan(slices(), parallelism).stream().map(some -> split(projection, some)).toList();
+        .plan(ranges(), parallelism).stream().map(some -> split(projection, some)).toList();
   }
 
   /** Reads everything in this thread. */
   public BatchReader read(Schema projection) {
-    return read(projection, slices());
+    return read(projection, ranges());
   }
 
-  BatchReader read(Schema projection, List<Slice> some) {
-    return split(projection, some).open(new ScanMetrics(), table.lookupCache());
+  BatchReader read(Schema projection, List<BlockletRange> some) {
+    return table.open(split(projection, some));
   }
 
-  Split split(Schema projection, List<Slice> some) {
+  Split split(Schema projection, List<BlockletRange> some) {
     List<Split.Part> parts = new ArrayList<>();
     for (int from = 0, to; from < some.size(); from = to) {
-      Slice first = some.get(from);
+      BlockletRange first = some.get(from);
       for (to = from + 1; to < some.size() && continues(some.get(to - 1), some.get(to)); ) {
         to++;
       }
@@ -281,13 +277,13 @@ public final class TableScan {
     return new Split(table.storage(), projection, parts, limit);
   }
 
-  private static boolean continues(Slice before, Slice after) {
+  private static boolean continues(BlockletRange before, BlockletRange after) {
     return before.sharesFileWith(after)
         && isNothingBetween(before, after)
         && before.allPass() == after.allPass();
   }
 
-  private static boolean isNothingBetween(Slice before, Slice after) {
+  private static boolean isNothingBetween(BlockletRange before, BlockletRange after) {
     RoaringBitmap chosen = before.chosenRows();
     int from = before.rows().to();
     int to = after.rows().from();

@@ -22,7 +22,7 @@ final class RadixSort {
   static final int BYTES_PER_ROW = 24;
 
   private static final int FEW = 12;
-  private static final int MOST_DIGIT_BITS = 12;
+  private static final int MAX_DIGIT_BITS = 12;
   private static final int BYTES_PER_KEY = 7;
 
   /** Rows that tie on the keys before one, and on that one's first bytes. */
@@ -34,7 +34,7 @@ final class RadixSort {
   private final int[] spareRows;
   private final long[] keys;
   private final long[] spareKeys;
-  private final int[] starts = new int[(1 << MOST_DIGIT_BITS) + 1];
+  private final int[] starts = new int[(1 << MAX_DIGIT_BITS) + 1];
   private final Deque<Tie> ties = new ArrayDeque<>();
 
   private RadixSort(Batch batch, RowOrder order) {
@@ -85,7 +85,8 @@ final class RadixSort {
       long[] values = ((LongVector) column).values();
       Layout layout = column.type().layout();
       for (int i = from; i < tie.to; i++) {
-        keys[i] = layout == Layout.WHOLE ? values[rows[i]] : OrderKeys.of(values[rows[i]], layout);
+        keys[i] =
+            layout == Layout.INTEGRAL ? values[rows[i]] : OrderKeys.of(values[rows[i]], layout);
       }
     }
     sortByKeys(from, tie.to);
@@ -134,7 +135,7 @@ final class RadixSort {
       varying |= keys[i] - min;
     }
     int digitBits =
-        Math.min(MOST_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
+        Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
     while (varying != 0) {
       int shift = Long.numberOfTrailingZeros(varying);
       int mask = (1 << digitBits) - 1;

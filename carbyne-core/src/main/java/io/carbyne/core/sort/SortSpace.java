@@ -10,7 +10,7 @@ import java.nio.file.Path;
  */
 public record SortSpace(long memoryBytes, Path spillFolder, boolean encrypted) {
   /** A vector holds less than 2 GB, and larger runs would gain little. */
-  private static final long MOST_BYTES = 1L << 30;
+  private static final long MAX_BYTES = 1L << 30;
 
   public SortSpace(long memoryBytes, Path spillFolder) {
     this(memoryBytes, spillFolder, false);
@@ -28,6 +28,6 @@ public record SortSpace(long memoryBytes, Path spillFolder, boolean encrypted) {
   /** A fair share of this JVM's heap, for one of the tasks that run in it at once. */
   public static SortSpace shareOfHeap(int concurrentTasks, Path spillFolder) {
     long share = heapForSorts() / Math.max(1, concurrentTasks);
-    return new SortSpace(Math.min(MOST_BYTES, share), spillFolder);
+    return new SortSpace(Math.min(MAX_BYTES, share), spillFolder);
   }
 }

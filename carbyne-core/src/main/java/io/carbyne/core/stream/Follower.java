@@ -1,11 +1,11 @@
 package io.carbyne.core.stream;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaMapping;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.core.scan.ChangeFeed;
-import io.carbyne.core.scan.FileShare;
+import io.carbyne.core.scan.FileScanTask;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * @param ignoresDeletes whether to go on past a commit that removes rows
  */
 public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
-  private static final int MOST_VERSIONS_AT_ONCE = 1000;
+  private static final int MAX_VERSIONS_AT_ONCE = 1000;
 
   /**
    * A place in the stream: before one file of a version's.
@@ -37,7 +37,7 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
     }
   }
 
-  private record Item(Position at, FileShare share) {}
+  private record Item(Position at, FileScanTask share) {}
 
   private record Stretch(TableScan scan, List<Item> items, Position end) {}
 
@@ -54,14 +54,14 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
   }
 
   /** Where a batch ends that takes whole files until it has some rows, up to a last version. */
-  public Position advance(Position from, long mostRows, long lastVersion) {
+  public Position advance(Position from, long maxRows, long lastVersion) {
     if (from.version > lastVersion) {
       return from;
     }
-    Stretch stretch = stretch(from, Math.min(lastVersion, from.version + MOST_VERSIONS_AT_ONCE));
+    Stretch stretch = stretch(from, Math.min(lastVersion, from.version + MAX_VERSIONS_AT_ONCE));
     long rows = 0;
     for (Item item : stretch.items) {
-      if (rows >= mostRows) {
+      if (rows >= maxRows) {
         return item.at;
       }
       rows += item.share.file().rowCount();
@@ -92,8 +92,8 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
               .formatted(from.version, table.storage().location()));
     }
     requireSameColumns(snapshot.definition().schema(), from.version);
-    TableScan scan = TableScan.of(table, snapshot);
-    List<FileShare> files = scan.files();
+    TableScan scan = table.reader().scan(snapshot);
+    List<FileScanTask> files = scan.files();
     List<Item> items =
         IntStream.range(from.file, files.size())
             .mapToObj(file -> new Item(new Position(from.version, file, true), files.get(file)))
@@ -103,10 +103,10 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
 
   private Stretch added(Position from, long last) {
     ChangeFeed feed =
-        ChangeFeed.upTo(table, from.version, table.log().at(last).withColumnsOf(begin));
+        ChangeFeed.upTo(table.reader(), from.version, table.log().at(last).withColumnsOf(begin));
     List<Item> items = new ArrayList<>();
     Map<Long, Integer> filesSeen = new HashMap<>();
-    for (FileShare share : feed.scan().files()) {
+    for (FileScanTask share : feed.scan().files()) {
       long version = feed.versionOf(share);
       if (feed.isInserted(share)) {
         items.add(

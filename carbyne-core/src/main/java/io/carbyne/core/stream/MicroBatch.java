@@ -1,21 +1,22 @@
 package io.carbyne.core.stream;
 
+
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.change.NewSegment;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.SchemaMapping;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.TableProperties;
-import io.carbyne.core.definition.UpkeepSetting;
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.SegmentState;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.log.Updates;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.txn.NewSegment;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.WritePlan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,16 +31,16 @@ import org.jspecify.annotations.Nullable;
 /** Adds one epoch's files to the open streaming segment, unless the table has had that epoch. */
 public final class MicroBatch {
   /** Each is opened by every query that statistics do not keep from it. */
-  static final int MOST_FILES = 64;
+  static final int MAX_FILES = 64;
 
   private final Transaction transaction;
   private final Lease lease;
   private final StreamMark.Epoch epoch;
-  private final long mostBytes;
+  private final long maxBytes;
   private final WritePlan plan;
   private final Instant start = Instant.now();
   private @Nullable NewSegment written;
-  private Segment.@Nullable IndexFile writtenAfter;
+  private Segment.@Nullable Manifest writtenAfter;
 
   /** The settings are those that count where the table has no property. */
   public MicroBatch(
@@ -48,9 +49,10 @@ public final class MicroBatch {
     this.transaction = transaction;
     this.lease = lease;
     this.epoch = epoch;
-    this.mostBytes =
+    this.maxBytes =
         Long.parseLong(
-            UpkeepSetting.STREAMING_SEGMENT_MAX_SIZE.valueIn(definition.properties(), settings));
+            MaintenanceSetting.STREAMING_SEGMENT_MAX_SIZE.valueIn(
+                definition.properties(), settings));
     this.plan =
         new WritePlan(
             transaction.table().storage(),
@@ -66,12 +68,12 @@ public final class MicroBatch {
   }
 
   /** Commits the files of one attempt of each task, and gives the table as it then is. */
-  public Snapshot commit(List<IndexPart> parts) {
+  public Snapshot commit(List<ManifestPart> parts) {
     return commit(parts, base -> {});
   }
 
   /** The same, unless the precondition throws at the version that the batch would follow. */
-  Snapshot commit(List<IndexPart> parts, Consumer<Snapshot> precondition) {
+  Snapshot commit(List<ManifestPart> parts, Consumer<Snapshot> precondition) {
     long rows = parts.stream().mapToLong(part -> part.totals().rows()).sum();
     StreamMark known = lease.before(epoch, transaction.begin());
     // A first batch counts even if empty, since its checkpoint fixes where the stream begins.
@@ -102,7 +104,7 @@ public final class MicroBatch {
     return after;
   }
 
-  private void append(Draft draft, List<IndexPart> parts) {
+  private void append(Draft draft, List<ManifestPart> parts) {
     if (!SchemaMapping.fits(plan.definition().schema(), draft.base().definition())) {
       throw transaction.conflict("had its columns changed");
     }
@@ -117,10 +119,10 @@ public final class MicroBatch {
       open = null;
     }
     Segment all =
-        indexAfter(open, parts).named(open != null ? open.id() : draft.newSegmentId(), schema);
+        manifestAfter(open, parts).named(open != null ? open.id() : draft.newSegmentId(), schema);
     Segment.Totals totals =
         parts.stream()
-            .map(IndexPart::totals)
+            .map(ManifestPart::totals)
             .reduce(open != null ? open.live() : Segment.Totals.ZERO, Segment.Totals::plus);
     SegmentState state =
         new SegmentState(
@@ -132,20 +134,20 @@ public final class MicroBatch {
             open != null ? open.updates() : Updates.NONE);
     Segment grown = all.with(state);
     draft.put(
-        grown.fileCount() >= MOST_FILES || totals.bytes() >= mostBytes ? grown.finished() : grown);
+        grown.fileCount() >= MAX_FILES || totals.bytes() >= maxBytes ? grown.finished() : grown);
     draft.note("segment", grown.id());
   }
 
   /** Lists the open segment's files and then the new ones, so that each keeps its number. */
-  private NewSegment indexAfter(@Nullable Segment open, List<IndexPart> parts) {
-    Segment.IndexFile previous = open == null ? null : open.index();
+  private NewSegment manifestAfter(@Nullable Segment open, List<ManifestPart> parts) {
+    Segment.Manifest previous = open == null ? null : open.manifest();
     if (written == null || !Objects.equals(previous, writtenAfter)) {
       if (written != null) {
-        plan.storage().delete(requireNonNull(written.index()).path());
+        plan.storage().delete(requireNonNull(written.manifest()).path());
       }
-      List<IndexPart> all = new ArrayList<>(parts);
+      List<ManifestPart> all = new ArrayList<>(parts);
       if (open != null) {
-        all.add(0, IndexPart.of(plan.storage(), open));
+        all.add(0, ManifestPart.of(plan.storage(), open));
       }
       written = NewSegment.write(plan, all, start);
       writtenAfter = previous;

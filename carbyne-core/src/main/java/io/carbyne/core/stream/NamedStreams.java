@@ -2,10 +2,10 @@ package io.carbyne.core.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,14 +1,14 @@
 package io.carbyne.core.stream;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.SchemaMapping;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
@@ -92,7 +92,7 @@ public record StagedBatch(
     return epoch.number() < due;
   }
 
-  private IndexPart copy(WritePlan plan, SortSpace space) {
+  private ManifestPart copy(WritePlan plan, SortSpace space) {
     TableDefinition definition = plan.definition();
     Schema current = definition.schema();
     try (TaskWriter writer = plan.newWriter(space)) {

@@ -1,8 +1,8 @@
 package io.carbyne.core.write;
 
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

@@ -1,8 +1,8 @@
 package io.carbyne.core.write;
 
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.TableProperties;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.WriteOptions;
 import io.carbyne.format.storage.Storage;
@@ -17,7 +17,7 @@ final class RollingWriter implements AutoCloseable {
   private final WritePlan plan;
   private final long fileBytes;
   private final WriteOptions options;
-  private final IndexPart.Builder index;
+  private final ManifestPart.Builder index;
   private final String taskName = UUID.randomUUID().toString();
   private int fileCount;
   private @Nullable OpenFile open;
@@ -34,7 +34,7 @@ final class RollingWriter implements AutoCloseable {
             WriteOptions.MAX_PAGE_ROWS,
             Math.min(WriteOptions.DEFAULTS.pageBytes(), fileBytes / 2),
             true);
-    this.index = new IndexPart.Builder(plan.definition());
+    this.index = new ManifestPart.Builder(plan.definition());
   }
 
   void write(Partition partition, Batch batch, int from, int to) {
@@ -68,9 +68,9 @@ final class RollingWriter implements AutoCloseable {
     }
   }
 
-  IndexPart finish() {
+  ManifestPart finish() {
     endFile();
-    IndexPart part = index.build();
+    ManifestPart part = index.build();
     finished = true;
     return part;
   }

@@ -1,9 +1,9 @@
 package io.carbyne.core.write;
 
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.sort.Sorter;
@@ -70,7 +70,7 @@ public final class TaskWriter implements AutoCloseable {
         extended, (partition, from, to) -> files.write(partition, rows, from, to));
   }
 
-  public IndexPart finish() {
+  public ManifestPart finish() {
     if (sorter != null) {
       sorter.finish();
     }

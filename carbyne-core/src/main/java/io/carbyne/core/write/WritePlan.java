@@ -1,7 +1,7 @@
 package io.carbyne.core.write;
 
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;

@@ -72,7 +72,7 @@ class NumbersTest {
             Value value = Value.ofUnscaled(expected.unscaledValue(), type);
             assertThat(Load.into(type).value(text))
                 .as("%s as %s", text, type)
-                .isEqualTo(value instanceof Value.Whole whole ? (Object) whole.value() : value);
+                .isEqualTo(value instanceof Value.Integral whole ? (Object) whole.value() : value);
           }
         });
   }

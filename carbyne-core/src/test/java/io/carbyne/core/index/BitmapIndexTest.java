@@ -2,11 +2,11 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Verifier;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.testing.PlainFilter;

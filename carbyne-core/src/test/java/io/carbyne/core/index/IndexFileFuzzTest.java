@@ -2,13 +2,13 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedData;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.TableFuzzContract;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.ReadCache;
@@ -43,7 +43,7 @@ class IndexFileFuzzTest extends TableFuzzContract {
   IndexFileFuzzTest() {
     super(KINDS);
     snapshot = open().snapshot();
-    words = TextSearch.parse(open(), snapshot, "town:7 OR town:1*");
+    words = open().reader().indexes().parseText(snapshot, "town:7 OR town:1*");
     byte[] text = written(TEXT);
     int trailer = text.length - 2 * Integer.BYTES;
     luceneFiles = Arrays.copyOf(text, trailer - ByteBuffer.wrap(text).getInt(trailer));
@@ -107,9 +107,11 @@ class IndexFileFuzzTest extends TableFuzzContract {
             sound.sources());
     Table table = open();
     TableScan all =
-        TableScan.of(
-            table,
-            snapshot.withDerived(DerivedData.NONE.with(index(kind)).withFiles(List.of(damaged))));
+        table
+            .reader()
+            .scan(
+                snapshot.withDerived(
+                    DerivedData.NONE.with(index(kind)).withFiles(List.of(damaged))));
     Filter some = Filter.in(TOWN.id(), List.of(Value.of("town 1"), Value.of("town 7")), false);
     Filter range = new Filter.Compare(TOWN.id(), Operator.LESS, Value.of("town 12"));
     for (Filter filter : kind == TEXT ? List.of(words) : List.of(some, some.negate(), range)) {

@@ -2,22 +2,22 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.Verifier;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.derived.DataMaps;
 import io.carbyne.core.log.DataMap;
-import io.carbyne.core.scan.Estimates;
-import io.carbyne.core.scan.QuickAnswers;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.testing.PlainFilter;
@@ -73,16 +73,16 @@ class IndexPropertyTest {
                         .flatMap(split -> PlainRows.drain(split.open(new ScanMetrics())).stream())
                         .toList()))
             .isEqualTo(TestTables.bag(expected));
-        new QuickAnswers(scan)
+        new LocalReads(scan)
             .rows(schema)
             .ifPresent(
                 batch ->
                     assertThat(TestTables.bag(PlainRows.of(batch)))
                         .isEqualTo(TestTables.bag(expected)));
-        new QuickAnswers(scan)
+        new LocalReads(scan)
             .summarize(Schema.of(), Set.of())
             .ifPresent(summary -> assertThat(summary.rowCount()).isEqualTo(expected.size()));
-        assertThat(new Estimates(scan).rowCount()).isNotNegative();
+        assertThat(new ScanEstimates(scan).rowCount()).isNotNegative();
         for (IndexUse use : scan.indexUses()) {
           assertThat(use.reason()).doesNotContain("cannot be");
           seen.add(

@@ -2,15 +2,15 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.ResultLimit;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Table;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;

@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.api.index.ScratchFile;
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.derived.DataMapKind;
-import io.carbyne.core.derived.SourceFile;
+import io.carbyne.core.datamap.SourceFile;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -58,8 +57,8 @@ class ScratchEncryptionTest {
     Snapshot snapshot = table.snapshot();
     Segment segment = snapshot.liveSegments().get(0);
 
-    DataMapKind.of(TestIndexes.define(table, "i", kind, true, "s"))
-        .builder(table, snapshot, List.of(new SourceFile(segment, table.liveFiles(segment).get(0))))
+    new IndexKind(TestIndexes.define(table, "i", kind, true, "s"))
+        .builder(snapshot, List.of(new SourceFile(segment, table.liveFiles(segment).get(0))))
         .write(watched, "index", new SortSpace(200_000, scratch, encrypted));
 
     assertThat(onDisk).hasSizeGreaterThan(100_000);

@@ -1,16 +1,17 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.derived.Coverage;
-import io.carbyne.core.derived.DataMapKind;
-import io.carbyne.core.derived.DataMaps;
-import io.carbyne.core.derived.SourceFile;
+import io.carbyne.core.datamap.Coverage;
+import io.carbyne.core.datamap.DataMapKind;
+import io.carbyne.core.datamap.SourceFile;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.testing.PlainRows;
 import java.util.ArrayList;
@@ -23,8 +24,10 @@ final class TestIndexes {
 
   static DataMap define(
       Table table, String name, String kind, boolean deferred, String... columns) {
-    return IndexDefinitions.of(
-        table, table.snapshot(), name, kind, List.of(columns), Map.of(), deferred);
+    return table
+        .reader()
+        .indexes()
+        .define(table.snapshot(), name, kind, List.of(columns), Map.of(), deferred);
   }
 
   static void create(Table table, String name, String kind, String... columns) {
@@ -41,9 +44,9 @@ final class TestIndexes {
     for (DataFile file : table.liveFiles(segment)) {
       String path = file.path() + ".derived";
       DataMapKind.Built built =
-          DataMapKind.of(index)
-              .builder(table, snapshot, List.of(new SourceFile(segment, file)))
-              .write(table.storage(), path, table.tasks().scratch().space());
+          new IndexKind(index)
+              .builder(snapshot, List.of(new SourceFile(segment, file)))
+              .write(table.storage(), path, Tasks.IN_THREAD.scratch().space());
       List<DerivedFile.Source> source =
           List.of(new DerivedFile.Source(segment.id(), file.number(), file.rowCount(), ""));
       derived.add(
@@ -55,7 +58,7 @@ final class TestIndexes {
 
   static Coverage.Totals coverage(Table table, String name) {
     Snapshot snapshot = table.snapshot();
-    return new Coverage(snapshot, snapshot.derived().find(name).orElseThrow()).totals(table);
+    return new DataMaps(table).coverage(snapshot, snapshot.derived().find(name).orElseThrow());
   }
 
   static List<List<Object>> rows(Table table, Filter filter) {
@@ -68,6 +71,6 @@ final class TestIndexes {
   }
 
   static Filter text(Table table, String query) {
-    return TextSearch.parse(table, table.snapshot(), query);
+    return table.reader().indexes().parseText(table.snapshot(), query);
   }
 }

@@ -4,12 +4,12 @@ import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

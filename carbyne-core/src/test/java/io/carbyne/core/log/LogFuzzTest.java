@@ -3,11 +3,11 @@ package io.carbyne.core.log;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import io.carbyne.core.Table;
-import io.carbyne.core.Verifier;
+import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.SegmentProto;
 import io.carbyne.core.testing.TableFuzzContract;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Checksums;
 import io.carbyne.format.testing.ProtoDamage;

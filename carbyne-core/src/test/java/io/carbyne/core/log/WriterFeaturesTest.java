@@ -8,12 +8,13 @@ import static io.carbyne.core.testing.TestTables.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.TableProperties;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ class WriterFeaturesTest {
 
     assertThatThrownBy(() -> append(table, ids(3, 4)))
         .hasMessageContainingAll("uses tags", "Upgrade");
-    assertThatThrownBy(() -> Cleaner.clean(table, table.tasks(), CleanOptions.parse(List.of())))
+    assertThatThrownBy(() -> Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.parse(List.of())))
         .hasMessageContaining("uses tags");
     assertThat(files(table)).isEqualTo(before);
     assertThat(rows(table)).isEqualTo(ids(0, 3));

@@ -2,22 +2,21 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.testing.TestTables;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.filter.Filter;
@@ -92,7 +91,7 @@ abstract class Operation {
     return LongStream.range(from, to).mapToObj(id -> List.<Object>of(id, 0L, id % 2)).toList();
   }
 
-  static IndexPart write(WritePlan plan, List<List<Object>> rows) {
+  static ManifestPart write(WritePlan plan, List<List<Object>> rows) {
     try (TaskWriter writer = plan.newWriter(TASKS.scratch().space())) {
       writer.write(PlainRows.toBatch(SCHEMA, rows));
       return writer.finish();
@@ -152,7 +151,7 @@ abstract class Operation {
                           .toList());
               List<List<Object>> found =
                   PlainRows.drain(
-                      TableScan.of(table, transaction.begin()).where(filter).read(addressed));
+                      table.reader().scan(transaction.begin()).where(filter).read(addressed));
               RowSet old = new RowSet();
               found.forEach(row -> old.add((Long) row.get(3)));
               change.commit(

@@ -3,19 +3,18 @@ package io.carbyne.core.model;
 import static io.carbyne.core.testing.TestTables.bag;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.KeptFiles;
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.KeptFiles;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.scan.ChangeFeed;
-import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.testing.PlainRows;
@@ -169,7 +168,7 @@ final class Simulation {
   }
 
   private static List<List<Object>> rows(Table table, Snapshot snapshot) {
-    return PlainRows.drain(TableScan.of(table, snapshot).read(Operation.SCHEMA));
+    return PlainRows.drain(table.reader().scan(snapshot).read(Operation.SCHEMA));
   }
 
   private void observe(Operation operation) {
@@ -199,7 +198,7 @@ final class Simulation {
   private void checkNothingIsLeftOver() {
     Table table = observer();
     for (int version = (int) table.snapshot().horizon() + 1; version < versions.size(); version++) {
-      ChangeFeed feed = ChangeFeed.of(table, version, version);
+      ChangeFeed feed = ChangeFeed.of(table.reader(), version, version);
       Map<List<Object>, Long> rows = new HashMap<>(bag(List.copyOf(versions.get(version - 1))));
       for (List<Object> change : PlainRows.drain(feed.scan().read(feed.schema()))) {
         rows.merge(

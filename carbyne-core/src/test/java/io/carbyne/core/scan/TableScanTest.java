@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.testing.PlainOrder;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
@@ -80,11 +81,11 @@ class TableScanTest {
             assertThat(bag(read(scan, sample.schema)).equals(bag(wanted)))
                 .as("%s", filter)
                 .isTrue();
-            new QuickAnswers(scan)
+            new LocalReads(scan)
                 .rows(sample.schema)
                 .ifPresent(
                     batch -> assertThat(bag(PlainRows.of(batch)).equals(bag(wanted))).isTrue());
-            assertThat(new Estimates(scan).rowCount()).isBetween(0L, (long) sample.rows.size());
+            assertThat(new ScanEstimates(scan).rowCount()).isBetween(0L, (long) sample.rows.size());
             assertSummary(scan, sample, wanted);
           }
         });
@@ -92,8 +93,7 @@ class TableScanTest {
 
   private static void assertSummary(TableScan scan, Sample sample, List<List<Object>> wanted) {
     Schema keys = new Schema(sample.keys);
-    QuickAnswers.Summary summary =
-        new QuickAnswers(scan).summarize(keys, keys.byId().keySet()).get();
+    LocalReads.Summary summary = new LocalReads(scan).summarize(keys, keys.byId().keySet()).get();
     assertThat(summary.rowCount()).isEqualTo(wanted.size());
     for (int i = 0; i < sample.keys.size(); i++) {
       Field key = sample.keys.get(i);
@@ -171,8 +171,8 @@ class TableScanTest {
   void countsAndBoundsOpenNoDataFile() throws IOException {
     Table table = create(folder, TableDefinition.of(IDS));
     append(table, ids(3, 10));
-    table.storage().delete(Table.DATA);
-    QuickAnswers.Summary summary = new QuickAnswers(scan(table)).summarize(IDS, Set.of(1)).get();
+    table.storage().delete(TableFolder.DATA);
+    LocalReads.Summary summary = new LocalReads(scan(table)).summarize(IDS, Set.of(1)).get();
     assertThat(summary.rowCount()).isEqualTo(7);
     assertThat(summary.columns().get(0).max()).isEqualTo(Value.of(9));
   }

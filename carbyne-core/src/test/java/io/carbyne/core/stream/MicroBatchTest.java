@@ -4,20 +4,19 @@ import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
-import io.carbyne.core.Verifier;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.testing.PlainRows;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -196,20 +195,20 @@ class MicroBatchTest {
     send(4);
     Cleaner.clean(table, TASKS, CleanOptions.parse(List.of()));
     assertThat(live()).containsExactly("0 Streaming Finish", "1 Streaming");
-    assertThat(PlainRows.drain(TableScan.of(table, table.log().at(6)).read(IDS)))
+    assertThat(PlainRows.drain(table.reader().scan(table.log().at(6)).read(IDS)))
         .isEqualTo(ids(2, 8));
     assertThat(Verifier.verify(table).problems()).isEmpty();
   }
 
   @Test
   void handoffKeepsFilesAndSegmentsFew() {
-    for (int epoch = 0; epoch < 4 * MicroBatch.MOST_FILES + 1; epoch++) {
+    for (int epoch = 0; epoch < 4 * MicroBatch.MAX_FILES + 1; epoch++) {
       send(epoch);
       compactor.keepUpWithStream();
     }
     assertThat(live()).containsExactlyInAnyOrder("0.2 Success", "4 Streaming");
     assertThat(scan(table).files()).hasSize(2);
-    assertHas(ids(0, 8 * MicroBatch.MOST_FILES + 2));
+    assertHas(ids(0, 8 * MicroBatch.MAX_FILES + 2));
   }
 
   @Test

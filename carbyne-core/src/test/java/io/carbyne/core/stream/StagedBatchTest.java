@@ -4,20 +4,21 @@ import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Verifier;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.core.compact.Compactor;
-import io.carbyne.core.definition.SchemaEditor;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.WriteOptions;
@@ -91,10 +92,10 @@ class StagedBatchTest {
   void pendingRowsOutlastHandoffAndForcedCleanUpAndComeOnce() {
     List<StagedBatch> batches = List.of(stage(epoch(0), ids(0, 2)), stage(epoch(1), ids(2, 5)));
     take(batches.get(0));
-    Compactor compactor = new Compactor(table, table.tasks(), Map.of());
+    Compactor compactor = new Compactor(table, Tasks.IN_THREAD, Map.of());
     compactor.finishStreaming(segment -> true);
     compactor.handoff();
-    Cleaner.clean(table, table.tasks(), CleanOptions.FORCED);
+    Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED);
     batches.forEach(this::take);
     batches.forEach(this::take);
     assertHasOnly(ids(0, 5));
@@ -119,7 +120,7 @@ class StagedBatchTest {
     commitDisturbed(
         stage(epoch(2), ids(5, 7)),
         when,
-        () -> Cleaner.clean(table, table.tasks(), CleanOptions.FORCED));
+        () -> Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED));
     assertHasOnly(ids(0, 7));
   }
 

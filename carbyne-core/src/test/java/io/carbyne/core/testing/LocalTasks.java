@@ -1,9 +1,9 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.ResultLimit;
-import io.carbyne.core.Tasks;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

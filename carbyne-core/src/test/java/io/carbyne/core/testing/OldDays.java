@@ -1,6 +1,6 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.Table;
+import io.carbyne.core.txn.Table;
 import java.nio.file.Path;
 import java.util.List;
 

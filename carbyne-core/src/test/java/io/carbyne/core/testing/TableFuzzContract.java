@@ -1,28 +1,27 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Aggregator;
-import io.carbyne.core.aggregate.Measure;
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.SchemaEditor;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
-import io.carbyne.core.derived.DataMaps;
-import io.carbyne.core.index.IndexDefinitions;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.preaggregate.AggregateScan;
 import io.carbyne.core.preaggregate.PreAggregate;
-import io.carbyne.core.scan.QuickAnswers;
+import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.stream.Lease;
 import io.carbyne.core.stream.MicroBatch;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Partitions;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;
@@ -66,19 +65,21 @@ public abstract class TableFuzzContract extends FuzzContract {
     for (String kind : indexKinds) {
       dataMaps.create(
           table.snapshot(),
-          IndexDefinitions.of(
-              table, table.snapshot(), kind, kind, List.of("town"), Map.of(), false),
+          table
+              .reader()
+              .indexes()
+              .define(table.snapshot(), kind, kind, List.of("town"), Map.of(), false),
           false);
     }
-    Term part = new Term.Column(PART.id(), PART.type());
-    Term isFirst =
-        Term.Call.of(Operation.EQUAL, Type.BOOLEAN, part, new Term.Constant(Value.of(0), Type.INT));
+    Expr part = new Expr.Column(PART.id(), PART.type());
+    Expr isFirst =
+        Expr.Call.of(Operation.EQUAL, Type.BOOLEAN, part, new Expr.Constant(Value.of(0), Type.INT));
     dataMaps.create(
         table.snapshot(),
         new PreAggregate(
                 List.of(),
                 List.of(part, isFirst),
-                List.of(new Measure(Measure.Reduction.MAX, new Term.Column(1, Type.BIGINT))))
+                List.of(new Measure(Measure.Reduction.MAX, new Expr.Column(1, Type.BIGINT))))
             .toDataMap("totals", "preaggregate", Map.of(), false, "SELECT"),
         false);
     Transaction.run(
@@ -128,7 +129,7 @@ public abstract class TableFuzzContract extends FuzzContract {
   /** Plans and runs what an engine would, whatever columns the snapshot has. */
   protected static void query(Table table, Snapshot snapshot) {
     Schema schema = snapshot.definition().schema();
-    TableScan all = TableScan.of(table, snapshot);
+    TableScan all = table.reader().scan(snapshot);
     PlainRows.drain(all.read(schema));
     new Partitions(table).list(snapshot);
     for (Field column : schema.fields()) {
@@ -142,13 +143,13 @@ public abstract class TableFuzzContract extends FuzzContract {
       TableScan some = all.where(new Filter.Compare(column.id(), Operator.EQUAL, value));
       some.splits(Schema.of(column), 2)
           .forEach(split -> PlainRows.drain(split.open(new ScanMetrics())));
-      new QuickAnswers(all).summarize(Schema.of(column), Set.of(column.id()));
+      new LocalReads(all).summarize(Schema.of(column), Set.of(column.id()));
       if (column.type().equals(Type.INT)) {
         Aggregation counts =
             new Aggregation(
-                List.of(), List.of(new Term.Column(column.id(), Type.INT)), List.of(Measure.ROWS));
+                List.of(), List.of(new Expr.Column(column.id(), Type.INT)), List.of(Measure.ROWS));
         for (AggregateSplit split :
-            new AggregateScan(table, snapshot, all, counts, null, Map.of()).splits(1)) {
+            new AggregateScan(table.reader(), snapshot, all, counts, null, Map.of()).splits(1)) {
           PlainRows.drain(split.open(Aggregator.Aim.FEWEST_ROWS, 1 << 20, new ScanMetrics()));
         }
       }

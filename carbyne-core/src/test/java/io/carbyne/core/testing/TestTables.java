@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.filter.Filter;
@@ -62,11 +62,11 @@ public final class TestTables {
     return new Load(table, table.snapshot());
   }
 
-  public static IndexPart write(Load load, List<List<Object>> rows) {
+  public static ManifestPart write(Load load, List<List<Object>> rows) {
     return write(load.plan(), rows);
   }
 
-  public static IndexPart write(WritePlan plan, List<List<Object>> rows) {
+  public static ManifestPart write(WritePlan plan, List<List<Object>> rows) {
     Path spills = Path.of(plan.storage().location()).resolveSibling("spills");
     try (TaskWriter writer = plan.newWriter(new SortSpace(1 << 20, spills))) {
       for (int from = 0; from < rows.size(); from += 1000) {
@@ -108,7 +108,7 @@ public final class TestTables {
   }
 
   public static TableScan scan(Table table) {
-    return TableScan.of(table, table.snapshot());
+    return table.reader().scan(table.snapshot());
   }
 
   public static List<List<Object>> rows(Table table) {

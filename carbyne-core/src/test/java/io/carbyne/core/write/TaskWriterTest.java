@@ -4,12 +4,12 @@ import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
-import io.carbyne.core.segment.DataFile;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Schema;

@@ -79,9 +79,9 @@ public final class LongEncoder {
       RunLengthStream.write(values, count, runs, out, under(Encoding.RUN_LENGTH));
       return;
     }
-    int mostEntries = allows(Encoding.DICTIONARY) ? mostEntries(count, bounds, best) : 0;
+    int maxEntries = allows(Encoding.DICTIONARY) ? maxEntries(count, bounds, best) : 0;
     DictionaryStream.Distinct distinct =
-        mostEntries > 0 ? DictionaryStream.Distinct.of(values, count, mostEntries) : null;
+        maxEntries > 0 ? DictionaryStream.Distinct.of(values, count, maxEntries) : null;
     if (distinct != null) {
       distinct.write(values, count, out, under(Encoding.DICTIONARY));
     } else if (delta < packed) {
@@ -92,7 +92,7 @@ public final class LongEncoder {
   }
 
   /** The largest dictionary whose entries and codes take fewer bits a value than this. */
-  private static int mostEntries(int count, Bounds bounds, double bitsToBeat) {
+  private static int maxEntries(int count, Bounds bounds, double bitsToBeat) {
     int most = 0;
     for (int width = 1; 1L << width <= count / 2; width++) {
       if (width + (double) bounds.width() * (1 << width) / count < bitsToBeat) {

@@ -11,7 +11,7 @@ final class BytesInterner {
   static final int FULL = -1;
   static final int MAX_ENTRIES = Character.MAX_VALUE;
 
-  private static final int MAX_BYTES = IndexCheck.MOST_DICTIONARY_BYTES;
+  private static final int MAX_BYTES = IndexCheck.MAX_DICTIONARY_BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

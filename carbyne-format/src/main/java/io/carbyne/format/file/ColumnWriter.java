@@ -32,7 +32,7 @@ final class ColumnWriter {
     this.pieces = new ChunkPieces(encoder);
     ColumnIndexProto.Layout layout =
         switch (field.type().layout()) {
-          case WHOLE -> ColumnIndexProto.Layout.WHOLE;
+          case INTEGRAL -> ColumnIndexProto.Layout.INTEGRAL;
           case FLOAT_BITS -> ColumnIndexProto.Layout.FLOAT_BITS;
           case DOUBLE_BITS -> ColumnIndexProto.Layout.DOUBLE_BITS;
           case BYTES -> ColumnIndexProto.Layout.BYTES;

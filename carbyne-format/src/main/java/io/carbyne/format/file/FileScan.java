@@ -29,7 +29,7 @@ final class FileScan implements BatchReader {
   /** Small enough that a batch's vectors stay in the processor's cache for the consumer. */
   private static final int BATCH_ROWS = 4096;
 
-  private static final long MOST_RETAINED_BYTES = 64 << 20;
+  private static final long MAX_RETAINED_BYTES = 64 << 20;
 
   private final CheckedFile file;
   private final Footer footer;
@@ -181,7 +181,7 @@ final class FileScan implements BatchReader {
     for (FieldReader field : fields) {
       retained += field.retainedBytes();
     }
-    if (retained > MOST_RETAINED_BYTES) {
+    if (retained > MAX_RETAINED_BYTES) {
       columns.values().forEach(ColumnPages::releaseBuffers);
       fields.forEach(FieldReader::releaseBuffers);
     }

@@ -13,8 +13,8 @@ import java.util.List;
  * memory a page takes, and a checksum only says that a writer meant them.
  */
 record IndexCheck(CheckedFile file, List<BlockletProto> blocklets) {
-  private static final int MOST_DICTIONARY_ENTRIES = 1 << 16;
-  static final int MOST_DICTIONARY_BYTES = 2 << 20;
+  private static final int MAX_DICTIONARY_ENTRIES = 1 << 16;
+  static final int MAX_DICTIONARY_BYTES = 2 << 20;
 
   ColumnIndexProto checked(ColumnIndexProto index) {
     require(index.getChunksCount() == blocklets.size(), "a chunk for each blocklet");
@@ -67,8 +67,8 @@ record IndexCheck(CheckedFile file, List<BlockletProto> blocklets) {
         layout == Layout.BYTES
             && StatisticsCodec.fits(entries, layout)
             && entries.getValueCount() > 0
-            && entries.getValueCount() <= MOST_DICTIONARY_ENTRIES
-            && entries.getPlainBytes() <= MOST_DICTIONARY_BYTES,
+            && entries.getValueCount() <= MAX_DICTIONARY_ENTRIES
+            && entries.getPlainBytes() <= MAX_DICTIONARY_BYTES,
         "a dictionary within the limits");
   }
 

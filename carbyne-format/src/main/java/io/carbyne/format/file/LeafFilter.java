@@ -34,7 +34,9 @@ final class LeafFilter implements PageFilter {
     if (leaf instanceof Filter.IsNull || layout == null) {
       return 0;
     }
-    return layout.isBytes() ? 8 : layout == Layout.WHOLE && leaf instanceof Filter.Compare ? 1 : 3;
+    return layout.isBytes()
+        ? 8
+        : layout == Layout.INTEGRAL && leaf instanceof Filter.Compare ? 1 : 3;
   }
 
   @Override

@@ -100,7 +100,7 @@ final class PageEncoder {
     fillNulls(vector);
     int count = vector.size();
     Layout layout = vector.type().layout();
-    if (layout == Layout.WHOLE) {
+    if (layout == Layout.INTEGRAL) {
       return PageStatistics.ofWholes(
           count, nulls, LongEncoder.ADAPTIVE.write(vector.values(), count, out));
     }

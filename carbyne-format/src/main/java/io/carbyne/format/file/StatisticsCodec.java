@@ -19,14 +19,14 @@ public final class StatisticsCodec {
             .setPlainBytes(statistics.plainBytes())
             .setMinInexact(statistics.min() != null && !statistics.minExact())
             .setMaxInexact(statistics.max() != null && !statistics.maxExact());
-    if (statistics.min() instanceof Value.Whole min) {
+    if (statistics.min() instanceof Value.Integral min) {
       proto.setMinWhole(min.value());
     } else if (statistics.min() instanceof Value.Real min) {
       proto.setMinReal(min.value());
     } else if (statistics.min() instanceof Value.Bytes min) {
       proto.setMinBytes(ByteString.copyFrom(min.value()));
     }
-    if (statistics.max() instanceof Value.Whole max) {
+    if (statistics.max() instanceof Value.Integral max) {
       proto.setMaxWhole(max.value());
     } else if (statistics.max() instanceof Value.Real max) {
       proto.setMaxReal(max.value());
@@ -43,7 +43,7 @@ public final class StatisticsCodec {
     boolean bytes = proto.hasMinBytes() || proto.hasMaxBytes();
     boolean boundsFit =
         switch (layout) {
-          case WHOLE -> !real && !bytes;
+          case INTEGRAL -> !real && !bytes;
           case FLOAT_BITS, DOUBLE_BITS -> !whole && !bytes;
           case BYTES -> !whole && !real;
           case WIDE_DECIMAL ->

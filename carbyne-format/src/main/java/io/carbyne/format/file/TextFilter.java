@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A text search in rows that no index has answered for. */
 final class TextFilter implements PageFilter {
   /** Rows often repeat their text, and remembering short ones is far cheaper than testing them. */
-  private static final int MOST_REMEMBERED = 4096;
+  private static final int MAX_REMEMBERED = 4096;
 
   private static final int LONGEST_REMEMBERED = 1024;
 
@@ -76,7 +76,7 @@ final class TextFilter implements PageFilter {
     if (matcher == null) {
       matcher = search.test().newMatcher();
     }
-    if (remembered.size() == MOST_REMEMBERED) {
+    if (remembered.size() == MAX_REMEMBERED) {
       remembered.clear();
     }
     return length > LONGEST_REMEMBERED

@@ -16,7 +16,7 @@ final class ValueTests {
 
   static LongTest onLongs(Filter.ValueTest leaf, Layout layout) {
     LongTest onKeys = onOrderKeys(leaf);
-    return layout == Layout.WHOLE ? onKeys : bits -> onKeys.test(OrderKeys.of(bits, layout));
+    return layout == Layout.INTEGRAL ? onKeys : bits -> onKeys.test(OrderKeys.of(bits, layout));
   }
 
   private static LongTest onOrderKeys(Filter.ValueTest leaf) {

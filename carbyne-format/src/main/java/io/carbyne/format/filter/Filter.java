@@ -269,8 +269,8 @@ public sealed interface Filter extends Serializable {
 
     @Override
     public Match matchBetween(Value min, Value max) {
-      if (min instanceof Value.Whole low) {
-        return keys.get().matchBetween(low.value(), ((Value.Whole) max).value());
+      if (min instanceof Value.Integral low) {
+        return keys.get().matchBetween(low.value(), ((Value.Integral) max).value());
       } else if (!min.equals(max)) {
         return Match.SOME;
       }

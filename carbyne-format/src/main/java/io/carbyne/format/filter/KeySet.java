@@ -18,8 +18,8 @@ public final class KeySet implements Serializable {
   private static final long SHORT_RANGE = 1 << 23;
 
   private static final long LONGEST_RANGE = 1 << 27;
-  private static final int MOST_BITS_PER_KEY = 64;
-  private static final int LEAST_HASHED_BITS_PER_KEY = 12;
+  private static final int MAX_BITS_PER_KEY = 64;
+  private static final int MIN_HASHED_BITS_PER_KEY = 12;
 
   private final long min;
   private final long max;
@@ -36,10 +36,10 @@ public final class KeySet implements Serializable {
     LongSummaryStatistics bounds = Arrays.stream(keys).summaryStatistics();
     min = bounds.getMin();
     max = bounds.getMax();
-    long longest = Math.max(SHORT_RANGE, (long) MOST_BITS_PER_KEY * keys.length);
+    long longest = Math.max(SHORT_RANGE, (long) MAX_BITS_PER_KEY * keys.length);
     hashed = Long.compareUnsigned(max - min, Math.min(LONGEST_RANGE, longest)) >= 0;
     if (hashed) {
-      long least = 1 + (long) LEAST_HASHED_BITS_PER_KEY * keys.length / Long.SIZE;
+      long least = 1 + (long) MIN_HASHED_BITS_PER_KEY * keys.length / Long.SIZE;
       words = new long[Math.toIntExact(2 * Long.highestOneBit(least))];
       for (long key : keys) {
         long hash = mix(key);

@@ -1,21 +1,17 @@
 package io.carbyne.format.storage;
 
-import io.carbyne.format.CarbyneException;
-import io.carbyne.format.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +23,7 @@ public final class ReadAhead implements InputFile {
   /** Fewer bytes than these cost less than a request does. */
   private static final int CHEAP_BYTES = 128 << 10;
 
-  private static final int MOST_REQUEST_BYTES = 8 << 20;
+  private static final int MAX_REQUEST_BYTES = 8 << 20;
   private static final int REQUESTS_AT_ONCE = 8;
 
   /**
@@ -35,16 +31,20 @@ public final class ReadAhead implements InputFile {
    *
    * @param awaited the announced reads that have not come yet
    */
-  private record Piece(ByteRange range, FutureTask<byte[]> bytes, Set<ByteRange> awaited) {}
+  private record Request(ByteRange range, FutureTask<byte[]> bytes, Set<ByteRange> awaited) {}
 
   private final RangeSource file;
   private final ReadMemory memory;
 
   /** Oldest first. They may overlap. */
-  private final Deque<Piece> pieces = new ArrayDeque<>();
+  private final Deque<Request> requests = new ArrayDeque<>();
 
   private long bytesHeld;
-  private @Nullable ExecutorService background;
+
+  /** The announced requests that no thread has begun. */
+  private final Queue<FutureTask<byte[]>> waiting = new ConcurrentLinkedQueue<>();
+
+  private final Semaphore freeThreads = new Semaphore(REQUESTS_AT_ONCE);
   private boolean closed;
 
   public ReadAhead(RangeSource file, ReadMemory memory) {
@@ -73,7 +73,7 @@ public final class ReadAhead implements InputFile {
   public synchronized void prefetch(List<ByteRange> ranges) {
     List<ByteRange> wanted = new ArrayList<>();
     for (ByteRange range : ranges) {
-      Piece held = find(range);
+      Request held = find(range);
       if (held != null) {
         held.awaited.add(range);
       } else if (range.length() > 0 && canHold(range)) {
@@ -92,12 +92,13 @@ public final class ReadAhead implements InputFile {
         awaited.add(wanted.get(next++));
       } while (next < wanted.size()
           && wanted.get(next).position() - end <= CHEAP_BYTES
-          && wanted.get(next).end() - start <= mostRequestBytes());
+          && wanted.get(next).end() - start <= maxRequestBytes());
       room -= end - start;
       if (room < 0) {
         return;
       }
-      background().execute(add(new ByteRange(start, (int) (end - start)), awaited).bytes);
+      waiting.add(add(new ByteRange(start, (int) (end - start)), awaited).bytes);
+      startFetching();
     }
   }
 
@@ -107,21 +108,22 @@ public final class ReadAhead implements InputFile {
       return;
     }
     ByteRange range = new ByteRange(position, length);
-    Piece piece = find(range);
-    if (piece == null && !canHold(range)) {
+    Request request = find(range);
+    if (request == null && !canHold(range)) {
       file.read(position, into, offset, length);
       return;
-    } else if (piece == null) {
-      piece = add(windowFor(range), new HashSet<>());
+    } else if (request == null) {
+      request = add(windowFor(range), new HashSet<>());
     }
-    System.arraycopy(await(piece), (int) (position - piece.range.position()), into, offset, length);
-    if (piece.awaited.remove(range) && piece.awaited.isEmpty()) {
-      release(piece);
+    System.arraycopy(
+        await(request), (int) (position - request.range.position()), into, offset, length);
+    if (request.awaited.remove(range) && request.awaited.isEmpty()) {
+      release(request);
     }
   }
 
-  private int mostRequestBytes() {
-    return Math.min(MOST_REQUEST_BYTES, memory.share());
+  private int maxRequestBytes() {
+    return Math.min(MAX_REQUEST_BYTES, memory.share());
   }
 
   private boolean canHold(ByteRange range) {
@@ -129,14 +131,14 @@ public final class ReadAhead implements InputFile {
   }
 
   /** Of several that hold the range, the one that waits for it. */
-  private @Nullable Piece find(ByteRange range) {
-    Piece found = null;
-    for (Piece piece : pieces) {
-      if (piece.range.contains(range)) {
-        if (piece.awaited.contains(range)) {
-          return piece;
+  private @Nullable Request find(ByteRange range) {
+    Request found = null;
+    for (Request request : requests) {
+      if (request.range.contains(range)) {
+        if (request.awaited.contains(range)) {
+          return request;
         }
-        found = piece;
+        found = request;
       }
     }
     return found;
@@ -144,79 +146,69 @@ public final class ReadAhead implements InputFile {
 
   private ByteRange windowFor(ByteRange range) {
     long size = CHEAP_BYTES;
-    Piece behind = find(new ByteRange(range.position(), 0));
+    Request behind = find(new ByteRange(range.position(), 0));
     if (behind != null && behind.awaited.isEmpty()) {
       size = Math.max(size, 4L * behind.range.length());
       release(behind);
     }
-    size = Math.min(size, mostRequestBytes());
+    size = Math.min(size, maxRequestBytes());
     // A footer is read backwards from the file's end.
     long start = Math.max(0, Math.min(range.position(), length() - Math.min(size, CHEAP_BYTES)));
     long end = Math.min(length(), Math.max(range.end(), start + size));
     return new ByteRange(start, (int) (end - start));
   }
 
-  private Piece add(ByteRange range, Set<ByteRange> awaited) {
-    while (!pieces.isEmpty() && bytesHeld + range.length() > memory.share()) {
-      release(pieces.getFirst());
+  private Request add(ByteRange range, Set<ByteRange> awaited) {
+    while (!requests.isEmpty() && bytesHeld + range.length() > memory.share()) {
+      release(requests.getFirst());
     }
-    Callable<byte[]> request =
+    Callable<byte[]> fetch =
         () -> {
           byte[] bytes = new byte[range.length()];
           file.read(range.position(), bytes, 0, bytes.length);
           return bytes;
         };
-    Piece piece = new Piece(range, new FutureTask<>(request), awaited);
-    pieces.add(piece);
+    Request request = new Request(range, new FutureTask<>(fetch), awaited);
+    requests.add(request);
     bytesHeld += range.length();
     memory.add(range.length());
-    return piece;
+    return request;
   }
 
-  private byte[] await(Piece piece) {
+  private byte[] await(Request request) {
     // A request that has not begun is made here, ahead of the queue.
-    piece.bytes.run();
+    request.bytes.run();
     try {
-      return piece.bytes.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CarbyneException(ErrorCode.STORAGE_FAILURE, "Interrupted reading " + name(), e);
-    } catch (ExecutionException e) {
-      release(piece);
-      if (e.getCause() instanceof Error error) {
-        throw error;
+      return IoThreads.await(request.bytes);
+    } catch (RuntimeException | Error e) {
+      release(request);
+      throw e;
+    }
+  }
+
+  private void release(Request request) {
+    request.bytes.cancel(false);
+    waiting.remove(request.bytes);
+    requests.remove(request);
+    bytesHeld -= request.range.length();
+    memory.add(-request.range.length());
+  }
+
+  /** If the pool has no thread to spare, a request waits until its bytes are read. */
+  private void startFetching() {
+    if (freeThreads.tryAcquire() && !IoThreads.tryToStart(this::fetchWaiting)) {
+      freeThreads.release();
+    }
+  }
+
+  private void fetchWaiting() {
+    do {
+      for (Runnable request = waiting.poll(); request != null; request = waiting.poll()) {
+        request.run();
       }
-      throw e.getCause() instanceof RuntimeException failure
-          ? failure
-          : new IllegalStateException(e);
-    }
-  }
-
-  private void release(Piece piece) {
-    piece.bytes.cancel(false);
-    pieces.remove(piece);
-    bytesHeld -= piece.range.length();
-    memory.add(-piece.range.length());
-  }
-
-  private ExecutorService background() {
-    if (background == null) {
-      ThreadPoolExecutor threads =
-          new ThreadPoolExecutor(
-              REQUESTS_AT_ONCE,
-              REQUESTS_AT_ONCE,
-              10,
-              TimeUnit.SECONDS,
-              new LinkedBlockingQueue<>(),
-              work -> {
-                Thread thread = new Thread(work, "carbyne-read-ahead");
-                thread.setDaemon(true);
-                return thread;
-              });
-      threads.allowCoreThreadTimeOut(true);
-      background = threads;
-    }
-    return background;
+      freeThreads.release();
+      // A request may have come after the last poll, while this thread still counted as busy.
+    } while (!waiting.isEmpty() && freeThreads.tryAcquire());
   }
 
   @Override
@@ -226,10 +218,8 @@ public final class ReadAhead implements InputFile {
     }
     closed = true;
     memory.closed();
-    List.copyOf(pieces).forEach(this::release);
-    if (background != null) {
-      background.shutdown();
-    }
+    List.copyOf(requests).forEach(this::release);
+
     file.close();
   }
 }

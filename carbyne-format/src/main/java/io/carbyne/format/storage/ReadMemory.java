@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class ReadMemory implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int BYTES = 128 << 20;
-  private static final int MOST_BYTES_OF_A_FILE = 64 << 20;
+  private static final int MAX_BYTES_OF_A_FILE = 64 << 20;
 
   private final AtomicInteger openFiles = new AtomicInteger();
   private final AtomicLong heldBytes = new AtomicLong();
@@ -31,7 +31,7 @@ public final class ReadMemory implements Serializable {
   }
 
   int share() {
-    return Math.min(MOST_BYTES_OF_A_FILE, BYTES / Math.max(1, openFiles.get()));
+    return Math.min(MAX_BYTES_OF_A_FILE, BYTES / Math.max(1, openFiles.get()));
   }
 
   /** A copy in another process has no file open. */

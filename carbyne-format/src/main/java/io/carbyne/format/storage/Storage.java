@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -66,12 +67,30 @@ public interface Storage extends Serializable {
   /** Deletes this directory itself, if it holds nothing. */
   void deleteIfEmpty();
 
+  /** Whether even the smallest request takes so long that a few are best made at once. */
+  default boolean hasSlowRequests() {
+    return false;
+  }
+
+  /** Makes a few small requests of this storage, in any order, and returns the results in order. */
+  default <T> List<T> inParallel(List<Supplier<T>> requests) {
+    return requests.size() > 1 && hasSlowRequests()
+        ? IoThreads.callRemote(requests.stream().map(this::asCaller).toList())
+        : requests.stream().map(Supplier::get).toList();
+  }
+
   /**
-   * The results, in order, of a few calls of this storage that may be made in any order. A storage
-   * whose requests are slow makes them at once.
+   * Does work that reads this storage for each input, in any order, and returns the results in
+   * order.
    */
-  default <T> List<T> sideBySide(List<Supplier<T>> calls) {
-    return calls.stream().map(Supplier::get).toList();
+  default <T, R> List<R> mapInParallel(List<T> inputs, Function<T, R> work) {
+    if (inputs.size() < 2) {
+      return inputs.stream().map(work).toList();
+    }
+    // A thread of the pool would otherwise act as the user whose call first started it.
+    List<Supplier<R>> calls =
+        inputs.stream().map(input -> this.<R>asCaller(() -> work.apply(input))).toList();
+    return this instanceof LocalStorage ? IoThreads.callLocal(calls) : IoThreads.callRemote(calls);
   }
 
   /** Work that acts as the user who calls this, whichever thread runs it. */

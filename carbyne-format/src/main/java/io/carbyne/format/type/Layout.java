@@ -3,7 +3,7 @@ package io.carbyne.format.type;
 /** How a type's values are held in memory and in pages. */
 public enum Layout {
   /** A signed long. Booleans are 0 and 1, and decimals are unscaled. */
-  WHOLE,
+  INTEGRAL,
   /** The 32 bits of a float, sign-extended to a long. */
   FLOAT_BITS,
   /** The 64 bits of a double. */
@@ -17,7 +17,7 @@ public enum Layout {
   STRUCT;
 
   public boolean isLong() {
-    return this == WHOLE || this == FLOAT_BITS || this == DOUBLE_BITS;
+    return this == INTEGRAL || this == FLOAT_BITS || this == DOUBLE_BITS;
   }
 
   public boolean isBytes() {

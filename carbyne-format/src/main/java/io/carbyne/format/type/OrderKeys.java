@@ -20,6 +20,6 @@ public final class OrderKeys {
   }
 
   public static long of(Value value) {
-    return value instanceof Value.Real real ? of(real.value()) : ((Value.Whole) value).value();
+    return value instanceof Value.Real real ? of(real.value()) : ((Value.Integral) value).value();
   }
 }

@@ -83,10 +83,11 @@ public record Type(Kind kind, int precision, int scale, List<Field> children)
 
   public Layout layout() {
     return switch (kind) {
-      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DATE, TIMESTAMP, TIMESTAMP_NTZ -> Layout.WHOLE;
+      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DATE, TIMESTAMP, TIMESTAMP_NTZ ->
+          Layout.INTEGRAL;
       case FLOAT -> Layout.FLOAT_BITS;
       case DOUBLE -> Layout.DOUBLE_BITS;
-      case DECIMAL -> precision <= MAX_LONG_DIGITS ? Layout.WHOLE : Layout.WIDE_DECIMAL;
+      case DECIMAL -> precision <= MAX_LONG_DIGITS ? Layout.INTEGRAL : Layout.WIDE_DECIMAL;
       case STRING, CHAR, VARCHAR, BINARY -> Layout.BYTES;
       case ARRAY, MAP -> Layout.LIST;
       case STRUCT -> Layout.STRUCT;

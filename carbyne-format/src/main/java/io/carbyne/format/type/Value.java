@@ -12,7 +12,7 @@ import java.util.Arrays;
  */
 public sealed interface Value extends Comparable<Value>, Serializable {
   static Value of(long value) {
-    return new Whole(value);
+    return new Integral(value);
   }
 
   static Value of(double value) {
@@ -30,8 +30,8 @@ public sealed interface Value extends Comparable<Value>, Serializable {
 
   /** A value of a decimal type, from its digits at that type's scale. */
   static Value ofUnscaled(BigInteger unscaled, Type type) {
-    return type.layout() == Layout.WHOLE
-        ? new Whole(unscaled.longValueExact())
+    return type.layout() == Layout.INTEGRAL
+        ? new Integral(unscaled.longValueExact())
         : new Bytes(WideDecimals.toBytes(unscaled));
   }
 
@@ -39,7 +39,7 @@ public sealed interface Value extends Comparable<Value>, Serializable {
   default BigInteger toUnscaled() {
     return this instanceof Bytes bytes
         ? WideDecimals.toBigInteger(bytes.value(), 0)
-        : BigInteger.valueOf(((Whole) this).value());
+        : BigInteger.valueOf(((Integral) this).value());
   }
 
   /** A value from the long that a vector of this layout holds. */
@@ -47,7 +47,7 @@ public sealed interface Value extends Comparable<Value>, Serializable {
     return switch (layout) {
       case FLOAT_BITS -> new Real(Float.intBitsToFloat((int) stored));
       case DOUBLE_BITS -> new Real(Double.longBitsToDouble(stored));
-      default -> new Whole(stored);
+      default -> new Integral(stored);
     };
   }
 
@@ -56,15 +56,15 @@ public sealed interface Value extends Comparable<Value>, Serializable {
     return switch (layout) {
       case FLOAT_BITS -> Float.floatToRawIntBits((float) ((Real) this).value());
       case DOUBLE_BITS -> Double.doubleToRawLongBits(((Real) this).value());
-      default -> ((Whole) this).value();
+      default -> ((Integral) this).value();
     };
   }
 
   /** A boolean, integer, date, timestamp, or unscaled decimal of up to 18 digits. */
-  record Whole(long value) implements Value {
+  record Integral(long value) implements Value {
     @Override
     public int compareTo(Value other) {
-      return Long.compare(value, ((Whole) other).value);
+      return Long.compare(value, ((Integral) other).value);
     }
 
     @Override

@@ -24,8 +24,8 @@ public record Batch(List<Vector> columns, int rowCount) {
    * Empties vectors to be filled again. Past a bound they are replaced instead, or each would keep
    * the memory of the largest value that it ever held.
    */
-  public static List<Vector> recycle(List<Vector> columns, long mostRetainedBytes) {
-    if (columns.stream().mapToLong(Vector::retainedBytes).sum() > mostRetainedBytes) {
+  public static List<Vector> recycle(List<Vector> columns, long maxRetainedBytes) {
+    if (columns.stream().mapToLong(Vector::retainedBytes).sum() > maxRetainedBytes) {
       return columns.stream().map(column -> Vector.of(column.type())).toList();
     }
     columns.forEach(Vector::clear);

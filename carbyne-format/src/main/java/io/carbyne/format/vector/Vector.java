@@ -30,7 +30,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, NestedVecto
   /** An empty vector to append to. */
   public static Vector of(Type type) {
     return switch (type.layout()) {
-      case WHOLE, FLOAT_BITS, DOUBLE_BITS -> new LongVector(type);
+      case INTEGRAL, FLOAT_BITS, DOUBLE_BITS -> new LongVector(type);
       case BYTES, WIDE_DECIMAL -> new FlatBytesVector(type);
       case LIST -> new ListVector(type);
       case STRUCT -> new StructVector(type);

@@ -186,12 +186,12 @@ class EncodingTest {
     assertThat(8.0 * out.size() / prices.length).isLessThan(22);
   }
 
-  private void assertEncoded(IntToLongFunction shape, String stack, double mostBitsPerValue) {
+  private void assertEncoded(IntToLongFunction shape, String stack, double maxBitsPerValue) {
     long[] values = IntStream.range(0, 32_000).mapToLong(shape).toArray();
     out.clear();
     LongEncoder.ADAPTIVE.write(values, values.length, out);
     assertThat(input().readLongs(values.length).describe()).isEqualTo(stack);
-    assertThat(8.0 * out.size() / values.length).as(stack).isLessThan(mostBitsPerValue);
+    assertThat(8.0 * out.size() / values.length).as(stack).isLessThan(maxBitsPerValue);
   }
 
   private PageInput input() {

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 
 class DataFileFuzzTest extends FuzzContract {
   /** A file may well hold more than this, and then rightly takes more memory. */
-  private static final long MOST_CONTENT = 100_000;
+  private static final long MAX_CONTENT = 100_000;
 
   private static final Type LONGS = Type.array(Field.of(2, "element", Type.BIGINT));
 
@@ -76,7 +76,7 @@ class DataFileFuzzTest extends FuzzContract {
   @Override
   protected void parse(byte[] input) {
     UnsealedFile parts = UnsealedFile.fromInput(input);
-    if (parts.indexes().stream().mapToDouble(DataFileFuzzTest::content).sum() <= MOST_CONTENT) {
+    if (parts.indexes().stream().mapToDouble(DataFileFuzzTest::content).sum() <= MAX_CONTENT) {
       read(parts);
     }
   }
@@ -132,7 +132,7 @@ class DataFileFuzzTest extends FuzzContract {
         new ArrayList<>(List.of(data.filter(schema, rows), data.filter(schema, rows)));
     for (Field column : schema.fields()) {
       List<Field> inner = column.type().children();
-      if (column.type().kind() == Kind.ARRAY && inner.get(0).type().layout() == Layout.WHOLE) {
+      if (column.type().kind() == Kind.ARRAY && inner.get(0).type().layout() == Layout.INTEGRAL) {
         filters.add(
             new Filter.Contains(
                 column.id(), new Filter.In(inner.get(0).id(), List.of(Value.of(5)), false), false));

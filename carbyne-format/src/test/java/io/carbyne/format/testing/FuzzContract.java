@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
  * puts right the checksums that would keep damage from its parser.
  */
 public abstract class FuzzContract {
-  private static final long MOST_ALLOCATED_BYTES = 256 << 20;
+  private static final long MAX_ALLOCATED_BYTES = 256 << 20;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   /** Small inputs that are sound. */
@@ -73,7 +73,7 @@ public abstract class FuzzContract {
     }
     assertThat(THREADS.getCurrentThreadAllocatedBytes() - before)
         .as("bytes allocated")
-        .isLessThan(MOST_ALLOCATED_BYTES);
+        .isLessThan(MAX_ALLOCATED_BYTES);
     return refused;
   }
 

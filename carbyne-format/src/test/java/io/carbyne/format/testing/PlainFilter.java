@@ -147,7 +147,7 @@ public final class PlainFilter {
     if (left instanceof Value.Real a && right instanceof Value.Real b) {
       return a.value() == b.value() ? 0 : Double.compare(a.value(), b.value());
     }
-    if (left instanceof Value.Whole a && right instanceof Value.Whole b) {
+    if (left instanceof Value.Integral a && right instanceof Value.Integral b) {
       return Long.compare(a.value(), b.value());
     }
     return text(left).compareTo(text(right));

@@ -154,7 +154,7 @@ public final class RandomData {
   private Value value(Target target, List<List<Object>> rows) {
     Type type = target.field().type();
     Value value = rows.isEmpty() || random.nextInt(5) == 0 ? null : target.value(pick(rows));
-    if (value instanceof Value.Whole whole && random.nextInt(4) == 0) {
+    if (value instanceof Value.Integral whole && random.nextInt(4) == 0) {
       return Value.of(whole.value() + 1);
     }
     return value != null ? value : PlainFilter.toValue(values.cells(type).get(), type);

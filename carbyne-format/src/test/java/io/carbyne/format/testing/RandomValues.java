@@ -89,7 +89,7 @@ public final class RandomValues {
     return () -> {
       BigInteger unscaled = BigInteger.valueOf(longs.getAsLong()).shiftLeft(shift).remainder(limit);
       Value value = Value.ofUnscaled(unscaled, type);
-      return value instanceof Value.Whole whole ? (Object) whole.value() : value;
+      return value instanceof Value.Integral whole ? (Object) whole.value() : value;
     };
   }
 
@@ -110,9 +110,9 @@ public final class RandomValues {
     };
   }
 
-  private String sentence(int mostWords) {
+  private String sentence(int maxWords) {
     StringBuilder text = new StringBuilder();
-    for (int words = random.nextInt(mostWords + 1); words > 0; words--) {
+    for (int words = random.nextInt(maxWords + 1); words > 0; words--) {
       text.append(WORDS[random.nextInt(WORDS.length)]);
     }
     return text.toString();

@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers changes by partition, so that one rewrite of a bitmap serves thousands of users. */
 public final class BulkWriter implements Loader {
-  private static final int MOST_BATCH_BYTES = 2 << 20;
-  private static final int MOST_BYTES = 64 << 20;
+  private static final int MAX_BATCH_BYTES = 2 << 20;
+  private static final int MAX_BYTES = 64 << 20;
   private static final int BYTES_OF_USER = 64;
   private static final int BYTES_OF_TAG = 8;
-  private static final int MOST_IN_FLIGHT = 4;
+  private static final int MAX_IN_FLIGHT = 4;
   private static final int FEW_CHANGES = 16;
 
   private final Store store;
@@ -42,7 +42,7 @@ public final class BulkWriter implements Loader {
     this.store = store;
     this.writes = writes;
     this.batches = store.partitions().stream().map(partition -> new Batch()).toList();
-    this.batchBytes = Math.min(MOST_BATCH_BYTES, MOST_BYTES / batches.size());
+    this.batchBytes = Math.min(MAX_BATCH_BYTES, MAX_BYTES / batches.size());
   }
 
   @Override
@@ -83,7 +83,7 @@ public final class BulkWriter implements Loader {
     if (batch.sent != null) {
       Store.await(batch.sent);
     }
-    if (inFlight.size() == MOST_IN_FLIGHT) {
+    if (inFlight.size() == MAX_IN_FLIGHT) {
       Store.await(inFlight.element());
       inFlight.removeFirst();
     }

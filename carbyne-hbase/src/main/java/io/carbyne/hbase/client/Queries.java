@@ -33,7 +33,7 @@ public final class Queries {
   public static final int MAX_PAGE = 1_000_000;
 
   private static final int SPARE_IDS = 16;
-  private static final int MOST_TAGS_NAMED = 10;
+  private static final int MAX_TAGS_NAMED = 10;
 
   private final Store store;
 
@@ -150,8 +150,8 @@ public final class Queries {
               .formatted(
                   store.tables().name(),
                   unknown.size() == 1 ? "tag" : "tags",
-                  unknown.stream().limit(MOST_TAGS_NAMED).map(Tag::toString).collect(joining(", ")),
-                  unknown.size() > MOST_TAGS_NAMED ? " and more" : ""));
+                  unknown.stream().limit(MAX_TAGS_NAMED).map(Tag::toString).collect(joining(", ")),
+                  unknown.size() > MAX_TAGS_NAMED ? " and more" : ""));
     }
   }
 }

@@ -26,15 +26,15 @@ import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** An open store: its tables, its endpoint, and the threads that call many regions at once. */
 public final class Store implements AutoCloseable {
-  private static final int MOST_THREADS = 64;
+  private static final int MAX_THREADS = 64;
 
   private final Connection connection;
   private final StoreTables tables;
   private final Partitioning partitioning;
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
-          MOST_THREADS,
-          MOST_THREADS,
+          MAX_THREADS,
+          MAX_THREADS,
           1,
           TimeUnit.MINUTES,
           new LinkedBlockingQueue<>(),

@@ -35,7 +35,7 @@ public record StoreTables(String name, TableName forward, TableName index) {
 
   private static final String ABORT_ON_ERROR = "hbase.coprocessor.abortonerror";
 
-  private static final int LEAST_REGIONS = 4;
+  private static final int MIN_REGIONS = 4;
   private static final int PARTITIONS_IN_REGION = 4;
 
   /** For so long, a write that arrives late cannot bring back what a later one removed. */
@@ -174,7 +174,7 @@ public record StoreTables(String name, TableName forward, TableName index) {
     if (admin.tableExists(table.getTableName())) {
       return;
     }
-    int regions = Math.max(LEAST_REGIONS, partitioning.count() / PARTITIONS_IN_REGION);
+    int regions = Math.max(MIN_REGIONS, partitioning.count() / PARTITIONS_IN_REGION);
     byte[][] splits =
         IntStream.range(1, regions)
             .mapToObj(region -> Keys.prefix(region * partitioning.count() / regions))

@@ -26,7 +26,7 @@ import org.apache.hadoop.hbase.security.AccessDeniedException;
 /** One partition of the index, in its region. The lock of its journal's row guards all its rows. */
 final class Partition {
   /** Past this, a writer must first bring the forward table up to date. */
-  private static final long MOST_JOURNAL_BYTES = 4 << 20;
+  private static final long MAX_JOURNAL_BYTES = 4 << 20;
 
   private final Region region;
   private final int number;
@@ -121,7 +121,7 @@ final class Partition {
     Region.RowLock lock = region.getRowLock(Keys.journalRow(number), false);
     try {
       Journal journal = journal();
-      if (write.isOvertakenIn(journal) || journal.bytes() > MOST_JOURNAL_BYTES) {
+      if (write.isOvertakenIn(journal) || journal.bytes() > MAX_JOURNAL_BYTES) {
         return new Write.Receipt(false, journal);
       }
       BitmapEdits edits = new BitmapEdits(region, partitioning, number);

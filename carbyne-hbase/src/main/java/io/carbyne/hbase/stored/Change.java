@@ -14,7 +14,7 @@ import org.apache.hadoop.io.WritableUtils;
 /** What happens to one user. Tags are removed before others are added. */
 public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
   /** HBase takes cells of 10 MB, and a change that it refuses would never leave the journal. */
-  private static final int MOST_CHARACTERS = 1_000_000;
+  private static final int MAX_CHARACTERS = 1_000_000;
 
   /** Each is stored as its letter. */
   public enum Kind {
@@ -57,10 +57,10 @@ public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
     for (Tag tag : tags) {
       characters += Math.max(1, tag.length());
     }
-    if (characters > MOST_CHARACTERS) {
+    if (characters > MAX_CHARACTERS) {
       throw new TagStoreException(
           "The tags of user %s have %s characters, past the limit of %s. Give fewer."
-              .formatted(uid, characters, MOST_CHARACTERS));
+              .formatted(uid, characters, MAX_CHARACTERS));
     }
     return List.copyOf(tags);
   }

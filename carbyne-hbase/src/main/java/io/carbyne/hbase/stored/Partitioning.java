@@ -8,14 +8,14 @@ import io.carbyne.hbase.TagStoreException;
  * spread evenly, and yet dense ids have dense numbers, in the same order.
  */
 public record Partitioning(int count) {
-  private static final int LEAST = 4;
-  private static final int MOST = 4096;
+  private static final int MIN_COUNT = 4;
+  private static final int MAX_COUNT = 4096;
 
   public Partitioning {
-    if (count < LEAST || count > MOST || Integer.bitCount(count) != 1) {
+    if (count < MIN_COUNT || count > MAX_COUNT || Integer.bitCount(count) != 1) {
       throw new TagStoreException(
           "A store cannot have %s partitions. Give a power of two from %s to %s."
-              .formatted(count, LEAST, MOST));
+              .formatted(count, MIN_COUNT, MAX_COUNT));
     }
   }
 

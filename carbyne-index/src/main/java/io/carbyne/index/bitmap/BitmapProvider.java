@@ -52,7 +52,7 @@ public final class BitmapProvider implements IndexProvider {
       } else if (condition instanceof Condition.AtKey entry) {
         return answers(entry.test(), withRanges);
       } else if (condition instanceof Condition.Range range) {
-        return withRanges && Terms.isWhole(range.low()) && Terms.isWhole(range.high());
+        return withRanges && Terms.isUncut(range.low()) && Terms.isUncut(range.high());
       }
       return condition instanceof Condition.In || condition instanceof Condition.IsNull;
     }

@@ -19,9 +19,9 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class BitmapWriter implements IndexSource.RowConsumer {
   /** A stripe's bitmap then takes 1 MB at most. */
-  private static final int MOST_STRIPE_ROWS = 1 << 23;
+  private static final int MAX_STRIPE_ROWS = 1 << 23;
 
-  private static final long MOST_STRIPE_BYTES = 256 << 20;
+  private static final long MAX_STRIPE_BYTES = 256 << 20;
   private static final int BLOCK_BYTES = 4 << 10;
 
   private final List<IndexColumn> columns;
@@ -33,7 +33,7 @@ final class BitmapWriter implements IndexSource.RowConsumer {
 
   BitmapWriter(List<IndexColumn> columns, long memoryBytes, OutputStream out) {
     this.columns = columns;
-    this.stripeBytes = Math.min(MOST_STRIPE_BYTES, memoryBytes / 2);
+    this.stripeBytes = Math.min(MAX_STRIPE_BYTES, memoryBytes / 2);
     this.out = new CountingOutput(out);
     this.stripe = new StripeBuilder(columns);
   }
@@ -41,7 +41,7 @@ final class BitmapWriter implements IndexSource.RowConsumer {
   @Override
   public void accept(IndexSource.Row row) throws IOException {
     stripe.add(row);
-    if (++stripeRows == MOST_STRIPE_ROWS || stripe.retainedBytes() > stripeBytes) {
+    if (++stripeRows == MAX_STRIPE_ROWS || stripe.retainedBytes() > stripeBytes) {
       endStripe();
     }
   }

@@ -13,7 +13,7 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class StripeSearch {
   /** A range over more blocks has thousands of values, whose union costs more than a scan. */
-  private static final int MOST_RANGE_BLOCKS = 4;
+  private static final int MAX_RANGE_BLOCKS = 4;
 
   private final Stripe stripe;
   private boolean gaveUp;
@@ -98,7 +98,7 @@ final class StripeSearch {
         new Stripe.Span(
             low == null ? prefix : edge(prefix, low, !range.includesLow()),
             high == null ? Terms.afterAll(prefix) : edge(prefix, high, range.includesHigh()));
-    gaveUp |= stripe.blocksIn(span) > MOST_RANGE_BLOCKS;
+    gaveUp |= stripe.blocksIn(span) > MAX_RANGE_BLOCKS;
     return stripe.rowsOf(gaveUp ? List.of() : List.of(span));
   }
 

@@ -47,7 +47,7 @@ final class Terms {
   }
 
   /** Whether every term compares with this key's as its own key does. */
-  static boolean isWhole(@Nullable Key key) {
+  static boolean isUncut(@Nullable Key key) {
     return key == null || key.toBytes().length < KEY_BYTES;
   }
 

@@ -14,7 +14,7 @@ import java.util.List;
 /** Tests keys against every page's filter, with one read for each key and shelf. */
 final class BloomReader implements IndexReader {
   /** More keys than this pass most pages' filters by chance. */
-  private static final int MOST_KEYS = 1000;
+  private static final int MAX_KEYS = 1000;
 
   private record Page(int firstRow, int rowCount) {}
 
@@ -42,7 +42,7 @@ final class BloomReader implements IndexReader {
   @Override
   public Answer search(List<Condition> conditions, Rows found) throws IOException {
     Condition.In in = (Condition.In) conditions.get(0);
-    if (in.keys().size() > MOST_KEYS) {
+    if (in.keys().size() > MAX_KEYS) {
       return Answer.TOO_MANY;
     }
     long[] hashes = in.keys().stream().mapToLong(SplitBlock::hash).toArray();

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * by block and not filter by filter, so that one read tests a key against all its pages.
  */
 final class BloomWriter implements IndexSource.RowConsumer {
-  private static final long MOST_BYTES_HELD = 64 << 20;
+  private static final long MAX_BYTES_HELD = 64 << 20;
 
   private record Shelf(int column, int blockCount) {}
 
@@ -29,7 +29,7 @@ final class BloomWriter implements IndexSource.RowConsumer {
 
   private final CountingOutput out;
   private final double keysPerBlock;
-  private final long mostBytesHeld;
+  private final long maxBytesHeld;
   private final List<HashSet64> hashes;
   private final Map<Shelf, List<PageFilter>> shelves = new LinkedHashMap<>();
   private final ByteWriter contents = new ByteWriter();
@@ -39,7 +39,7 @@ final class BloomWriter implements IndexSource.RowConsumer {
   BloomWriter(int columnCount, double falsePositiveRate, long memoryBytes, OutputStream out) {
     this.out = new CountingOutput(out);
     this.keysPerBlock = SplitBlock.keysPerBlock(falsePositiveRate);
-    this.mostBytesHeld = Math.min(MOST_BYTES_HELD, memoryBytes);
+    this.maxBytesHeld = Math.min(MAX_BYTES_HELD, memoryBytes);
     this.hashes = Stream.generate(HashSet64::new).limit(columnCount).toList();
   }
 
@@ -76,7 +76,7 @@ final class BloomWriter implements IndexSource.RowConsumer {
       }
     }
     pageStart = end;
-    if (bytesHeld >= mostBytesHeld) {
+    if (bytesHeld >= maxBytesHeld) {
       writeShelves();
     }
   }

@@ -19,7 +19,7 @@ record KeyRange(byte[] low, byte[] high, boolean exact) {
 
   static KeyRange of(Key key) {
     byte[] cut = cut(key);
-    return new KeyRange(cut, next(cut), isWhole(cut));
+    return new KeyRange(cut, next(cut), isUncut(cut));
   }
 
   static KeyRange of(Condition.Range range) {
@@ -28,17 +28,17 @@ record KeyRange(byte[] low, byte[] high, boolean exact) {
     byte[] low = lowKey == null ? new byte[0] : cut(lowKey);
     byte[] high = highKey == null ? ABOVE_ALL : cut(highKey);
     return new KeyRange(
-        lowKey == null || range.includesLow() || !isWhole(low) ? low : next(low),
-        range.includesHigh() || !isWhole(high) ? next(high) : high,
-        isWhole(low) && (highKey == null || isWhole(high)));
+        lowKey == null || range.includesLow() || !isUncut(low) ? low : next(low),
+        range.includesHigh() || !isUncut(high) ? next(high) : high,
+        isUncut(low) && (highKey == null || isUncut(high)));
   }
 
   static byte[] cut(Key key) {
     byte[] bytes = key.toBytes();
-    return isWhole(bytes) ? bytes : Arrays.copyOf(bytes, LookupProvider.KEY_BYTES);
+    return isUncut(bytes) ? bytes : Arrays.copyOf(bytes, LookupProvider.KEY_BYTES);
   }
 
-  private static boolean isWhole(byte[] key) {
+  private static boolean isUncut(byte[] key) {
     return key.length < LookupProvider.KEY_BYTES;
   }
 

@@ -60,7 +60,7 @@ final class LeafDirectory {
   }
 
   /** The rows of the leaves that lie wholly inside the range. */
-  int leastRows(KeyRange range) {
+  int minRows(KeyRange range) {
     int first = first(range);
     int end = end(range);
     return end - first > 2 ? rowsBefore[end - 1] - rowsBefore[first + 1] : 0;

@@ -20,9 +20,9 @@ final class LookupReader implements IndexReader {
   private static final int ALWAYS_WORTH_ROWS = 10_000;
 
   /** Leaves this close are fetched in one read. */
-  private static final int MOST_GAP_LEAVES = 4;
+  private static final int MAX_GAP_LEAVES = 4;
 
-  private static final int MOST_LEAVES_AT_ONCE = 256;
+  private static final int MAX_LEAVES_AT_ONCE = 256;
 
   private final IndexFile file;
   private final List<Column> columns = new ArrayList<>();
@@ -75,7 +75,7 @@ final class LookupReader implements IndexReader {
   private Answer search(int column, List<KeyRange> ranges, Rows found) throws IOException {
     LeafDirectory directory = columns.get(column).directory();
     long room = Math.max(ALWAYS_WORTH_ROWS, file.rowCount() / SCAN_ADVANTAGE);
-    if (ranges.stream().mapToLong(directory::leastRows).sum() > room) {
+    if (ranges.stream().mapToLong(directory::minRows).sum() > room) {
       return Answer.TOO_MANY;
     }
     BitSet leaves = new BitSet();
@@ -106,7 +106,7 @@ final class LookupReader implements IndexReader {
   private static int endOfRead(BitSet leaves, int first) {
     int end = first + 1;
     for (int next = leaves.nextSetBit(end);
-        next >= 0 && next - end <= MOST_GAP_LEAVES && next - first < MOST_LEAVES_AT_ONCE;
+        next >= 0 && next - end <= MAX_GAP_LEAVES && next - first < MAX_LEAVES_AT_ONCE;
         next = leaves.nextSetBit(end)) {
       end = next + 1;
     }

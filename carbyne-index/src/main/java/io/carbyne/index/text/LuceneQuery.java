@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** A text search. It is kept as text, since Lucene's objects cannot travel. */
 record LuceneQuery(String text, List<String> defaultColumns, List<String> columns)
     implements TextQuery {
-  private static final int MOST_CHARACTERS = 20_000;
-  private static final int MOST_DEPTH = 64;
+  private static final int MAX_CHARACTERS = 20_000;
+  private static final int MAX_DEPTH = 64;
 
   static LuceneQuery parse(String text, List<String> defaultColumns) {
     checkSize(text);
@@ -44,17 +44,17 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
 
   /** The parsers of queries and of regular expressions both recurse. */
   private static void checkSize(String text) {
-    if (text.length() > MOST_CHARACTERS) {
+    if (text.length() > MAX_CHARACTERS) {
       throw new IllegalArgumentException(
           "It is past the limit of %s characters. Split it into several."
-              .formatted(MOST_CHARACTERS));
+              .formatted(MAX_CHARACTERS));
     }
     for (int i = 0, depth = 0; i < text.length(); i++) {
       char next = text.charAt(i);
       depth = next == '(' ? depth + 1 : next == ')' ? Math.max(0, depth - 1) : depth;
-      if (depth > MOST_DEPTH) {
+      if (depth > MAX_DEPTH) {
         throw new IllegalArgumentException(
-            "It is nested past the limit of %s levels. Flatten it.".formatted(MOST_DEPTH));
+            "It is nested past the limit of %s levels. Flatten it.".formatted(MAX_DEPTH));
       }
     }
   }

@@ -24,7 +24,7 @@ import org.apache.lucene.index.SerialMergeScheduler;
 
 /** Builds a Lucene index of one segment on local disk, and packs its files into one. */
 final class LuceneWriter {
-  private static final int MOST_BUFFER_MEGABYTES = 256;
+  private static final int MAX_BUFFER_MEGABYTES = 256;
 
   private LuceneWriter() {}
 
@@ -48,7 +48,7 @@ final class LuceneWriter {
         .setMergeScheduler(new SerialMergeScheduler())
         .setUseCompoundFile(false)
         .setCommitOnClose(false)
-        .setRAMBufferSizeMB(Math.max(1, Math.min(MOST_BUFFER_MEGABYTES, memoryBytes / 2e6)));
+        .setRAMBufferSizeMB(Math.max(1, Math.min(MAX_BUFFER_MEGABYTES, memoryBytes / 2e6)));
   }
 
   private static void addRows(IndexSource source, int columnCount, IndexWriter writer)

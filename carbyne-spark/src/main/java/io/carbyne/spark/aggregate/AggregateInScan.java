@@ -1,10 +1,10 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Aggregator;
-import io.carbyne.core.aggregate.Measure;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.preaggregate.AggregateScan;
-import io.carbyne.core.term.Term;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkLimits;
 import io.carbyne.spark.read.FilteredRows;
@@ -129,6 +129,6 @@ public final class AggregateInScan extends Rule<LogicalPlan> {
                 measure ->
                     measure.equals(Measure.ROWS)
                         || (measure.reduction() != Measure.Reduction.SUM
-                            && measure.input() instanceof Term.Column));
+                            && measure.input() instanceof Expr.Column));
   }
 }

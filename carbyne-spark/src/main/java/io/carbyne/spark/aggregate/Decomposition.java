@@ -53,7 +53,7 @@ final class Decomposition {
       }
     }
     Scala.list(query.aggregate().groupingExpressions()).forEach(key -> carry(key, mayFail));
-    Merges merges = new Merges(query, partials);
+    FinalAggregates merges = new FinalAggregates(query, partials);
     for (NamedExpression result : Scala.list(query.aggregate().aggregateExpressions())) {
       results.add((NamedExpression) merge((Expression) result, merges, mayFail));
     }
@@ -62,7 +62,7 @@ final class Decomposition {
     }
   }
 
-  private Expression merge(Expression expression, Merges merges, boolean mayFail) {
+  private Expression merge(Expression expression, FinalAggregates merges, boolean mayFail) {
     if (expression instanceof AggregateExpression call) {
       if (!call.isDistinct()) {
         return merges.of(call);

@@ -75,7 +75,7 @@ final class DistinctIds {
     }
     Expression value = BitmapOperation.SUM.call(List.of(bitmap(call)));
     if (call.aggregateFunction() instanceof Average && sumsStayBelow(call, query, 0x1p53)) {
-      value = new Divide(Merges.asDouble(value), Merges.asDouble(count(call)));
+      value = new Divide(FinalAggregates.asDouble(value), FinalAggregates.asDouble(count(call)));
     } else if (!(call.aggregateFunction() instanceof Sum && sumsStayBelow(call, query, 0x1p63))) {
       return call;
     }

@@ -27,8 +27,8 @@ import scala.Option;
  * Spark would shuffle and sort.
  */
 public final class DistinctInScan extends Rule<LogicalPlan> {
-  private static final long LEAST_ROWS = 50_000;
-  private static final int LEAST_REPEATS = 4;
+  private static final long MIN_ROWS = 50_000;
+  private static final int MIN_REPEATS = 4;
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
@@ -80,8 +80,8 @@ public final class DistinctInScan extends Rule<LogicalPlan> {
       Decomposition cut = new Decomposition(query, rows.conditionsLeft(), false);
       PartialScan scan = cut.scan(rows);
       return !cut.filtersLater()
-              && scan.inputRows() >= LEAST_ROWS
-              && scan.likelyGivesAtMost(scan.inputRows() / LEAST_REPEATS)
+              && scan.inputRows() >= MIN_ROWS
+              && scan.likelyGivesAtMost(scan.inputRows() / MIN_REPEATS)
           ? Optional.of(cut.plan(scan))
           : Optional.empty();
     } catch (NotPushable e) {

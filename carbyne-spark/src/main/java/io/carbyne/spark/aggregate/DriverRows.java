@@ -1,7 +1,7 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.aggregate.Gathered;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.aggregate.PartialResults;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkBatch;
@@ -36,13 +36,13 @@ final class DriverRows {
     private static final long serialVersionUID = 1;
   }
 
-  private final Gathered.Merged partials;
+  private final PartialResults.Merged partials;
   private final Evaluation evaluation;
 
   private final long maxBytes;
 
   /** No list of rows that it keeps may take more than the bytes given. */
-  DriverRows(Gathered.Merged partials, long maxBytes) {
+  DriverRows(PartialResults.Merged partials, long maxBytes) {
     this.maxBytes = maxBytes;
     this.partials = partials;
     this.evaluation = Evaluation.forRows(partials.rowCount());
@@ -203,10 +203,10 @@ final class DriverRows {
     if (keys.isEmpty() || !(below instanceof DataSourceV2ScanRelation relation)) {
       return false;
     }
-    List<Term> terms = ((PartialScan) relation.scan()).scan().aggregation().keys();
+    List<Expr> terms = ((PartialScan) relation.scan()).scan().aggregation().keys();
     // The scan tells -0.0 from 0.0.
     return terms.stream()
-            .map(Term::type)
+            .map(Expr::type)
             .noneMatch(type -> type.equals(Type.FLOAT) || type.equals(Type.DOUBLE))
         && Scala.list(relation.output()).subList(0, terms.size()).stream()
             .allMatch(column -> keys.stream().anyMatch(column::semanticEquals));

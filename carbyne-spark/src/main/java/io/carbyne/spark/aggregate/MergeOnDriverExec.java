@@ -1,13 +1,13 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.ResultLimit;
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.Gathered;
+import io.carbyne.core.aggregate.PartialResults;
 import io.carbyne.core.preaggregate.AggregateScan;
-import io.carbyne.spark.data.Parcel;
+import io.carbyne.core.task.ResultLimit;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.data.SparkLimits;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.read.PartialScan;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class MergeOnDriverExec extends SparkPlan {
   private static final int HEAP_SHARE = 8;
 
   /** The most groups that the driver holds as Spark's rows, where the estimate was too low. */
-  private static final long MOST_ROWS = 5 * MergeOnDriver.FEW_PARTIALS;
+  private static final long MAX_ROWS = 5 * MergeOnDriver.FEW_PARTIALS;
 
   /**
    * Keeps Catalyst from taking the plan for a child.
@@ -94,13 +94,13 @@ public final class MergeOnDriverExec extends SparkPlan {
   /** Empty if the partial results are too many, or the rows take more than some bytes. */
   private Optional<List<InternalRow>> onDriver(long maxBytes) {
     AggregateScan scan = ((PartialScan) relation().scan()).scan();
-    List<Gathered> parts = scan.orFromRows(this::gather);
-    metric(ROWS_SCANNED).add(parts.stream().mapToLong(Gathered::rowsScanned).sum());
-    metric(BYTES_READ).add(parts.stream().mapToLong(Gathered::bytesRead).sum());
+    List<PartialResults> parts = scan.orFromRows(this::gather);
+    metric(ROWS_SCANNED).add(parts.stream().mapToLong(PartialResults::rowsScanned).sum());
+    metric(BYTES_READ).add(parts.stream().mapToLong(PartialResults::bytesRead).sum());
     Optional<List<InternalRow>> rows = Optional.empty();
-    if (parts.stream().allMatch(Gathered::complete)) {
-      Gathered.Merged merged = Gathered.merge(parts, scan.aggregation());
-      if (merged.rowCount() <= MOST_ROWS || (query.keepsFew && merged.distinct())) {
+    if (parts.stream().allMatch(PartialResults::complete)) {
+      PartialResults.Merged merged = PartialResults.merge(parts, scan.aggregation());
+      if (merged.rowCount() <= MAX_ROWS || (query.keepsFew && merged.distinct())) {
         long room = Math.min(maxBytes, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
         rows = new DriverRows(merged, room).of(query.plan);
         rows.ifPresent(found -> metric(OUTPUT_ROWS).add(found.size()));
@@ -111,20 +111,20 @@ public final class MergeOnDriverExec extends SparkPlan {
     return rows;
   }
 
-  private List<Gathered> gather(AggregateScan scan) {
+  private List<PartialResults> gather(AggregateScan scan) {
     boolean little = scan.isLittle();
     List<AggregateSplit> splits = scan.splits(little ? 1 : context().defaultParallelism());
     long heap = SparkLimits.taskHeap(sparkContext());
     if (little || splits.isEmpty()) {
       long allowance = ResultLimit.ofHeap().shareOf(splits.size());
-      return splits.stream().map(split -> Gathered.of(split, allowance, heap)).toList();
+      return splits.stream().map(split -> PartialResults.of(split, allowance, heap)).toList();
     }
     long allowance = SparkLimits.results(sparkContext()).shareOf(splits.size());
     return SparkTasks.unwrapping(
         () ->
-            Parcel.collect(
-                Parcel.parallelize(context(), splits, splits.size())
-                    .map(split -> Gathered.of(split, allowance, heap))));
+            Serialized.collect(
+                Serialized.parallelize(context(), splits, splits.size())
+                    .map(split -> PartialResults.of(split, allowance, heap))));
   }
 
   private SparkPlan inTasks() {

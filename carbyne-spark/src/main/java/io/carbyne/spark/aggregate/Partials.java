@@ -1,9 +1,9 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Fallback;
-import io.carbyne.core.aggregate.Measure;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Fallback;
+import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.data.Scala;
@@ -33,7 +33,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Collects the keys and measures that a query needs of the scan, and names their columns. */
 final class Partials {
-  private record Key(Expression source, Term term, AttributeReference column) {}
+  private record Key(Expression source, Expr term, AttributeReference column) {}
 
   private record Measured(Expression source, Measure measure, AttributeReference column) {}
 
@@ -42,7 +42,7 @@ final class Partials {
   private final String prefix;
   private final List<Key> keys = new ArrayList<>();
   private final List<Measured> measures = new ArrayList<>();
-  private final List<Term> conditions = new ArrayList<>();
+  private final List<Expr> conditions = new ArrayList<>();
 
   Partials(TableAggregate query) {
     terms = query.terms();
@@ -84,7 +84,7 @@ final class Partials {
     if (expression.references().isEmpty()) {
       return expression;
     }
-    Optional<Term> term = terms.of(expression).filter(found -> mayFail || !found.canFail());
+    Optional<Expr> term = terms.of(expression).filter(found -> mayFail || !found.canFail());
     if (term.isPresent()) {
       return key(expression, term.get());
     } else if (expression instanceof Attribute) {
@@ -98,7 +98,7 @@ final class Partials {
     return expression.mapChildren(child -> overKeys(child, false));
   }
 
-  private Attribute key(Expression source, Term term) {
+  private Attribute key(Expression source, Expr term) {
     for (Key key : keys) {
       if (key.source.semanticEquals(source)) {
         return key.column;
@@ -122,7 +122,7 @@ final class Partials {
         return known.column;
       }
     }
-    Term input =
+    Expr input =
         terms
             .of(source)
             .filter(term -> reduction == Measure.Reduction.COUNT || !Terms.isCollated(source))
@@ -199,16 +199,16 @@ final class Partials {
       throw new NotPushable(
           "a condition that only Spark can decide guards arithmetic that may fail");
     }
-    List<Term.Column> columns = aggregation.columns();
+    List<Expr.Column> columns = aggregation.columns();
     return new SparkFallback(
-        SparkTypes.of(Aggregation.numbered(columns.stream().map(Term::type).toList())),
+        SparkTypes.of(Aggregation.numbered(columns.stream().map(Expr::type).toList())),
         bind(condition, columns),
         inputs.stream().map(input -> bind(input, columns)).toList(),
-        Aggregation.numbered(aggregation.inputs().stream().map(Term::type).toList()));
+        Aggregation.numbered(aggregation.inputs().stream().map(Expr::type).toList()));
   }
 
-  private Expression bind(Expression expression, List<Term.Column> columns) {
-    List<Integer> ids = columns.stream().map(Term.Column::fieldId).toList();
+  private Expression bind(Expression expression, List<Expr.Column> columns) {
+    List<Integer> ids = columns.stream().map(Expr.Column::fieldId).toList();
     return expression.transformDown(
         Scala.rewrite(
             part -> {

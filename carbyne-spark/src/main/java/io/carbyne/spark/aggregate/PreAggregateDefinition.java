@@ -2,14 +2,14 @@ package io.carbyne.spark.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.TimeFunction;
 import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.preaggregate.FilterTerms;
 import io.carbyne.core.preaggregate.PreAggregate;
-import io.carbyne.core.term.Term;
-import io.carbyne.core.term.TimeFunction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
@@ -92,7 +92,7 @@ public record PreAggregateDefinition(SparkTable table, DataMap dataMap) {
   private static PreAggregate translate(TableAggregate query) {
     FilteredRows rows = query.rows();
     FilterTerms filters = new FilterTerms(query.table().definition().schema());
-    List<Term> conditions = new ArrayList<>();
+    List<Expr> conditions = new ArrayList<>();
     for (Filter conjunct : FilterTerms.conjuncts(rows.scan().filter())) {
       conditions.add(
           filters
@@ -109,7 +109,8 @@ public record PreAggregateDefinition(SparkTable table, DataMap dataMap) {
     }
     Scala.list(query.aggregate().groupingExpressions())
         .forEach(key -> partials.overKeys(query.inline(key), true));
-    DriverGroups.calls(query.aggregate()).forEach(call -> new Merges(query, partials).store(call));
+    DriverGroups.calls(query.aggregate())
+        .forEach(call -> new FinalAggregates(query, partials).store(call));
     Aggregation aggregation = partials.aggregation();
     conditions.addAll(aggregation.conditions());
     return new PreAggregate(conditions, aggregation.keys(), aggregation.measures());
@@ -135,17 +136,17 @@ public record PreAggregateDefinition(SparkTable table, DataMap dataMap) {
           "its event_time %s has the type %s, and must be a date or timestamp"
               .formatted(field.name(), type));
     }
-    Term column = new Term.Column(field.id(), type);
+    Expr column = new Expr.Column(field.id(), type);
     ZoneId zone =
         type.equals(Type.TIMESTAMP)
             ? DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()).normalized()
             : ZoneOffset.UTC;
     boolean asItIs = type.equals(Type.DATE) && units.get(0).compareTo(TimeFunction.DAY) <= 0;
-    Stream<Term> others = plain.keys().stream().filter(key -> !key.equals(column));
+    Stream<Expr> others = plain.keys().stream().filter(key -> !key.equals(column));
     return new PreAggregate(
         plain.conditions(),
         Stream.concat(
-                Stream.of(asItIs ? column : new Term.Time(units.get(0), column, zone)), others)
+                Stream.of(asItIs ? column : new Expr.Time(units.get(0), column, zone)), others)
             .toList(),
         plain.measures());
   }

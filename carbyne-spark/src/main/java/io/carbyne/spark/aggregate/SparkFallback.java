@@ -1,6 +1,6 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.aggregate.Fallback;
+import io.carbyne.core.exec.Fallback;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.data.RowBatcher;

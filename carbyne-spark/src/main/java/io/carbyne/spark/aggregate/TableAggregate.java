@@ -45,7 +45,7 @@ record TableAggregate(
     Map<ExprId, Expression> aliases,
     Map<String, String> skipped) {
   /** Spark keeps projections apart where joining them would multiply their size. */
-  private static final int MOST_LAYERS = 6;
+  private static final int MAX_LAYERS = 6;
 
   static Optional<TableAggregate> of(Aggregate aggregate) {
     Deque<LogicalPlan> layers = new ArrayDeque<>();
@@ -53,7 +53,7 @@ record TableAggregate(
     for (; plan instanceof Project || plan instanceof Filter; plan = plan.children().head()) {
       layers.push(plan);
     }
-    if (layers.size() > MOST_LAYERS || !aggregate.deterministic()) {
+    if (layers.size() > MAX_LAYERS || !aggregate.deterministic()) {
       return Optional.empty();
     }
     Optional<TableAggregate> found = over(aggregate, plan);

@@ -2,9 +2,9 @@ package io.carbyne.spark.aggregate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbyne.core.term.ExactTypes;
-import io.carbyne.core.term.Operation;
-import io.carbyne.core.term.Term;
+import io.carbyne.core.expr.ExactTypes;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Operation;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Schema;
@@ -64,9 +64,9 @@ import org.jspecify.annotations.Nullable;
 /** Translates those of Catalyst's expressions that the core works out exactly as Spark does. */
 final class Terms {
   /** Every branch of a term is worked out for every row, so a larger one would not pay. */
-  private static final int MOST_NODES = 400;
+  private static final int MAX_NODES = 400;
 
-  private static final int MOST_DEPTH = 40;
+  private static final int MAX_DEPTH = 40;
 
   private static final Map<Class<?>, Operation> OPERATIONS =
       Map.ofEntries(
@@ -102,8 +102,8 @@ final class Terms {
         .forEach(column -> columns.put(column.exprId(), byName.get(column.name())));
   }
 
-  Optional<Term> of(Expression expression) {
-    nodesLeft = MOST_NODES;
+  Optional<Expr> of(Expression expression) {
+    nodesLeft = MAX_NODES;
     return Optional.ofNullable(term(expression, 0));
   }
 
@@ -135,14 +135,14 @@ final class Terms {
     return expression.dataType() instanceof StringType text && !text.isUTF8BinaryCollation();
   }
 
-  private @Nullable Term term(Expression expression, int depth) {
+  private @Nullable Expr term(Expression expression, int depth) {
     Type type = type(expression.dataType());
-    if (type == null || depth > MOST_DEPTH || --nodesLeft < 0) {
+    if (type == null || depth > MAX_DEPTH || --nodesLeft < 0) {
       return null;
     }
     Field field = field(expression);
     if (field != null) {
-      return new Term.Column(field.id(), type);
+      return new Expr.Column(field.id(), type);
     } else if (expression instanceof Literal literal) {
       return constant(literal.value(), type);
     } else if (expression instanceof In in) {
@@ -155,9 +155,9 @@ final class Terms {
     } else if (expression instanceof InSet in) {
       return members(in.child(), Scala.list(in.hset()), depth);
     }
-    List<Term> operands = new ArrayList<>();
+    List<Expr> operands = new ArrayList<>();
     for (Expression child : Scala.list(expression.children())) {
-      Term operand = isCollated(child) ? null : term(child, depth + 1);
+      Expr operand = isCollated(child) ? null : term(child, depth + 1);
       if (operand == null) {
         return null;
       }
@@ -169,11 +169,11 @@ final class Terms {
         : call(operation, type, operands);
   }
 
-  private static Term constant(@Nullable Object value, Type type) {
-    return new Term.Constant(value == null ? null : SparkValues.toValue(value, type), type);
+  private static Expr constant(@Nullable Object value, Type type) {
+    return new Expr.Constant(value == null ? null : SparkValues.toValue(value, type), type);
   }
 
-  private static @Nullable Term call(Operation operation, Type type, List<Term> operands) {
+  private static @Nullable Expr call(Operation operation, Type type, List<Expr> operands) {
     Type first = operands.get(0).type();
     Type last = operands.get(operands.size() - 1).type();
     boolean fits =
@@ -187,35 +187,35 @@ final class Terms {
     if (operation == Operation.CASE && operands.size() % 2 == 0) {
       operands.add(constant(null, type));
     }
-    return fits ? new Term.Call(operation, type, operands) : null;
+    return fits ? new Expr.Call(operation, type, operands) : null;
   }
 
-  private static @Nullable Term spelledOtherwise(
-      Expression expression, Type type, List<Term> operands) {
+  private static @Nullable Expr spelledOtherwise(
+      Expression expression, Type type, List<Expr> operands) {
     if (operands.isEmpty()) {
       return null;
     }
-    Term first = operands.get(0);
+    Expr first = operands.get(0);
     if (expression instanceof IsNotNull) {
-      return Term.Call.of(Operation.NOT, type, Term.Call.of(Operation.IS_NULL, type, first));
+      return Expr.Call.of(Operation.NOT, type, Expr.Call.of(Operation.IS_NULL, type, first));
     } else if (expression instanceof EqualNullSafe && first.type().equals(operands.get(1).type())) {
-      Term[] nulls =
+      Expr[] nulls =
           operands.stream()
-              .map(side -> Term.Call.of(Operation.IS_NULL, type, side))
-              .toArray(Term[]::new);
-      return Term.Call.of(
+              .map(side -> Expr.Call.of(Operation.IS_NULL, type, side))
+              .toArray(Expr[]::new);
+      return Expr.Call.of(
           Operation.COALESCE,
           type,
-          new Term.Call(Operation.EQUAL, type, operands),
-          Term.Call.of(Operation.AND, type, nulls));
+          new Expr.Call(Operation.EQUAL, type, operands),
+          Expr.Call.of(Operation.AND, type, nulls));
     } else if (expression instanceof UnaryMinus && isNumber(type)) {
-      Term minusOne = ExactTypes.isExact(type) ? constant(-1, Type.TINYINT) : constant(-1.0, type);
-      return Term.Call.of(Operation.MULTIPLY, type, first, minusOne);
+      Expr minusOne = ExactTypes.isExact(type) ? constant(-1, Type.TINYINT) : constant(-1.0, type);
+      return Expr.Call.of(Operation.MULTIPLY, type, first, minusOne);
     } else if (expression instanceof Cast && casts(first.type(), type)) {
-      return Term.Call.of(Operation.CAST, type, first);
+      return Expr.Call.of(Operation.CAST, type, first);
     } else if (first.type().equals(Type.STRING)
         && operands.size() == 2
-        && operands.get(1) instanceof Term.Constant text
+        && operands.get(1) instanceof Expr.Constant text
         && text.value() instanceof Value.Bytes bytes) {
       return like(expression, first, bytes);
     }
@@ -228,7 +228,7 @@ final class Terms {
         : from.equals(Type.FLOAT) && to.equals(Type.DOUBLE);
   }
 
-  private static @Nullable Term like(Expression expression, Term input, Value.Bytes text) {
+  private static @Nullable Expr like(Expression expression, Expr input, Value.Bytes text) {
     Value any = Value.of("");
     List<Value> parts;
     if (expression instanceof StartsWith) {
@@ -243,25 +243,25 @@ final class Terms {
     } else {
       return null;
     }
-    Stream<Term> constants = parts.stream().map(part -> new Term.Constant(part, Type.STRING));
-    return new Term.Call(
+    Stream<Expr> constants = parts.stream().map(part -> new Expr.Constant(part, Type.STRING));
+    return new Expr.Call(
         Operation.LIKE, Type.BOOLEAN, Stream.concat(Stream.of(input), constants).toList());
   }
 
-  private @Nullable Term members(
+  private @Nullable Expr members(
       Expression value, List<? extends @Nullable Object> items, int depth) {
-    Term input = isCollated(value) || items.isEmpty() ? null : term(value, depth + 1);
+    Expr input = isCollated(value) || items.isEmpty() ? null : term(value, depth + 1);
     // Spark's sets tell -0.0 from 0.0, where its lists do not.
     if (input == null || (isNumber(input.type()) && !ExactTypes.isExact(input.type()))) {
       return null;
     }
-    Stream<Term> present =
+    Stream<Expr> present =
         items.stream().filter(Objects::nonNull).map(item -> constant(item, input.type()));
-    Term in =
-        new Term.Call(
+    Expr in =
+        new Expr.Call(
             Operation.IN, Type.BOOLEAN, Stream.concat(Stream.of(input), present).toList());
     return items.stream().anyMatch(Objects::isNull)
-        ? Term.Call.of(Operation.OR, Type.BOOLEAN, in, constant(null, Type.BOOLEAN))
+        ? Expr.Call.of(Operation.OR, Type.BOOLEAN, in, constant(null, Type.BOOLEAN))
         : in;
   }
 

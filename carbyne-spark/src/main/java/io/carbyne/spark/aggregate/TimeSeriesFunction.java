@@ -1,7 +1,7 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.term.TimeFunction;
+import io.carbyne.core.expr.TimeFunction;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.term.Term;
-import io.carbyne.core.term.TimeFunction;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.TimeFunction;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -47,8 +47,8 @@ final class TimeTerms {
 
   private TimeTerms() {}
 
-  static @Nullable Term of(Expression expression, List<Term> operands) {
-    Term first = operands.get(0);
+  static @Nullable Expr of(Expression expression, List<Expr> operands) {
+    Expr first = operands.get(0);
     if (expression instanceof TruncTimestamp) {
       return time(unit(first), operands.get(1), expression);
     } else if (expression instanceof TruncDate) {
@@ -67,8 +67,8 @@ final class TimeTerms {
     return time(PARTS.get(expression.getClass()), first, expression);
   }
 
-  private static @Nullable Term time(
-      @Nullable TimeFunction function, Term input, Expression expression) {
+  private static @Nullable Expr time(
+      @Nullable TimeFunction function, Expr input, Expression expression) {
     Kind kind = input.type().kind();
     if (function == null
         || (kind != Kind.DATE && kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMP_NTZ)) {
@@ -77,12 +77,12 @@ final class TimeTerms {
     boolean zoned = kind == Kind.TIMESTAMP || function == TimeFunction.TO_INSTANT;
     ZoneId zone =
         zoned ? ((TimeZoneAwareExpression) expression).zoneId().normalized() : ZoneOffset.UTC;
-    return new Term.Time(function, input, zone);
+    return new Expr.Time(function, input, zone);
   }
 
   /** Spark knows several spellings of each unit. */
-  private static @Nullable TimeFunction unit(Term format) {
-    if (!(format instanceof Term.Constant constant
+  private static @Nullable TimeFunction unit(Expr format) {
+    if (!(format instanceof Expr.Constant constant
         && constant.value() instanceof Value.Bytes name)) {
       return null;
     }

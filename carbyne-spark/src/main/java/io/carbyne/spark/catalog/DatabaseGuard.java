@@ -1,6 +1,6 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.Warehouse;
+import io.carbyne.core.catalog.Warehouse;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;

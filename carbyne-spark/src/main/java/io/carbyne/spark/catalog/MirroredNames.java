@@ -1,8 +1,8 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.Tables;
-import io.carbyne.core.Warehouse;
-import io.carbyne.core.Warehouse.Entry;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.catalog.Warehouse;
+import io.carbyne.core.catalog.Warehouse.Entry;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;

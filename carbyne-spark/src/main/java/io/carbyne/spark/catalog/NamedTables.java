@@ -1,11 +1,11 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Warehouse.Entry;
-import io.carbyne.core.change.NewTable;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.catalog.Warehouse.Entry;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.NewTable;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.options.Settings;

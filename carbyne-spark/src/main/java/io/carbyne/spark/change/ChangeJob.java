@@ -1,6 +1,6 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.change.RowChange;
+import io.carbyne.core.txn.RowChange;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.write.TaskWriters;
 import org.apache.spark.sql.SparkSession;

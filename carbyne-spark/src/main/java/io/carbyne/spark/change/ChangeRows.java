@@ -1,11 +1,11 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Transaction;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.data.SparkValues;
-import io.carbyne.spark.load.SparkTasks;
 import io.carbyne.spark.rules.CastText;
 import io.carbyne.spark.sql.Statement;
 import io.carbyne.spark.sql.TableName;

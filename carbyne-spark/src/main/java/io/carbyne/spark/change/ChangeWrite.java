@@ -1,10 +1,10 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.change.RowChange;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.segment.IndexPart;
-import io.carbyne.spark.data.Parcel;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.spark.data.Serialized;
+import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,10 +32,10 @@ final class ChangeWrite extends ChangeJob {
   @Override
   public void commit(WriterCommitMessage[] messages) {
     RowSet gone = new RowSet();
-    List<IndexPart> files = new ArrayList<>();
+    List<ManifestPart> files = new ArrayList<>();
     long inserted = 0;
     Map<Integer, Long> updatedByFile = new HashMap<>();
-    for (ChangeWriter.Output output : Parcel.openAll(messages, ChangeWriter.Output.class)) {
+    for (ChangeWriter.Output output : Serialized.openAll(messages, ChangeWriter.Output.class)) {
       if (!output.updatedByFile().isEmpty() && gone.intersects(output.deleted())) {
         throw ChangeWriter.severalPartners();
       }

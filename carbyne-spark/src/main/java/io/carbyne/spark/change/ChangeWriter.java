@@ -1,12 +1,12 @@
 package io.carbyne.spark.change;
 
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.segment.IndexPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.RowBatcher;
+import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.write.TaskWriters;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangeWriter implements DeltaWriter<InternalRow> {
   /** What a task sends to the driver. It has no files if it only deleted. */
   record Output(
-      RowSet deleted, List<IndexPart> files, long inserted, Map<Integer, Long> updatedByFile)
+      RowSet deleted, List<ManifestPart> files, long inserted, Map<Integer, Long> updatedByFile)
       implements Serializable {}
 
   private record NewRows(TaskWriter files, RowBatcher batcher) {}
@@ -73,12 +73,12 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
 
   @Override
   public WriterCommitMessage commit() {
-    List<IndexPart> files = List.of();
+    List<ManifestPart> files = List.of();
     if (added != null) {
       added.batcher.flush();
       files = List.of(added.files.finish());
     }
-    return Parcel.of(new Output(gone, files, inserted, updatedByFile));
+    return Serialized.of(new Output(gone, files, inserted, updatedByFile));
   }
 
   @Override

@@ -1,14 +1,14 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.change.RowChange;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.RowSet;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.Partitions;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.filter.Filter;
-import io.carbyne.spark.data.Parcel;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.Serialized;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.table.SparkTable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -56,7 +56,7 @@ final class RowSearch extends ChangeJob {
   @Override
   public void commit(WriterCommitMessage[] messages) {
     RowSet rows = new RowSet();
-    Parcel.openAll(messages, ChangeWriter.Output.class)
+    Serialized.openAll(messages, ChangeWriter.Output.class)
         .forEach(output -> rows.addAll(output.deleted()));
     found = new Overwrite.Rows(rows);
   }

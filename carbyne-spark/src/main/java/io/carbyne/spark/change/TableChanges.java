@@ -99,7 +99,7 @@ public final class TableChanges extends Rule<LogicalPlan> {
     ScanSource table = TableName.require(spark, name.get()).source();
     long first = Versions.parse(arguments.get(1));
     long last = given.size() == 3 ? Versions.parse(arguments.get(2)) : table.snapshot().version();
-    ChangeFeed changes = ChangeFeed.of(table.table(), first, last);
+    ChangeFeed changes = ChangeFeed.of(table.table().reader(), first, last);
     ScanSource source =
         new ScanSource(
             "changes of %s from version %s to %s".formatted(table.name(), first, last),

@@ -1,7 +1,7 @@
 package io.carbyne.spark.join;
 
 import io.carbyne.core.join.KeyTransfer;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.join;
 
-import io.carbyne.core.join.FoundKeys;
+import io.carbyne.core.join.CollectedKeys;
 import io.carbyne.core.join.JoinInput;
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.scan.TableScan;
@@ -81,7 +81,7 @@ final class Scans {
     JoinInput input = new JoinInput(source.snapshot(), rows);
     Map<String, Field> keys = new HashMap<>();
     source.schema().fields().stream()
-        .filter(field -> FoundKeys.takes(field.type()) && !field.isCollated())
+        .filter(field -> CollectedKeys.takes(field.type()) && !field.isCollated())
         .forEach(field -> keys.put(field.name(), field));
     Map<ExprId, Set<Flow.Origin>> columns = new HashMap<>();
     for (AttributeReference attribute : Scala.list(relation.output())) {

@@ -1,13 +1,14 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.Tasks;
 import io.carbyne.core.csv.FieldUsage;
 import io.carbyne.core.csv.Spellings;
 import io.carbyne.core.load.LoadOptions;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

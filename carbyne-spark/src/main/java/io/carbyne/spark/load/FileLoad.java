@@ -4,14 +4,15 @@ import io.carbyne.core.load.FixedColumns;
 import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.load.Rejects;
 import io.carbyne.core.load.TextTask;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
-import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.RowBatcher;
+import io.carbyne.spark.data.Serialized;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.write.Distribution;
@@ -38,7 +39,7 @@ public final class FileLoad {
   private final FileRows files;
 
   /** Files that are ready to commit. */
-  public record Written(List<IndexPart> parts, Rejects rejects) {}
+  public record Written(List<ManifestPart> parts, Rejects rejects) {}
 
   public FileLoad(SparkSession spark, WritePlan plan, FixedColumns fixed, LoadOptions options) {
     this.spark = spark;
@@ -62,7 +63,7 @@ public final class FileLoad {
     }
     int tasks = TextTask.count(bytes, context.defaultParallelism(), fileBytes());
     LoadOptions options = files.optionsFor(listing);
-    List<IndexPart> parts =
+    List<ManifestPart> parts =
         SparkTasks.unwrapping(
             () ->
                 options.format().isText()
@@ -87,7 +88,7 @@ public final class FileLoad {
         .allMatch(HadoopFile::isEmpty);
   }
 
-  private List<IndexPart> writeText(JavaRDD<TextTask> work, int sorters) {
+  private List<ManifestPart> writeText(JavaRDD<TextTask> work, int sorters) {
     boolean alone =
         work.getNumPartitions() <= 1 && plan.definition().properties().globalSortPartitions() <= 1;
     if (Distribution.shuffles(plan) && !alone) {
@@ -96,17 +97,17 @@ public final class FileLoad {
     TaskWriters writers = TaskWriters.of(spark, plan);
     TextWork reading = files.textWork();
     FixedColumns columns = fixed;
-    return Parcel.collect(work.map(task -> reading.write(task, columns, writers)));
+    return Serialized.collect(work.map(task -> reading.write(task, columns, writers)));
   }
 
   /** The rows have the columns that the files hold. */
-  private List<IndexPart> writeRows(JavaRDD<InternalRow> rows, int tasks) {
+  private List<ManifestPart> writeRows(JavaRDD<InternalRow> rows, int tasks) {
     if (Distribution.shuffles(plan)) {
       rows = shuffle(rows, tasks);
     }
     TaskWriters writers = TaskWriters.of(spark, plan);
     FixedColumns columns = fixed;
-    return Parcel.collect(
+    return Serialized.collect(
         rows.mapPartitions(some -> List.of(write(some, columns, writers)).iterator()));
   }
 
@@ -124,7 +125,7 @@ public final class FileLoad {
         .toJavaRDD();
   }
 
-  private static IndexPart write(
+  private static ManifestPart write(
       Iterator<InternalRow> rows, FixedColumns fixed, TaskWriters writers) {
     try (TaskWriter files = writers.open()) {
       RowBatcher batcher =

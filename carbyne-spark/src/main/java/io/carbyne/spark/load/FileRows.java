@@ -12,7 +12,8 @@ import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.load.Rejects;
 import io.carbyne.core.load.TextTask;
 import io.carbyne.format.type.Schema;
-import io.carbyne.spark.data.Parcel;
+import io.carbyne.spark.data.Serialized;
+import io.carbyne.spark.data.SparkTasks;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +82,7 @@ public final class FileRows {
       splits = CsvPlanner.plan(files, columns, csv, new SparkTasks(context));
     }
     List<TextTask> tasks = TextTask.share(splits, context.defaultParallelism(), fileBytes);
-    return Parcel.parallelize(context, tasks, Math.max(1, tasks.size()));
+    return Serialized.parallelize(context, tasks, Math.max(1, tasks.size()));
   }
 
   TextWork textWork() {

@@ -3,10 +3,10 @@ package io.carbyne.spark.load;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.carbyne.core.Names;
 import io.carbyne.core.csv.Fault;
 import io.carbyne.core.csv.FieldUsage;
 import io.carbyne.core.csv.FolderValues;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.vector.StructVector;
 import io.carbyne.format.vector.Vector;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.Names;
 import io.carbyne.core.csv.FieldUsage;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Schema;

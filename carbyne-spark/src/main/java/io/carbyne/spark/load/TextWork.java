@@ -3,7 +3,7 @@ package io.carbyne.spark.load;
 import io.carbyne.core.load.BadRecords;
 import io.carbyne.core.load.FixedColumns;
 import io.carbyne.core.load.TextTask;
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
@@ -24,7 +24,7 @@ record TextWork(Schema columns, BadRecords badRecords, RejectCounts counts)
     implements Serializable {
 
   /** From text to vectors to files, with no rows between. */
-  IndexPart write(TextTask task, FixedColumns fixed, TaskWriters writers) {
+  ManifestPart write(TextTask task, FixedColumns fixed, TaskWriters writers) {
     TaskContext context = TaskContext.get();
     try (TaskWriter files = writers.open()) {
       open(task)

@@ -1,8 +1,8 @@
 package io.carbyne.spark.options;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.UpkeepSetting;
 import io.carbyne.core.load.LoadSettings;
+import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
@@ -24,10 +24,11 @@ public final class Settings {
 
   private static final String CATALOG = "spark.sql.catalog.";
   private static final Pattern OURS = Pattern.compile("(?i)(spark\\.)?carbon\\..*");
-  private static final Map<String, UpkeepSetting> UPKEEP =
-      Stream.of(UpkeepSetting.values())
+  private static final Map<String, MaintenanceSetting> UPKEEP =
+      Stream.of(MaintenanceSetting.values())
           .filter(setting -> !setting.sessionKey().isEmpty())
-          .collect(Collectors.toUnmodifiableMap(UpkeepSetting::sessionKey, setting -> setting));
+          .collect(
+              Collectors.toUnmodifiableMap(MaintenanceSetting::sessionKey, setting -> setting));
 
   private Settings() {}
 
@@ -43,7 +44,7 @@ public final class Settings {
         || LoadSettings.KEYS.contains(key)) {
       return;
     }
-    UpkeepSetting setting = UPKEEP.get(key);
+    MaintenanceSetting setting = UPKEEP.get(key);
     if (setting == null) {
       throw CarbyneException.invalid(
           "There is no setting %s.%s If the session has it, RESET it.", key, suggestion(key));

@@ -1,7 +1,7 @@
 package io.carbyne.spark.options;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.TableProperties;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,8 +10,8 @@ import static io.carbyne.spark.options.TableOptions.REPLACE_WHERE;
 import static io.carbyne.spark.options.TableOptions.TXN_APP_ID;
 import static io.carbyne.spark.options.TableOptions.TXN_VERSION;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.change.RetryKey;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.txn.RetryKey;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;

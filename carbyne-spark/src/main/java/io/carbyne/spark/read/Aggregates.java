@@ -1,6 +1,6 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.scan.QuickAnswers;
+import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
@@ -42,7 +42,7 @@ record Aggregates(TableScan scan, Predicates predicates) {
             .flatMap(function -> argument(function).stream())
             .map(Field::id)
             .collect(Collectors.toSet());
-    return new QuickAnswers(scan)
+    return new LocalReads(scan)
         .summarize(new Schema(columns), bounded)
         .map(summary -> row(functions, columns, summary, description));
   }
@@ -50,7 +50,7 @@ record Aggregates(TableScan scan, Predicates predicates) {
   private DriverScan row(
       List<AggregateFunc> functions,
       List<Field> columns,
-      QuickAnswers.Summary summary,
+      LocalReads.Summary summary,
       String description) {
     StructType schema = new StructType();
     List<@Nullable Object> cells = new ArrayList<>();

@@ -1,12 +1,12 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.Tasks;
 import io.carbyne.core.index.IndexUse;
 import io.carbyne.core.join.JoinInput.Narrowing;
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.filter.Filter;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +65,7 @@ final class CarbyneScan implements SupportsReportStatistics, SupportsRuntimeV2Fi
   @Override
   public synchronized Size estimateStatistics() {
     if (size == null) {
-      Estimates estimates = new Estimates(scan);
+      ScanEstimates estimates = new ScanEstimates(scan);
       size = Size.of(estimates.rowCount(), estimates.plainBytesPerRow(projection.schema()));
     }
     return size;

@@ -1,15 +1,15 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.aggregate.Aggregation;
-import io.carbyne.core.aggregate.Aggregator;
-import io.carbyne.core.aggregate.Fallback;
 import io.carbyne.core.aggregate.GroupEstimate;
-import io.carbyne.core.aggregate.Leaves;
+import io.carbyne.core.exec.Aggregation;
+import io.carbyne.core.exec.Aggregator;
+import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.exec.Fallback;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.preaggregate.AggregateScan;
-import io.carbyne.core.scan.Estimates;
+import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.term.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,8 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
     this.rows = rows;
     this.request = request;
     this.plain =
-        rows.plain(new Leaves(rows.source.schema(), request.aggregation.columns()).projection());
+        rows.plain(
+            new ColumnPaths(rows.source.schema(), request.aggregation.columns()).projection());
     this.scan = over(rows.scan());
   }
 
@@ -71,7 +72,7 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
 
   private AggregateScan over(TableScan table) {
     return new AggregateScan(
-        rows.source.table(),
+        rows.source.table().reader(),
         rows.source.snapshot(),
         table,
         request.aggregation,
@@ -85,14 +86,14 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
 
   /** Whether the tasks will likely give no more rows than this. */
   public synchronized boolean likelyGivesAtMost(long limit) {
-    if (scan.mostRows() <= limit) {
+    if (scan.maxRows() <= limit) {
       return true;
     }
     if (expectedRows < 0) {
-      List<Term> keys = request.aggregation.keys();
+      List<Expr> keys = request.aggregation.keys();
       long groups =
-          new GroupEstimate(rows.source.table(), rows.source.snapshot(), keys)
-              .among(scan.mostRows());
+          new GroupEstimate(rows.source.table().reader(), rows.source.snapshot(), keys)
+              .among(scan.maxRows());
       expectedRows = groups * (keys.isEmpty() ? 1 : scan.splits(parallelism()).size());
     }
     return expectedRows <= limit || inputRows() <= limit;
@@ -100,7 +101,7 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
 
   /** About how many rows it aggregates. */
   public long inputRows() {
-    return Math.min(scan.mostRows(), plain.estimateStatistics().numRows().orElseThrow());
+    return Math.min(scan.maxRows(), plain.estimateStatistics().numRows().orElseThrow());
   }
 
   private static int parallelism() {
@@ -119,10 +120,10 @@ public final class PartialScan implements SupportsReportStatistics, SupportsRunt
     if (aggregation.keys().isEmpty()) {
       return Size.of(1, request.schema.defaultSize());
     }
-    List<Term.Column> columns = aggregation.keys().stream().flatMap(Term::columns).toList();
+    List<Expr.Column> columns = aggregation.keys().stream().flatMap(Expr::columns).toList();
     double keyBytes =
-        new Estimates(rows.scan())
-            .plainBytesPerRow(new Leaves(rows.source.schema(), columns).projection());
+        new ScanEstimates(rows.scan())
+            .plainBytesPerRow(new ColumnPaths(rows.source.schema(), columns).projection());
     return Size.of(inputRows(), keyBytes + (double) Long.BYTES * aggregation.measures().size());
   }
 

@@ -2,9 +2,8 @@ package io.carbyne.spark.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbyne.core.Tasks;
-import io.carbyne.core.index.TextSearch;
-import io.carbyne.core.join.FoundKeys;
+import io.carbyne.core.join.CollectedKeys;
+import io.carbyne.core.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.filter.Wildcards;
@@ -59,15 +58,15 @@ public record Predicates(Schema schema, @Nullable ScanSource searched) {
   /** A filter that passes at least the rows that a join's runtime filter does. */
   Optional<Filter> translateLoosely(Predicate predicate, Tasks tasks) {
     List<Expression> operands = List.of(predicate.children());
-    if (!predicate.name().equals("IN") || operands.size() <= FoundKeys.MOST_FOR_INDEX) {
+    if (!predicate.name().equals("IN") || operands.size() <= CollectedKeys.MAX_FOR_INDEX) {
       return translate(predicate);
     }
     return comparable(operands.get(0))
-        .filter(field -> FoundKeys.takes(field.type()))
+        .filter(field -> CollectedKeys.takes(field.type()))
         .flatMap(
             field ->
                 values(field, operands.subList(1, operands.size()))
-                    .map(keys -> FoundKeys.of(keys).toFilter(field.id(), tasks)));
+                    .map(keys -> CollectedKeys.of(keys).toFilter(field.id(), tasks)));
   }
 
   private Optional<Filter> translate(String name, List<Expression> operands) {
@@ -121,7 +120,11 @@ public record Predicates(Schema schema, @Nullable ScanSource searched) {
             .map(Field::id)
             .toList();
     Filter.Text search =
-        TextSearch.parse(searched.table(), searched.snapshot(), query.value().toString());
+        searched
+            .table()
+            .reader()
+            .indexes()
+            .parseText(searched.snapshot(), query.value().toString());
     // A subquery may have given a column's name to something else.
     return search.textColumns().equals(ids) ? Optional.of(search) : Optional.empty();
   }

@@ -1,8 +1,8 @@
 package io.carbyne.spark.read;
 
 import io.carbyne.core.preaggregate.AggregateScan;
+import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.Ordering;
-import io.carbyne.core.scan.QuickAnswers;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.data.SparkTypes;
@@ -156,7 +156,7 @@ public final class PushDown
         projection != null
             ? projection
             : new Projection(SparkTypes.inQueries(source.schema()), source.schema());
-    return new QuickAnswers(scan)
+    return new LocalReads(scan)
         .rows(columns.schema())
         .<Scan>map(
             rows ->

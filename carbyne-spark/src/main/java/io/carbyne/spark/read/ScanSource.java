@@ -1,11 +1,11 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.join.JoinInput;
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -75,8 +75,8 @@ public record ScanSource(
       return changes.scan();
     }
     return segments == null
-        ? TableScan.of(table, snapshot)
-        : TableScan.of(table, snapshot, snapshot.liveSegments(segments));
+        ? table.reader().scan(snapshot)
+        : table.reader().scan(snapshot, snapshot.liveSegments(segments));
   }
 
   /** Equal sources hold the same rows, so Spark may reuse what it computed from either. */

@@ -64,7 +64,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
   private final ScanSource source;
   private final Follower follower;
   private final String tableId;
-  private final long mostRows;
+  private final long maxRows;
   private final Optional<Long> startingVersion;
   private final Optional<Instant> startingTime;
   private long lastVersion = Long.MAX_VALUE;
@@ -86,7 +86,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
       throw CarbyneException.invalid(
           "maxRowsPerTrigger cannot be '%s'. Give a whole number above 0.", rows);
     }
-    this.mostRows = Long.parseLong(rows);
+    this.maxRows = Long.parseLong(rows);
   }
 
   @Override
@@ -120,7 +120,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
 
   @Override
   public ReadLimit getDefaultReadLimit() {
-    return ReadLimit.maxRows(mostRows);
+    return ReadLimit.maxRows(maxRows);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.carbyne.spark.rules;
 
-import io.carbyne.core.definition.SourceProperties;
+import io.carbyne.core.meta.SourceProperties;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.sql.TableName;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.rules;
 
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;

@@ -30,7 +30,7 @@ public final class Relations {
 
   /** The table as the relation has it, if that is the present version of the one given. */
   public static Optional<SparkTable> presentOf(
-      DataSourceV2Relation read, io.carbyne.core.Table table) {
+      DataSourceV2Relation read, io.carbyne.core.txn.Table table) {
     return tableOf(read)
         .filter(
             found ->

@@ -1,7 +1,7 @@
 package io.carbyne.spark.source;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.NewTable;
+import io.carbyne.core.txn.NewTable;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;

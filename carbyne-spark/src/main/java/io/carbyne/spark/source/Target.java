@@ -7,8 +7,8 @@ import static io.carbyne.spark.options.TableOptions.TIMESTAMP_AS_OF;
 import static io.carbyne.spark.options.TableOptions.VERSION_AS_OF;
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.Settings;

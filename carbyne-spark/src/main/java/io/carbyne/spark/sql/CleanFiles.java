@@ -1,8 +1,8 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.clean.CleanOptions;
-import io.carbyne.core.clean.Cleaner;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.spark.data.SparkTasks;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Row;
@@ -27,7 +27,7 @@ record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
   @Override
   public List<Row> run(SparkSession spark) {
     CleanOptions chosen = CleanOptions.parse(options);
-    io.carbyne.core.Table target = TableName.require(spark, table).forChange();
+    io.carbyne.core.txn.Table target = TableName.require(spark, table).forChange();
     Cleaner.Result result =
         SparkTasks.unwrapping(() -> Cleaner.clean(target, SparkTasks.of(spark), chosen));
     if (!chosen.dryRun()) {

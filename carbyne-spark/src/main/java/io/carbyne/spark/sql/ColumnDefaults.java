@@ -1,7 +1,7 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.AutomaticSettings;
+import io.carbyne.core.meta.AutomaticSettings;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.Scala;

@@ -1,9 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.compact.Compactor;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.table.Compactors;
 import java.util.List;
 import org.apache.spark.sql.Row;

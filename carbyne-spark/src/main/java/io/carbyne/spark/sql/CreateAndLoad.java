@@ -1,9 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Names;
 import io.carbyne.core.csv.OptionValues;
-import io.carbyne.core.definition.TableProperties;
 import io.carbyne.core.load.LoadOptions;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.load.ColumnarFiles;

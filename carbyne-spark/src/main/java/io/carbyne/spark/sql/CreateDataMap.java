@@ -1,10 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.derived.DataMaps;
-import io.carbyne.core.index.IndexDefinitions;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.txn.DataMaps;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.aggregate.PreAggregateDefinition;
 import io.carbyne.spark.table.SparkTable;
@@ -42,8 +41,11 @@ record CreateDataMap(
     SparkTable table = name.requireKindIn(TableName.require(spark, name.table()));
     Snapshot snapshot = table.source().snapshot();
     DataMap index =
-        IndexDefinitions.of(
-            table.forChange(), snapshot, name.name(), kind, indexColumns, properties(), deferred);
+        table
+            .forChange()
+            .reader()
+            .indexes()
+            .define(snapshot, name.name(), kind, indexColumns, properties(), deferred);
     new DataMaps(table.forChange()).create(snapshot, index, ifNotExists);
     return List.of();
   }

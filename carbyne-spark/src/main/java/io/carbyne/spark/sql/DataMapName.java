@@ -1,7 +1,7 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Names;
 import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;

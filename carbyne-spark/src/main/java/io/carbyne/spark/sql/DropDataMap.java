@@ -1,6 +1,6 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.derived.DataMaps;
+import io.carbyne.core.txn.DataMaps;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.PartitionSpec;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.derived.DataMaps;
+import io.carbyne.core.txn.DataMaps;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;

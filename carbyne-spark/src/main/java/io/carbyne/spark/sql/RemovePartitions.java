@@ -1,8 +1,8 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.table.PartitionSpec;

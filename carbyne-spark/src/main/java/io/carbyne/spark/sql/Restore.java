@@ -1,9 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Segments;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.Row;

@@ -38,7 +38,7 @@ final class Script {
       Pattern.compile("(?i)['\"](carbyne|carbondata|org\\.apache\\.carbondata\\.format)['\"]");
 
   /** Far more than a type can need, and far less than would fill the stack. */
-  private static final int MOST_DEPTH = 200;
+  private static final int MAX_DEPTH = 200;
 
   private final String sql;
   private final CommonTokenStream tokens;
@@ -58,10 +58,10 @@ final class Script {
         new DialectParser(tokens) {
           @Override
           public void enterRule(ParserRuleContext rule, int state, int index) {
-            if (rule.depth() > MOST_DEPTH) {
+            if (rule.depth() > MAX_DEPTH) {
               throw CarbyneException.pastLimit(
                   "The statement's brackets nest past the limit of %s levels. Flatten them.",
-                  MOST_DEPTH);
+                  MAX_DEPTH);
             }
             super.enterRule(rule, state, index);
           }

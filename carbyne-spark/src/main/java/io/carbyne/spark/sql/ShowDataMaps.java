@@ -1,9 +1,10 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.derived.Coverage;
+import io.carbyne.core.datamap.Coverage;
 import io.carbyne.core.index.IndexDefinitions;
 import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.txn.DataMaps;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.table.SparkTable;
 import java.util.Comparator;
@@ -58,7 +59,7 @@ record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements St
 
   private static Row row(SparkTable owner, DataMap dataMap) {
     Snapshot snapshot = owner.source().snapshot();
-    Coverage.Totals covered = new Coverage(snapshot, dataMap).totals(owner.source().table());
+    Coverage.Totals covered = new DataMaps(owner.source().table()).coverage(snapshot, dataMap);
     long files =
         snapshot.liveSegments().stream().mapToLong(segment -> segment.live().files()).sum();
     long rows = snapshot.liveSegments().stream().mapToLong(segment -> segment.live().rows()).sum();

@@ -47,7 +47,7 @@ record ShowSegments(List<String> table, boolean history, long limit) implements 
         "columnar",
         segment.rowCount(),
         segment.live().bytes(),
-        segment.index().length(),
+        segment.manifest().length(),
         segment.live().files());
   }
 }

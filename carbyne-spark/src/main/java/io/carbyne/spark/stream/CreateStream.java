@@ -1,9 +1,9 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.stream.Lease;
 import io.carbyne.core.stream.NamedStreams;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;

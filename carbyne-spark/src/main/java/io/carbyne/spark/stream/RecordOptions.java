@@ -1,9 +1,9 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.TableProperties;
 import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.load.LoadSettings;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.carbyne.spark.stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.carbyne.core.Table;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.util.List;

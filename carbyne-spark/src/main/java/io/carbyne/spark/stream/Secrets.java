@@ -1,6 +1,6 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.definition.SourceProperties;
+import io.carbyne.core.meta.SourceProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;

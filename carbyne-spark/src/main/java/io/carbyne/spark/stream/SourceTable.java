@@ -1,8 +1,8 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.SourceProperties;
 import io.carbyne.core.load.LoadOptions;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.SourceProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.SparkTypes;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.stream.NamedStreams;
+import io.carbyne.core.txn.Table;
 import io.carbyne.spark.sql.Statement;
 import io.carbyne.spark.sql.TableName;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.definition.UpkeepSetting;
+import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 record StreamProperties(
     Trigger trigger, Map<String, String> badRecords, Map<String, String> settings) {
-  private static final List<UpkeepSetting> SETTINGS =
-      List.of(UpkeepSetting.STREAMING_SEGMENT_MAX_SIZE, UpkeepSetting.STREAMING_AUTO_HANDOFF);
+  private static final List<MaintenanceSetting> SETTINGS =
+      List.of(
+          MaintenanceSetting.STREAMING_SEGMENT_MAX_SIZE, MaintenanceSetting.STREAMING_AUTO_HANDOFF);
 
   private enum When {
     PROCESSINGTIME,
@@ -31,14 +32,14 @@ record StreamProperties(
         Stream.of(
                 Stream.of("trigger", "interval"),
                 SourceTable.BAD_RECORD_OPTIONS.stream(),
-                SETTINGS.stream().map(UpkeepSetting::sessionKey))
+                SETTINGS.stream().map(MaintenanceSetting::sessionKey))
             .flatMap(names -> names)
             .toList();
     Map<String, String> values =
         Names.valuesByName("property", given, name -> Names.among("stream property", name, valid));
     Trigger trigger = trigger(values.remove("trigger"), values.remove("interval"));
     Map<String, String> settings = new HashMap<>();
-    for (UpkeepSetting setting : SETTINGS) {
+    for (MaintenanceSetting setting : SETTINGS) {
       Optional.ofNullable(values.remove(setting.sessionKey()))
           .ifPresent(
               value ->

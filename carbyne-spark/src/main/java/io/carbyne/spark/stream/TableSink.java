@@ -1,17 +1,17 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.compact.Compactor;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.stream.Lease;
 import io.carbyne.core.stream.MicroBatch;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Checksums;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.table.Compactors;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;

@@ -1,9 +1,9 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.SchemaEditor;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;

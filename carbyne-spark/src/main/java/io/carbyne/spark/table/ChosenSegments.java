@@ -1,6 +1,6 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Names;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.Settings;

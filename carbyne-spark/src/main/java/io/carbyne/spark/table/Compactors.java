@@ -1,8 +1,8 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.compact.Compactor;
+import io.carbyne.core.maintain.Compactor;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.spark.data.SparkTasks;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.spark.sql.SparkSession;
@@ -11,7 +11,7 @@ import org.apache.spark.sql.SparkSession;
 public final class Compactors {
   private Compactors() {}
 
-  public static Compactor of(SparkSession spark, io.carbyne.core.Table table) {
+  public static Compactor of(SparkSession spark, io.carbyne.core.txn.Table table) {
     Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     settings.putAll(Scala.map(spark.conf().getAll()));
     return new Compactor(table, SparkTasks.of(spark), settings);

@@ -1,11 +1,11 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.Table;
-import io.carbyne.core.definition.AutomaticSettings;
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.meta.AutomaticSettings;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.NewFields;

@@ -1,10 +1,10 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Names;
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.definition.Partition;
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -83,7 +83,7 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
               ? ExternalCatalogUtils.DEFAULT_PARTITION_NAME()
               : level.isIdentity()
                   ? SparkValues.format(value, level.column())
-                  : level.transform().format(((Value.Whole) value).value());
+                  : level.transform().format(((Value.Integral) value).value());
       path.add(level.name() + "=" + ExternalCatalogUtils.escapePathName(text));
     }
     return path.toString();

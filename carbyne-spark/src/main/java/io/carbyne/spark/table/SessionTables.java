@@ -1,11 +1,11 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.ResultLimit;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Tasks;
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.sort.Scratch;
-import io.carbyne.spark.load.SparkTasks;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.spark.data.SparkTasks;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.NewTable;
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.Segments;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.NewTable;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.SparkTypes;

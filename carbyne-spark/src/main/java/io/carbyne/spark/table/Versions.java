@@ -24,6 +24,6 @@ public final class Versions {
   /** A timestamp's text, in the session's time zone unless it names one. */
   public static Instant parseTime(String text) {
     Value micros = SparkValues.parse(text, Field.of(0, "time", Type.TIMESTAMP)).orElseThrow();
-    return DateTimeUtils.microsToInstant(((Value.Whole) micros).value());
+    return DateTimeUtils.microsToInstant(((Value.Integral) micros).value());
   }
 }

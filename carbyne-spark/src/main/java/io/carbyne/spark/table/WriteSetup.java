@@ -1,11 +1,11 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.Transaction;
-import io.carbyne.core.definition.TableDefinition;
 import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -2,7 +2,6 @@ package io.carbyne.spark.text;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.index.TextSearch;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter.Text;
 import io.carbyne.format.type.Field;
@@ -164,7 +163,7 @@ final class BindTextMatch extends Rule<LogicalPlan> {
 
   private static Expression bind(
       String query, ScanSource source, Function<Field, Expression> columns) {
-    Text search = TextSearch.parse(source.table(), source.snapshot(), query);
+    Text search = source.table().reader().indexes().parseText(source.snapshot(), query);
     Map<Integer, Field> fields = source.snapshot().definition().schema().byId();
     List<Expression> arguments = new ArrayList<>(List.of(Literal$.MODULE$.apply(query)));
     List<DataType> types = new ArrayList<>(List.of(DataTypes.StringType));

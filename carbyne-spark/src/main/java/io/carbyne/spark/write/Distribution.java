@@ -1,9 +1,9 @@
 package io.carbyne.spark.write;
 
-import io.carbyne.core.definition.PartitionField;
-import io.carbyne.core.definition.SortScope;
-import io.carbyne.core.definition.TableDefinition;
-import io.carbyne.core.definition.Transform;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

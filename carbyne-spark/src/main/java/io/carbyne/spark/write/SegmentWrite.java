@@ -1,10 +1,10 @@
 package io.carbyne.spark.write;
 
-import io.carbyne.core.segment.IndexPart;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
-import io.carbyne.spark.data.Parcel;
 import io.carbyne.spark.data.RowBatcher;
+import io.carbyne.spark.data.Serialized;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
@@ -16,7 +16,7 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** Writes a segment's files in Spark's tasks, and passes them on to be committed. */
-public record SegmentWrite(WritePlan plan, Consumer<List<IndexPart>> committer, Runnable aborter)
+public record SegmentWrite(WritePlan plan, Consumer<List<ManifestPart>> committer, Runnable aborter)
     implements BatchWrite {
 
   @Override
@@ -37,7 +37,7 @@ public record SegmentWrite(WritePlan plan, Consumer<List<IndexPart>> committer, 
       @Override
       public WriterCommitMessage commit() {
         rows.flush();
-        return Parcel.of(files.finish());
+        return Serialized.of(files.finish());
       }
 
       @Override
@@ -58,7 +58,7 @@ public record SegmentWrite(WritePlan plan, Consumer<List<IndexPart>> committer, 
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    committer.accept(Parcel.openAll(messages, IndexPart.class));
+    committer.accept(Serialized.openAll(messages, ManifestPart.class));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.carbyne.spark.write;
 import io.carbyne.core.sort.Scratch;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
+import io.carbyne.spark.data.ExecutorScratch;
 import java.io.Serializable;
 import org.apache.spark.sql.SparkSession;
 

@@ -1,9 +1,9 @@
 package io.carbyne.spark.write;
 
-import io.carbyne.core.change.Load;
-import io.carbyne.core.change.Overwrite;
-import io.carbyne.core.change.Partitions;
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.read.Predicates;
 import java.util.Arrays;

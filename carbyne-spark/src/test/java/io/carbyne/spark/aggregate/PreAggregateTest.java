@@ -4,7 +4,7 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static io.carbyne.spark.testing.TestSpark.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.Verifier;
+import io.carbyne.core.maintain.Verifier;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.spark.testing.TestSpark;

@@ -32,7 +32,7 @@ record Conditions(Dice dice, RandomRows rows) {
           "TIMESTAMP '1970-01-01 00:00:00'");
 
   /** Spark's sets, which it uses for longer lists, take the two zeros for different values. */
-  private static final int MOST_REALS_IN_A_LIST = 8;
+  private static final int MAX_REALS_IN_A_LIST = 8;
 
   String any(State state) {
     return tree(state, dice.pick(0, 0, 0, 1, 1, 2));
@@ -138,7 +138,7 @@ record Conditions(Dice dice, RandomRows rows) {
   }
 
   private String in(Column column) {
-    int most = dice.oneIn(4) ? column.isReal() ? MOST_REALS_IN_A_LIST : 40 : 3;
+    int most = dice.oneIn(4) ? column.isReal() ? MAX_REALS_IN_A_LIST : 40 : 3;
     return "%s %sIN (%s%s)"
         .formatted(
             column.sql(),

@@ -42,11 +42,11 @@ class DifferentialTest {
     }
   }
 
-  private void run(long seed, int mostSteps) {
+  private void run(long seed, int maxSteps) {
     tally.seed();
     try (Twins twins = new Twins(tally, History.hasLargeTable(seed))) {
       try {
-        History.run(seed, twins, folder.resolve("seed" + seed), mostSteps);
+        History.run(seed, twins, folder.resolve("seed" + seed), maxSteps);
       } catch (Exception | AssertionError e) {
         failed.add(seed);
         System.out.printf("Seed %s failed after:%n%s%n", seed, twins.journal());

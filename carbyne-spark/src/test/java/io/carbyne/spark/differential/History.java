@@ -26,8 +26,8 @@ final class History {
     return seed % 3 == 0;
   }
 
-  static void run(long seed, Twins twins, Path folder, int mostSteps) {
-    new History(seed, twins, folder).run(mostSteps);
+  static void run(long seed, Twins twins, Path folder, int maxSteps) {
+    new History(seed, twins, folder).run(maxSteps);
   }
 
   private History(long seed, Twins twins, Path folder) {
@@ -48,7 +48,7 @@ final class History {
     second = layouts.create("u", hasLargeTable(seed) && seed % 2 == 1);
   }
 
-  private void run(int mostSteps) {
+  private void run(int maxSteps) {
     changeSettings();
     loads.insert(first);
     loads.insert(second);
@@ -58,7 +58,7 @@ final class History {
     for (Derived derived : first.state().derived()) {
       twins.check(queries.aimedAt(Source.present(first), derived));
     }
-    for (Consumer<ModelTable> step : dice.shuffled(steps()).stream().limit(mostSteps).toList()) {
+    for (Consumer<ModelTable> step : dice.shuffled(steps()).stream().limit(maxSteps).toList()) {
       ModelTable table = dice.oneIn(6) ? second : first;
       Map.Entry<Long, State> before = table.versions().lastEntry();
       step.accept(table);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * {@code @} stands for the field. No result of one depends on the order of the rows.
  */
 record Term(String pattern, int fieldId) {
-  private static final int MOST_SUMMED_DIGITS = 24;
+  private static final int MAX_SUMMED_DIGITS = 24;
 
   static List<String> keys(Column column) {
     return switch (column.kind()) {
@@ -40,7 +40,7 @@ record Term(String pattern, int fieldId) {
     boolean small =
         column.is(Kind.TINYINT, Kind.SMALLINT, Kind.INT)
             || Set.of(RandomFields.ID, RandomFields.REF).contains(column.sql());
-    if (small || (column.is(Kind.DECIMAL) && column.type().precision() <= MOST_SUMMED_DIGITS)) {
+    if (small || (column.is(Kind.DECIMAL) && column.type().precision() <= MAX_SUMMED_DIGITS)) {
       measures.addAll(
           List.of("sum(@)", "avg(@)", "sum(DISTINCT @)", "sum(@ * 3L)", "sum(IF(@ > 0, @, 0))"));
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import io.carbyne.core.Helpers;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.HadoopStorage;
 import io.carbyne.hadoop.testing.Proxy;
@@ -115,7 +114,7 @@ class HdfsTest extends RemoteStorageContract {
   @Test
   void thePlannersThreadsReadAsTheCallerAndNotAsWhoeverStartedThem() {
     Storage storage = Locations.open(warehouse);
-    Helpers helpers = new Helpers();
+
     Phaser both = new Phaser(2);
     Function<Integer, String> whoReads =
         input ->
@@ -124,7 +123,7 @@ class HdfsTest extends RemoteStorageContract {
                   both.awaitAdvanceInterruptibly(both.arrive(), 1, TimeUnit.MINUTES);
                   return UserGroupInformation.getCurrentUser().getUserName();
                 });
-    PrivilegedAction<List<String>> plan = () -> helpers.map(storage, List.of(1, 2), whoReads);
+    PrivilegedAction<List<String>> plan = () -> storage.mapInParallel(List.of(1, 2), whoReads);
     for (String user : List.of("ann", "bob", "cy", "di")) {
       assertThat(UserGroupInformation.createRemoteUser(user).doAs(plan))
           .containsExactly(user, user);

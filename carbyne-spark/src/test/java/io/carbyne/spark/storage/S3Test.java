@@ -4,9 +4,9 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
-import io.carbyne.core.Verifier;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.txn.Table;
 import io.carbyne.hadoop.testing.Minio;
 import io.carbyne.hadoop.testing.Proxy;
 import io.carbyne.hadoop.testing.Traffic;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.testing;
 
-import io.carbyne.core.Table;
-import io.carbyne.core.Tables;
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

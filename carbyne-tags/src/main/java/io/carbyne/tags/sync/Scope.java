@@ -1,9 +1,9 @@
 package io.carbyne.tags.sync;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.filter.Filter;
@@ -26,7 +26,7 @@ import org.roaringbitmap.longlong.Roaring64Bitmap;
  */
 record Scope(@Nullable Roaring64Bitmap changed, String reason) {
   /** Up to so many ids are handed to the scan, for its statistics and indexes to find. */
-  private static final int MOST_IDS_IN_FILTER = 100_000;
+  private static final int MAX_IDS_IN_FILTER = 100_000;
 
   static Scope everyone(String reason) {
     return new Scope(null, reason);
@@ -44,7 +44,7 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
         return everyone("the table has another history");
       }
       Roaring64Bitmap changed = new Roaring64Bitmap();
-      TableScan feed = ChangeFeed.upTo(table, mark.reflected() + 1, snapshot).scan();
+      TableScan feed = ChangeFeed.upTo(table.reader(), mark.reflected() + 1, snapshot).scan();
       forEachId(feed, columns, changed::addLong);
       return new Scope(changed, "");
     } catch (CarbyneException e) {
@@ -62,7 +62,7 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
 
   /** It holds at least the rows of these users. */
   TableScan narrow(TableScan scan, TagColumns columns) {
-    if (changed == null || changed.getLongCardinality() > MOST_IDS_IN_FILTER) {
+    if (changed == null || changed.getLongCardinality() > MAX_IDS_IN_FILTER) {
       return scan;
     }
     List<Value> ids = LongStream.of(changed.toArray()).mapToObj(Value::of).toList();

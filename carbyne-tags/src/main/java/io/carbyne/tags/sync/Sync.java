@@ -1,8 +1,8 @@
 package io.carbyne.tags.sync;
 
-import io.carbyne.core.Table;
 import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -70,7 +70,7 @@ public final class Sync {
     if (changed != null && mark.reflected() == snapshot.version()) {
       return new Outcome(snapshot.version(), true, 0, 0, "");
     }
-    TableScan scan = TableScan.of(table, snapshot);
+    TableScan scan = table.reader().scan(snapshot);
     Roaring64Bitmap present = scope.presentIn(scan, columns);
 
     Bookmark begun =

@@ -2,7 +2,7 @@ package io.carbyne.tags.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbyne.core.definition.TableDefinition;
+import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;

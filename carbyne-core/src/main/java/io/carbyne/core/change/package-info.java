@@ -1,5 +1,0 @@
-/** The operations that change a table. Each one only checks a snapshot and edits a draft. */
-@NullMarked
-package io.carbyne.core.change;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Compaction: choosing segments, merging their sorted runs, and carrying over racing deletes. */
-@NullMarked
-package io.carbyne.core.compact;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package io.carbyne.core.datamap;
+
+import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.sort.SortSpace;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.Storage;
+import io.carbyne.format.type.Schema;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+
+/** What differs between indexes and pre-aggregates. The rest of their maintenance is shared. */
+public interface DataMapKind {
+  /**
+   * Writes one derived file, in a task. It may be run more than once, each time with a new path.
+   */
+  interface Builder extends Serializable {
+    Built write(Storage storage, String path, SortSpace space);
+  }
+
+  /**
+   * A finished derived file.
+   *
+   * @param failedTags the sources that it does not cover after all
+   */
+  record Built(long length, int checksum, long entries, Set<Integer> failedTags)
+      implements Serializable {}
+
+  /** Reads all of a derived file, in a task, and fails if it cannot be used. */
+  interface Check extends Serializable {
+    void run(Storage storage);
+
+    default boolean passes(Storage storage) {
+      try {
+        run(storage);
+        return true;
+      } catch (CarbyneException damage) {
+        return false;
+      }
+    }
+  }
+
+  /** Whether it goes on under a new schema, or is dropped. It may throw to refuse the change. */
+  boolean survives(Schema before, Schema after);
+
+  /**
+   * Plans one derived file on the driver.
+   *
+   * @param snapshot the table as the commit under way will leave it, which is not in the log
+   * @param sources in the order of their tags
+   */
+  Builder builder(Snapshot snapshot, List<SourceFile> sources);
+
+  Check check(Snapshot snapshot, DerivedFile file);
+}

@@ -1,0 +1,118 @@
+package io.carbyne.core.exec;
+
+import io.carbyne.core.expr.Digits;
+import io.carbyne.format.vector.Batch;
+import io.carbyne.format.vector.FlatBytesVector;
+import io.carbyne.format.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Aggregates batches in bounded memory. It hands on the groups that it holds whenever they fill
+ * that memory, or a sum might overflow.
+ */
+public final class Aggregator {
+  public static final long MEMORY = 32 << 20;
+
+  /** With this many groups and hardly a repeat, there must be millions more. */
+  private static final int GROUPS_TO_JUDGE = 1 << 15;
+
+  private static final double FEW_REPEATS = 1.02;
+  private static final double MIN_GAIN = 1.5;
+
+  /** After grouping did not pay, it is tried again when this many times the rows have passed. */
+  private static final int PAUSE = 16;
+
+  /** What the partial results are for. */
+  public enum Aim {
+    /** An engine groups them again, so rows that will not shrink are passed on as they are. */
+    SAVE_WORK,
+    /** They are stored or sent, so they should be as few as memory allows. */
+    FEWEST_ROWS
+  }
+
+  private final Aggregation aggregation;
+  private final Aim aim;
+  private final long memory;
+  private final Consumer<Batch> partials;
+  private final AggregationInputs inputs;
+  private final List<FlatBytesVector> spares;
+  private Groups groups;
+  private long rowsToPass;
+
+  /** The consumer must be done with a batch's vectors before the next batch is added. */
+  public Aggregator(Aggregation aggregation, Aim aim, long memory, Consumer<Batch> partials) {
+    this.aggregation = aggregation;
+    this.aim = aim;
+    this.memory = memory;
+    this.partials = partials;
+    this.inputs = new AggregationInputs(aggregation);
+    this.spares =
+        aggregation.inputs().stream().map(term -> new FlatBytesVector(term.type())).toList();
+    this.groups = new Groups(aggregation);
+  }
+
+  /** Takes a batch of the aggregation's columns, or none of it if a term fails. */
+  public boolean add(Batch rows) {
+    Batch evaluated = inputs.of(rows);
+    if (evaluated != null) {
+      addInputs(evaluated);
+    }
+    return evaluated != null;
+  }
+
+  /** Takes a batch of the aggregation's inputs. */
+  public void addInputs(Batch evaluated) {
+    if (evaluated.rowCount() == 0) {
+      return;
+    }
+    Batch batch = withLayouts(evaluated);
+    if (rowsToPass > 0) {
+      rowsToPass -= batch.rowCount();
+      partials.accept(groups.eachAlone(batch));
+    } else if (groups.add(batch)) {
+      flushIfDue();
+    } else {
+      flush();
+      if (!groups.add(batch)) {
+        partials.accept(groups.eachAlone(batch));
+        groups = new Groups(aggregation);
+      }
+    }
+  }
+
+  /** Only sums take wide decimals as longs. */
+  private Batch withLayouts(Batch batch) {
+    List<Vector> columns = new ArrayList<>(batch.columns());
+    int keys = aggregation.keys().size();
+    for (int i = 0; i < columns.size(); i++) {
+      if (i < keys || aggregation.measures().get(i - keys).reduction() != Measure.Reduction.SUM) {
+        columns.set(i, Digits.inLayout(columns.get(i), spares.get(i)));
+      }
+    }
+    return new Batch(columns, batch.rowCount());
+  }
+
+  private void flushIfDue() {
+    boolean full = groups.retainedBytes() > memory;
+    double gain = (double) groups.rowCount() / groups.size();
+    boolean inVain =
+        aim == Aim.SAVE_WORK
+            && (full ? gain < MIN_GAIN : groups.size() > GROUPS_TO_JUDGE && gain < FEW_REPEATS);
+    if (inVain) {
+      rowsToPass = PAUSE * groups.rowCount();
+    }
+    if (full || inVain) {
+      flush();
+    }
+  }
+
+  /** Hands on the groups that it holds. */
+  public void flush() {
+    if (groups.size() > 0) {
+      partials.accept(groups.toBatch());
+      groups = new Groups(aggregation);
+    }
+  }
+}

@@ -1,9 +1,0 @@
-package io.carbyne.core.index;
-
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.segment.DataFile;
-import io.carbyne.format.file.RowRange;
-import java.util.List;
-
-/** A data file that statistics leave in doubt, and the rows of its blocklets that they do. */
-public record Candidate(Segment segment, DataFile file, List<RowRange> blocklets) {}

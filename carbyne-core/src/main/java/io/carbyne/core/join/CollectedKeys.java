@@ -1,0 +1,129 @@
+package io.carbyne.core.join;
+
+import io.carbyne.core.task.Tasks;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.filter.KeySet;
+import io.carbyne.format.type.Layout;
+import io.carbyne.format.type.Type;
+import io.carbyne.format.type.Value;
+import io.carbyne.format.vector.BytesVector;
+import io.carbyne.format.vector.LongVector;
+import io.carbyne.format.vector.Vector;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that some rows have in one column, as they are collected. */
+public final class CollectedKeys implements Serializable {
+  /** Up to so many keys are sought in indexes. More would touch most pages anyway. */
+  public static final int MAX_FOR_INDEX = 20_000;
+
+  /** With no index, a list is better than bits only when it is short. */
+  static final int MAX_FOR_SCAN = 64;
+
+  /** Every task is sent a list, so one of long strings gives way to bits too. */
+  private static final long MAX_LIST_BYTES = 4 << 20;
+
+  /** About what a listed key takes beside its own bytes. */
+  private static final int LISTED_KEY_BYTES = 32;
+
+  private static final long serialVersionUID = 1;
+
+  private final int maxListed;
+  private long[] keys = new long[16];
+  private int count;
+  private long listBytes;
+
+  /** Null once there are too many. */
+  private @Nullable Set<Value> listed = new HashSet<>();
+
+  /** Up to so many keys make an IN, and more a {@link KeySet}. */
+  CollectedKeys(int maxListed) {
+    this.maxListed = maxListed;
+  }
+
+  public static CollectedKeys of(List<Value> keys) {
+    CollectedKeys found = new CollectedKeys(MAX_FOR_SCAN);
+    keys.forEach(found::add);
+    return found;
+  }
+
+  /** Whether two values of this type are equal only if they are stored alike. */
+  public static boolean takes(Type type) {
+    return type.layout() == Layout.INTEGRAL || type.layout().isBytes();
+  }
+
+  private void add(Value key) {
+    if (listed == null || listed.add(key)) {
+      listBytes += LISTED_KEY_BYTES + (key instanceof Value.Bytes text ? text.value().length : 0);
+      append(
+          key instanceof Value.Bytes bytes
+              ? KeySet.hash(bytes.value(), 0, bytes.value().length)
+              : ((Value.Integral) key).value());
+    }
+    if (listed != null && (listed.size() > maxListed || listBytes > MAX_LIST_BYTES)) {
+      listed = null;
+    }
+  }
+
+  void add(Vector column) {
+    for (int row = 0; row < column.size(); row++) {
+      if (column.isNull(row)) {
+        continue;
+      }
+      if (listed != null) {
+        add(Objects.requireNonNull(column.value(row)));
+      } else if (column instanceof BytesVector text) {
+        append(KeySet.hash(text.data(), text.start(row), text.end(row)));
+      } else {
+        append(((LongVector) column).get(row));
+      }
+    }
+  }
+
+  void add(CollectedKeys others) {
+    if (others.listed != null) {
+      others.listed.forEach(this::add);
+      return;
+    }
+    listed = null;
+    for (int i = 0; i < others.count; i++) {
+      append(others.keys[i]);
+    }
+  }
+
+  private void append(long key) {
+    if (count == 0 || keys[count - 1] != key) {
+      keys = count == keys.length ? Arrays.copyOf(keys, 2 * count + 1) : keys;
+      keys[count++] = key;
+    }
+  }
+
+  /** How many are held. Once they are too many to list, only repeats in a row are left out. */
+  int count() {
+    return count;
+  }
+
+  /** About what it takes to hold or to send. */
+  long bytes() {
+    return (long) Long.BYTES * count + (listed == null ? 0 : listBytes);
+  }
+
+  /** Lets go of spare room, before it is sent. */
+  void trim() {
+    keys = Arrays.copyOf(keys, count);
+  }
+
+  /** Passes every row that has one of the keys in a column, and perhaps a few others. */
+  public Filter toFilter(int columnId, Tasks tasks) {
+    if (listed != null) {
+      return listed.isEmpty() ? Filter.Constant.FALSE : Filter.in(columnId, listed, false);
+    }
+    trim();
+    return new Filter.JoinKeys(columnId, tasks.share(new KeySet(keys)));
+  }
+}

@@ -1,0 +1,148 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Table;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One clean-up. It commits a horizon first, so that no write that began below it can commit, and
+ * only then deletes. The clock picks the horizon and decides nothing else.
+ */
+public final class Cleaner {
+  /** How many cleaned segments SHOW HISTORY SEGMENTS can list. Each weighs on every checkpoint. */
+  static final int MAX_TRACES = 1000;
+
+  private static final int MAX_TRIES = 20;
+
+  /** What went, or would go. The files and bytes leave out the log's. */
+  public record Result(long horizon, int segments, long files, long bytes, long logEntries) {}
+
+  private final Table table;
+  private final CleanOptions options;
+  private Snapshot seen;
+  private Snapshot oldest;
+  private KeptFiles kept;
+  private long horizon;
+  private List<Segment> ended = List.of();
+
+  private Cleaner(Table table, CleanOptions options, Snapshot first) {
+    this.table = table;
+    this.options = options;
+    this.seen = first;
+    this.oldest = first;
+    if (!options.force()) {
+      Instant cutoff = Instant.now().minus(options.retainIn(first.definition().properties()));
+      oldest = table.log().at(table.log().history().lastUntil(cutoff, first));
+    }
+    this.horizon = oldest.version();
+    this.kept = KeptFiles.between(table, oldest, first.version());
+  }
+
+  public static Result clean(Table table, Tasks tasks, CleanOptions options) {
+    if (options.force() && !options.dryRun()) {
+      // Or an index would keep the values of files that are about to be deleted.
+      new DataMaps(table).purge();
+    }
+    for (int tries = 1; ; tries++) {
+      Snapshot first = table.snapshot();
+      try {
+        return new Cleaner(table, options, first).run(tasks);
+      } catch (CarbyneException e) {
+        // Another clean-up may have taken what this one was about to read.
+        boolean gone = e.code() == ErrorCode.VERSION_EXPIRED || e.code() == ErrorCode.NOT_FOUND;
+        if (!gone || tries == MAX_TRIES || table.snapshot().horizon() == first.horizon()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Result run(Tasks tasks) {
+    // Listed before the commit, these cannot belong to a table that takes this one's place later.
+    TableFolder folder = new TableFolder(table.storage());
+    Map<String, Long> writes = folder.writes();
+    Map<String, Long> drafts = folder.drafts();
+    long firstHorizon = seen.horizon();
+    if (options.dryRun()) {
+      catchUp(seen);
+    } else {
+      Snapshot after = table.commit("CLEAN FILES", this::raiseHorizon);
+      kept.add(after);
+      oldest = options.force() ? after : oldest;
+    }
+    Segment.Totals freed =
+        tasks.map(folders(writes), new FolderSweep(table.storage(), options.dryRun())).stream()
+            .reduce(Segment.Totals.ZERO, Segment.Totals::plus);
+    long entries = horizon - firstHorizon;
+    if (!options.dryRun()) {
+      drafts.entrySet().stream()
+          .filter(draft -> draft.getValue() < horizon)
+          .forEach(draft -> table.storage().delete(draft.getKey()));
+      entries = table.trimLog(oldest);
+    }
+    return new Result(horizon, ended.size(), freed.files(), freed.bytes(), entries);
+  }
+
+  private void raiseHorizon(Draft draft) {
+    catchUp(draft.base());
+    draft.raiseHorizon(horizon);
+    Set<String> ending = ended.stream().map(Segment::id).collect(Collectors.toSet());
+    List<Segment> traces =
+        seen.segments().values().stream()
+            .filter(segment -> segment.isCleaned() || ending.contains(segment.id()))
+            .toList();
+    int forgotten = Math.max(0, traces.size() - MAX_TRACES);
+    traces.subList(0, forgotten).forEach(draft::forget);
+    traces.subList(forgotten, traces.size()).forEach(segment -> draft.put(segment.cleaned()));
+    draft.note("horizon", horizon);
+  }
+
+  /** Works out what may go as of the snapshot to commit on. */
+  private void catchUp(Snapshot base) {
+    if (options.force()) {
+      horizon = base.version() + 1;
+      kept = KeptFiles.between(table, base, base.version());
+    } else {
+      table.log().history().replay(seen, base.version(), (before, after) -> kept.add(after));
+      if (!table.log().holds(seen)) {
+        throw new CarbyneException(
+            ErrorCode.NOT_FOUND,
+            "The table at %s was dropped or cleaned while it was being cleaned. Run it again."
+                .formatted(table.storage().location()));
+      }
+    }
+    seen = base;
+    ended =
+        base.segments().values().stream()
+            .filter(segment -> !segment.isCleaned() && !kept.needs(segment))
+            .toList();
+  }
+
+  private List<FolderSweep.Folder> folders(Map<String, Long> writes) {
+    Map<String, Set<String>> byFolder =
+        kept.paths().stream()
+            .collect(
+                Collectors.groupingBy(
+                    path -> path.substring(0, path.lastIndexOf('/')), Collectors.toSet()));
+    return writes.entrySet().stream()
+        .filter(write -> write.getValue() < horizon)
+        .map(
+            write ->
+                new FolderSweep.Folder(
+                    write.getKey(), byFolder.getOrDefault(write.getKey(), Set.of())))
+        .sorted(Comparator.comparing(FolderSweep.Folder::path))
+        .toList();
+  }
+}

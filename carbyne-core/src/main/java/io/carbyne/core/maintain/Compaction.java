@@ -1,0 +1,141 @@
+package io.carbyne.core.maintain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.SegmentId;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.Updates;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.Deletions;
+import io.carbyne.core.txn.NewSegment;
+import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.write.WritePlan;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.type.Field;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** Rewrites the live rows of some segments as one new segment. */
+final class Compaction {
+  private final Transaction transaction;
+  private final Tasks tasks;
+  private final List<Segment> sources;
+  private final TableDefinition definition;
+
+  Compaction(Transaction transaction, Tasks tasks, List<Segment> sources) {
+    this.transaction = transaction;
+    this.tasks = tasks;
+    this.sources = sources.stream().sorted(Segment.BY_ID).toList();
+    this.definition = transaction.begin().definition();
+  }
+
+  Compactor.Merged run(String kind) {
+    Instant start = Instant.now();
+    WritePlan sorted =
+        plan(
+            definition.sortScope() == SortScope.NO_SORT ? SortScope.NO_SORT : SortScope.LOCAL_SORT);
+    List<Integer> ids = definition.schema().fields().stream().map(Field::id).toList();
+    List<CompactionTask> pieces =
+        new CompactionPlanner(transaction.table(), transaction.begin(), sources, sorted.sortedBy())
+            .plan(tasks.parallelism());
+    List<FileRewriter.Output> outputs =
+        tasks.map(
+            pieces,
+            new FileRewriter(
+                plan(SortScope.NO_SORT),
+                sorted.sortedBy().stream().map(ids::indexOf).toList(),
+                tasks.scratch()));
+    NewSegment merged =
+        NewSegment.write(sorted, outputs.stream().map(FileRewriter.Output::files).toList(), start)
+            .startedAt(
+                sources.stream().map(Segment::start).max(Comparator.naturalOrder()).orElseThrow());
+    requireEveryRow(merged);
+
+    MovedDeletes moved =
+        new MovedDeletes(
+            transaction,
+            tasks,
+            sources,
+            pieces,
+            outputs,
+            transaction.table().allFiles(merged.named("", 0)));
+    Deletions deletions = new Deletions(transaction);
+    Snapshot after =
+        transaction.commit(
+            "COMPACT " + kind,
+            draft -> {
+              List<Segment> now = sourcesIn(draft.base());
+              Segment whole =
+                  merged
+                      .named(freeId(draft.base()), draft.numberOf(definition.schema()))
+                      .with(Updates.ofCompacted(now, draft.base()));
+              deletions
+                  .apply(List.of(new Deletions.Request(whole, Set.of(), moved.asOf(now))))
+                  .forEach(draft::put);
+              now.forEach(source -> draft.put(source.compactedInto(whole.id())));
+              draft.markAsRearrangement();
+              draft.note("segment", whole.id());
+              draft.note("segments merged", sources.size());
+            });
+    outputs.forEach(output -> transaction.discard(output.moves()));
+    String id = requireNonNull(after.segments().get(sources.get(0).id())).state().mergedTo();
+    return new Compactor.Merged(
+        requireNonNull(after.segments().get(id)), sources.stream().map(Segment::id).toList());
+  }
+
+  /** The rows come partition by partition, so the writer need not bring them together. */
+  private WritePlan plan(SortScope scope) {
+    return new WritePlan(
+        transaction.table().storage(),
+        transaction.folder(),
+        definition.withProperty(TableProperties.SORT_SCOPE, scope.name()),
+        true);
+  }
+
+  /** The sources will be deleted one day, so a fault here must not pass. */
+  private void requireEveryRow(NewSegment merged) {
+    long expected = sources.stream().mapToLong(Segment::rowCount).sum();
+    if (merged.totals().rows() != expected) {
+      throw new CarbyneException(
+          ErrorCode.CORRUPT,
+          "Compaction read %s rows from segments that should have %s. Nothing changed; check the table with carbyne verify."
+              .formatted(merged.totals().rows(), expected));
+    }
+  }
+
+  private List<Segment> sourcesIn(Snapshot base) {
+    transaction.requireNoRestore(base);
+    if (!SchemaMapping.fits(definition.schema(), base.definition())) {
+      throw transaction.conflict("had its columns changed");
+    }
+    List<Segment> now = new ArrayList<>();
+    for (Segment source : sources) {
+      Segment current = base.liveSegment(source.id());
+      if (current == null) {
+        throw transaction.conflict("lost segment " + source.id());
+      }
+      now.add(current);
+    }
+    return now;
+  }
+
+  /** The usual id can be taken if a restore has undone an earlier merge. */
+  private String freeId(Snapshot base) {
+    int level =
+        sources.stream().mapToInt(source -> SegmentId.of(source).level()).max().orElseThrow();
+    SegmentId id = new SegmentId(SegmentId.of(sources.get(0)).base(), level).oneLevelUp();
+    while (base.segments().containsKey(id.toString())) {
+      id = id.oneLevelUp();
+    }
+    return id.toString();
+  }
+}

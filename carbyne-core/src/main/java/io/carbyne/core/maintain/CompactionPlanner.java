@@ -1,0 +1,109 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.scan.FileScanTask;
+import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.scan.ScanEstimates;
+import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.txn.Partitions;
+import io.carbyne.core.txn.Table;
+import io.carbyne.format.file.WriteOptions;
+import io.carbyne.format.type.Field;
+import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares files out among tasks. Files of one partition and of nearby keys go together, so that the
+ * new files overlap no more than they must.
+ */
+final class CompactionPlanner {
+  /** Below this, one well-sorted file is worth more than a second task. */
+  private static final long MIN_BYTES = 64 << 20;
+
+  private record Placed(FileScanTask share, Partition partition, @Nullable Value firstKey) {}
+
+  private final Snapshot snapshot;
+  private final List<Integer> sortedBy;
+  private final TableScan scan;
+  private final Schema projection;
+  private final double rowBytes;
+
+  CompactionPlanner(Table table, Snapshot snapshot, List<Segment> sources, List<Integer> sortedBy) {
+    this.snapshot = snapshot;
+    this.sortedBy = sortedBy;
+    this.scan = table.reader().scan(snapshot, sources);
+    List<Field> fields = new ArrayList<>(snapshot.definition().schema().fields());
+    fields.add(RowAddresses.COLUMN);
+    this.projection = new Schema(fields);
+    this.rowBytes = new ScanEstimates(scan).plainBytesPerRow(projection);
+  }
+
+  List<CompactionTask> plan(int parallelism) {
+    List<Placed> files = inOrder();
+    double total = files.stream().mapToLong(file -> file.share.file().length()).sum();
+    double tasks = Math.min(parallelism, Math.floor(total / MIN_BYTES));
+    double target =
+        total / Math.max(tasks, Math.ceil(total / snapshot.definition().properties().fileBytes()));
+    List<CompactionTask> pieces = new ArrayList<>();
+    double before = 0;
+    for (int from = 0, to = 0; from < files.size(); from = to) {
+      double end = (Math.floor(before / target + 0.5) + 1) * target;
+      // A file goes where its middle lies.
+      do {
+        before += files.get(to++).share.file().length();
+      } while (to < files.size() && before + files.get(to).share.file().length() / 2.0 < end);
+      pieces.add(piece(files.subList(from, to)));
+    }
+    return pieces;
+  }
+
+  private List<Placed> inOrder() {
+    Map<Integer, Function<DataFile, Partition>> partitions = new HashMap<>();
+    List<Placed> files = new ArrayList<>();
+    for (FileScanTask share : scan.files()) {
+      Partition partition =
+          partitions
+              .computeIfAbsent(
+                  share.segment().schema(), schema -> Partitions.partitionOf(snapshot, schema))
+              .apply(share.file());
+      files.add(
+          new Placed(
+              share,
+              partition,
+              sortedBy.isEmpty() ? null : share.statistics(sortedBy.get(0)).min()));
+    }
+    Comparator<@Nullable Value> keys = Comparator.nullsFirst(Comparator.naturalOrder());
+    files.sort(
+        Comparator.comparing(Placed::partition)
+            .thenComparing((a, b) -> keys.compare(a.firstKey, b.firstKey)));
+    return files;
+  }
+
+  private CompactionTask piece(List<Placed> files) {
+    Map<Partition, List<CompactionTask.Source>> groups = new LinkedHashMap<>();
+    for (Placed file : files) {
+      FileScanTask share = file.share;
+      boolean sorted = Collections.indexOfSubList(share.segment().sortedBy(), sortedBy) == 0;
+      long pageBytes =
+          (long) (rowBytes * Math.min(share.file().rowCount(), WriteOptions.MAX_PAGE_ROWS));
+      groups
+          .computeIfAbsent(file.partition, partition -> new ArrayList<>())
+          .add(
+              new CompactionTask.Source(
+                  share.split(projection), share.number(), sorted, pageBytes));
+    }
+    return new CompactionTask(groups.values().stream().map(CompactionTask.Group::new).toList());
+  }
+}

@@ -1,0 +1,151 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.SegmentId;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.MaintenanceSetting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Chooses the segments to merge next. Each answer is one new segment's sources, or empty. */
+record CompactionPolicy(
+    Snapshot snapshot, Map<String, String> session, Predicate<Segment> allowed) {
+  private static final int TIER = 4;
+
+  /** The oldest full set of segments of one level, lowest level first. */
+  List<Segment> minor() {
+    String[] counts = setting(MaintenanceSetting.COMPACTION_LEVEL_THRESHOLD).split(",", -1);
+    List<Segment> candidates = candidates();
+    for (int level = 0; level < counts.length; level++) {
+      int wanted = level;
+      int count = Integer.parseInt(counts[level]);
+      for (List<Segment> near :
+          byNearbyDays(
+              candidates.stream()
+                  .filter(segment -> SegmentId.of(segment).level() == wanted)
+                  .toList())) {
+        if (count > 0 && near.size() >= count) {
+          return near.subList(0, count);
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /** Segments that fit in one of the target size, or else one of which half is deleted. */
+  List<Segment> major() {
+    long most = majorBytes();
+    List<Segment> candidates = candidates();
+    for (List<Segment> near :
+        byNearbyDays(candidates.stream().filter(segment -> bytesLeft(segment) < most).toList())) {
+      List<Segment> group = new ArrayList<>();
+      double bytes = 0;
+      for (Segment segment : near) {
+        if (bytes + bytesLeft(segment) > most) {
+          if (group.size() > 1) {
+            break;
+          }
+          group.clear();
+          bytes = 0;
+        }
+        group.add(segment);
+        bytes += bytesLeft(segment);
+      }
+      if (group.size() > 1) {
+        return group;
+      }
+    }
+    return candidates.stream()
+        .filter(segment -> 2 * segment.rowCount() <= segment.live().rows())
+        .limit(1)
+        .toList();
+  }
+
+  /** A segment whose files, index or statistics still tell of a deleted row. */
+  List<Segment> purge() {
+    return snapshot.liveSegments().stream()
+        .filter(allowed)
+        .filter(segment -> !segment.isIntact() && segment.status() != Segment.Status.STREAMING)
+        .limit(1)
+        .toList();
+  }
+
+  /** The finished streaming segments, as many as fit in one of the major size. */
+  List<Segment> handoff() {
+    List<Segment> group = new ArrayList<>();
+    double bytes = 0;
+    for (Segment segment : snapshot.liveSegments()) {
+      if (segment.status() == Segment.Status.STREAMING_FINISH
+          && allowed.test(segment)
+          && bytes < majorBytes()) {
+        group.add(segment);
+        bytes += bytesLeft(segment);
+      }
+    }
+    return group;
+  }
+
+  /** Four small results of earlier merges, of one level. It keeps a stream's segments few. */
+  List<Segment> tier() {
+    return candidates().stream()
+        .filter(
+            segment ->
+                SegmentId.of(segment).level() > 0 && bytesLeft(segment) * TIER < majorBytes())
+        .collect(
+            Collectors.groupingBy(
+                segment -> SegmentId.of(segment).level(), TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(level -> byNearbyDays(level).stream())
+        .filter(near -> near.size() >= TIER)
+        .findFirst()
+        .map(near -> near.subList(0, TIER))
+        .orElse(List.of());
+  }
+
+  private long majorBytes() {
+    return Long.parseLong(setting(MaintenanceSetting.MAJOR_COMPACTION_SIZE)) << 20;
+  }
+
+  private static double bytesLeft(Segment segment) {
+    return (double) segment.live().bytes() * segment.rowCount() / segment.live().rows();
+  }
+
+  private List<Segment> candidates() {
+    List<Segment> live =
+        snapshot.liveSegments().stream()
+            .filter(segment -> !segment.isStreamed())
+            .sorted(Segment.BY_ID)
+            .toList();
+    int preserved = Integer.parseInt(setting(MaintenanceSetting.COMPACTION_PRESERVE_SEGMENTS));
+    return live.stream().limit(Math.max(0, live.size() - preserved)).filter(allowed).toList();
+  }
+
+  /** Cuts a list into runs whose loads began within the allowed days of each run's first. */
+  private List<List<Segment>> byNearbyDays(List<Segment> segments) {
+    Duration span =
+        Duration.ofDays(Long.parseLong(setting(MaintenanceSetting.ALLOWED_COMPACTION_DAYS)));
+    List<List<Segment>> runs = new ArrayList<>();
+    List<Segment> run = List.of();
+    for (Segment segment : segments) {
+      if (run.isEmpty()
+          || (!span.isZero()
+              && Duration.between(run.get(0).start(), segment.start()).abs().compareTo(span)
+                  >= 0)) {
+        run = new ArrayList<>();
+        runs.add(run);
+      }
+      run.add(segment);
+    }
+    return runs;
+  }
+
+  private String setting(MaintenanceSetting setting) {
+    return setting.valueIn(snapshot.definition().properties(), session);
+  }
+}

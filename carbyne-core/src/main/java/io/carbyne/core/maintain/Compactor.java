@@ -1,0 +1,160 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.SegmentId;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Merges segments, each new one in a commit of its own. Loads that come while it runs are left for
+ * the next time, so that it ends.
+ *
+ * @param session the settings that count where the table has no property
+ */
+public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
+  /** A new segment, and the ids of those that it replaced. */
+  public record Merged(Segment segment, List<String> sources) {}
+
+  /** Merges each full set of segments of one level, through all the levels. */
+  public List<Merged> minor() {
+    return repeat("MINOR", true, CompactionPolicy::minor);
+  }
+
+  public List<Merged> major() {
+    return repeat("MAJOR", false, CompactionPolicy::major);
+  }
+
+  /** Rewrites each segment that has lost a row, so that clean-up can erase it. */
+  public List<Merged> purge() {
+    finishStreaming(segment -> !segment.isIntact());
+    List<Merged> merged = repeat("PURGE", false, CompactionPolicy::purge);
+    new DataMaps(table).purge();
+    return merged;
+  }
+
+  /** Rewrites the finished streaming segments as sorted and indexed ones. */
+  public List<Merged> handoff() {
+    return repeat("STREAMING", false, CompactionPolicy::handoff);
+  }
+
+  /** Whether the settings ask a stream for a handoff now. */
+  public boolean isHandoffDue(Snapshot snapshot) {
+    return Boolean.parseBoolean(
+            MaintenanceSetting.STREAMING_AUTO_HANDOFF.valueIn(
+                snapshot.definition().properties(), session))
+        && snapshot.liveSegments().stream()
+            .anyMatch(segment -> segment.status() == Segment.Status.STREAMING_FINISH);
+  }
+
+  /** What a stream does by itself: a handoff if one is due, and merging what handoffs have made. */
+  public void keepUpWithStream() {
+    if (isHandoffDue(table.snapshot())) {
+      handoff();
+      repeat("STREAMING", true, CompactionPolicy::tier);
+    }
+  }
+
+  /** The same for a stream that goes on regardless. Its next batch will try again. */
+  public void tryToKeepUpWithStream() {
+    afterCommit("handing them off", this::keepUpWithStream);
+  }
+
+  /** Closes the open streaming segment, if it passes a test. The next batch opens another. */
+  public void finishStreaming(Predicate<Segment> test) {
+    table.commit(
+        "FINISH STREAMING",
+        draft ->
+            draft.base().liveSegments().stream()
+                .filter(test)
+                .forEach(segment -> draft.put(segment.finished())));
+  }
+
+  /** Merges these segments, but for any that another writer removes meanwhile. */
+  public List<Merged> custom(Collection<String> ids) {
+    Set<String> chosen =
+        table.snapshot().liveSegments(ids).stream().map(Segment::id).collect(Collectors.toSet());
+    finishStreaming(segment -> chosen.contains(segment.id()));
+    return once(
+            "CUSTOM",
+            table.snapshot(),
+            snapshot ->
+                snapshot.liveSegments().stream()
+                    .filter(segment -> chosen.contains(segment.id()))
+                    .toList())
+        .stream()
+        .toList();
+  }
+
+  /** A minor compaction, if the settings ask for one after each load. The load holds regardless. */
+  public void afterLoad(TableDefinition definition) {
+    afterCommit(
+        "merging segments",
+        () -> {
+          if (Boolean.parseBoolean(
+              MaintenanceSetting.AUTO_LOAD_MERGE.valueIn(definition.properties(), session))) {
+            minor();
+          }
+        });
+  }
+
+  private static void afterCommit(String doing, Runnable upkeep) {
+    try {
+      upkeep.run();
+    } catch (Exception e) {
+      System.getLogger(Compactor.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "The rows are committed, but %s afterwards failed: %s"
+                  .formatted(doing, e.getMessage()));
+    }
+  }
+
+  private List<Merged> repeat(
+      String kind, boolean remergesItsOwn, Function<CompactionPolicy, List<Segment>> choice) {
+    Snapshot first = table.snapshot();
+    long firstNewLoad = first.nextSegmentId();
+    Map<String, Merged> made = new LinkedHashMap<>();
+    Predicate<Segment> allowed =
+        segment ->
+            SegmentId.of(segment).base() < firstNewLoad
+                && (remergesItsOwn || !made.containsKey(segment.id()));
+    for (Snapshot latest = first; ; latest = table.snapshot()) {
+      Optional<Merged> merged =
+          once(
+              kind,
+              latest,
+              snapshot -> choice.apply(new CompactionPolicy(snapshot, session, allowed)));
+      if (merged.isEmpty()) {
+        return List.copyOf(made.values());
+      }
+      made.put(merged.get().segment().id(), merged.get());
+    }
+  }
+
+  private Optional<Merged> once(
+      String kind, Snapshot first, Function<Snapshot, List<Segment>> choice) {
+    return Transaction.run(
+        table,
+        first,
+        transaction -> {
+          List<Segment> sources = choice.apply(transaction.begin());
+          return sources.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new Compaction(transaction, tasks, sources).run(kind));
+        });
+  }
+}

@@ -1,0 +1,45 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.InputFile;
+import io.carbyne.format.storage.Storage;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+
+/** Deletes from one write's folder what is not to be kept, or only measures it. */
+record FolderSweep(Storage storage, boolean dryRun)
+    implements Tasks.Work<FolderSweep.Folder, Segment.Totals> {
+  /** A folder, and the paths in it that stay. */
+  record Folder(String path, Set<String> kept) implements Serializable {}
+
+  @Override
+  public Segment.Totals apply(Folder folder) {
+    List<String> doomed =
+        storage.list(folder.path).stream()
+            .map(name -> folder.path + "/" + name)
+            .filter(path -> !folder.kept.contains(path))
+            .toList();
+    Segment.Totals freed =
+        new Segment.Totals(doomed.size(), 0, doomed.stream().mapToLong(this::length).sum());
+    if (!dryRun) {
+      (folder.kept.isEmpty() ? List.of(folder.path) : doomed).forEach(storage::delete);
+    }
+    return freed;
+  }
+
+  private long length(String path) {
+    try (InputFile file = storage.open(path)) {
+      return file.length();
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      // Its writer, or another clean-up, was quicker.
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.datamap.DataMapKind;
+import io.carbyne.core.derived.DataMapKinds;
+import io.carbyne.core.log.DeletionVector;
+import io.carbyne.core.log.DerivedData;
+import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.txn.Table;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Everything but the log that a table's versions need, from some version to the newest. */
+public final class KeptFiles {
+  private final Table table;
+  private final Map<String, Kept> segments = new LinkedHashMap<>();
+
+  /** The files of indexes and pre-aggregates, and how to verify each. */
+  private final Map<DerivedFile, DataMapKind.Check> derived = new LinkedHashMap<>();
+
+  private DerivedData lastDerived = DerivedData.NONE;
+
+  /** What the versions need of one segment. */
+  public static final class Kept {
+    private Segment longest;
+    private Segment seen;
+    private final BitSet files = new BitSet();
+
+    /** A streaming segment has a new one for each batch. */
+    private final Set<Segment.Manifest> manifests = new LinkedHashSet<>();
+
+    private final Set<DeletionVector> deletes = new LinkedHashSet<>();
+
+    private Kept(Segment segment) {
+      this.longest = segment;
+      this.seen = segment;
+      add(segment);
+    }
+
+    private void add(Segment segment) {
+      seen = segment;
+      longest = segment.fileCount() > longest.fileCount() ? segment : longest;
+      IntStream.range(0, segment.fileCount()).filter(segment::hasFile).forEach(files::set);
+      manifests.add(segment.manifest());
+      deletes.addAll(segment.state().deletes().values());
+    }
+
+    public String id() {
+      return longest.id();
+    }
+
+    public Set<Segment.Manifest> manifests() {
+      return manifests;
+    }
+
+    public Set<DeletionVector> deletes() {
+      return deletes;
+    }
+  }
+
+  private KeptFiles(Table table) {
+    this.table = table;
+  }
+
+  public static KeptFiles between(Table table, Snapshot oldest, long newest) {
+    KeptFiles kept = new KeptFiles(table);
+    kept.add(oldest);
+    table.log().history().replay(oldest, newest, (before, after) -> kept.add(after));
+    return kept;
+  }
+
+  /** Adds what one more version needs. */
+  public void add(Snapshot snapshot) {
+    if (!snapshot.derived().equals(lastDerived)) {
+      lastDerived = snapshot.derived();
+      lastDerived
+          .files()
+          .forEach(
+              file ->
+                  derived.computeIfAbsent(
+                      file,
+                      added ->
+                          DataMapKinds.of(snapshot.derived().ownerOf(added), table.reader())
+                              .check(snapshot, added)));
+    }
+    for (Segment segment : snapshot.liveSegments()) {
+      Kept kept = segments.computeIfAbsent(segment.id(), id -> new Kept(segment));
+      if (!kept.seen.equals(segment)) {
+        kept.add(segment);
+      }
+    }
+  }
+
+  public Collection<Kept> segments() {
+    return segments.values();
+  }
+
+  public Map<DerivedFile, DataMapKind.Check> derivedFiles() {
+    return derived;
+  }
+
+  public boolean needs(Segment segment) {
+    return segments.containsKey(segment.id());
+  }
+
+  public List<DataFile> dataFiles(Kept kept) {
+    return table.allFiles(kept.longest).stream()
+        .filter(file -> kept.files.get(file.number()))
+        .toList();
+  }
+
+  /** Relative to the table. A file that is not among them may be deleted. */
+  public Set<String> paths() {
+    Set<String> paths = new HashSet<>();
+    derived.keySet().forEach(file -> paths.add(file.path()));
+    for (Kept kept : segments()) {
+      kept.manifests.forEach(manifest -> paths.add(manifest.path()));
+      dataFiles(kept).forEach(file -> paths.add(file.path()));
+      kept.deletes.forEach(vector -> paths.add(vector.path()));
+    }
+    return paths;
+  }
+}

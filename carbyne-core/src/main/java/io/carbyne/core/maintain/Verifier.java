@@ -1,0 +1,117 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.DeletionVector;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.manifest.DeletionVectors;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.txn.Table;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.file.DataFileReader;
+import io.carbyne.format.storage.InputFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads everything that a table is made of, and goes on past what is damaged. */
+public final class Verifier {
+  private final Table table;
+  private final List<Problem> problems = new ArrayList<>();
+  private long files;
+  private long bytes;
+  private long horizon = -1;
+
+  /**
+   * Something that cannot be read.
+   *
+   * @param segment the one that it affects, or none if it is in the log or in derived data
+   */
+  public record Problem(Optional<Segment> segment, String message) {}
+
+  /** The files and bytes are those found sound, the log's aside. */
+  public record Report(long files, long bytes, List<Problem> problems) {}
+
+  private Verifier(Table table) {
+    this.table = table;
+  }
+
+  /** Checks what any version from the horizon on reads, so deleted segments too. */
+  public static Report verify(Table table) {
+    while (true) {
+      Verifier verifier = new Verifier(table);
+      table
+          .log()
+          .history()
+          .damage()
+          .forEach(message -> verifier.problems.add(new Problem(Optional.empty(), message)));
+      verifier.attempt(Optional.empty(), verifier::checkSegments);
+      // What a clean-up took meanwhile is not damage.
+      if (verifier.problems.isEmpty()
+          || verifier.horizon < 0
+          || table.snapshot().horizon() == verifier.horizon) {
+        return new Report(
+            verifier.files, verifier.bytes, verifier.problems.stream().distinct().toList());
+      }
+    }
+  }
+
+  private void checkSegments() {
+    Snapshot latest = table.snapshot();
+    horizon = latest.horizon();
+    // Past a damaged entry, only the newest version can be trusted to be whole.
+    Snapshot oldest = problems.isEmpty() ? table.log().at(latest.horizon()) : latest;
+    KeptFiles kept = KeptFiles.between(table, oldest, latest.version());
+    for (KeptFiles.Kept segment : kept.segments()) {
+      Optional<Segment> affected = Optional.ofNullable(latest.segments().get(segment.id()));
+      attempt(
+          affected,
+          () -> {
+            segment
+                .manifests()
+                .forEach(manifest -> checkFile(manifest.path(), manifest.footerChecksum()));
+            for (DataFile file : kept.dataFiles(segment)) {
+              attempt(affected, () -> checkFile(file.path(), file.footerChecksum()));
+            }
+          });
+      segment.deletes().forEach(vector -> attempt(affected, () -> checkDeletes(vector)));
+    }
+    kept.derivedFiles()
+        .forEach(
+            (file, check) ->
+                attempt(
+                    Optional.empty(),
+                    () -> {
+                      check.run(table.storage());
+                      files++;
+                      bytes += file.length();
+                    }));
+  }
+
+  private void checkDeletes(DeletionVector vector) {
+    DeletionVectors.read(table.storage(), vector);
+    files += vector.offset() == 0 ? 1 : 0;
+    bytes += vector.length();
+  }
+
+  private void checkFile(String path, int footerChecksum) {
+    InputFile input = table.storage().open(path);
+    try (DataFileReader reader = DataFileReader.open(input, footerChecksum)) {
+      reader.layout();
+      files++;
+      bytes += input.length();
+    }
+  }
+
+  private void attempt(Optional<Segment> affected, Runnable check) {
+    try {
+      check.run();
+    } catch (CarbyneException e) {
+      // A file that cannot be reached may well be sound.
+      if (e.code() == ErrorCode.STORAGE_FAILURE) {
+        throw e;
+      }
+      problems.add(new Problem(affected, String.valueOf(e.getMessage())));
+    }
+  }
+}

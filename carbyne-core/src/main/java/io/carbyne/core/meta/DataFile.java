@@ -1,0 +1,27 @@
+package io.carbyne.core.meta;
+
+import io.carbyne.format.file.RowRange;
+import java.util.List;
+
+/**
+ * One data file of a segment.
+ *
+ * @param number its place in the segment's index, from 0
+ * @param path relative to the table
+ * @param partition in the types of the segment's schema
+ */
+public record DataFile(
+    int number,
+    String path,
+    long length,
+    int footerChecksum,
+    Partition partition,
+    List<Blocklet> blocklets) {
+
+  /** Some rows of the file, and the row of the index that describes them. */
+  public record Blocklet(int manifestRow, RowRange rows) {}
+
+  public int rowCount() {
+    return blocklets.get(blocklets.size() - 1).rows().to();
+  }
+}

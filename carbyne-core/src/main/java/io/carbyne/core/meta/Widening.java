@@ -1,0 +1,113 @@
+package io.carbyne.core.meta;
+
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.filter.Operator;
+import io.carbyne.format.type.Kind;
+import io.carbyne.format.type.Layout;
+import io.carbyne.format.type.Type;
+import io.carbyne.format.type.Value;
+import io.carbyne.format.vector.Vector;
+import java.io.Serializable;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A change from one atomic type to another that holds each of its values, in the same order. */
+record Widening(Type from, Type to) implements Serializable {
+  private static final List<Kind> INTEGERS =
+      List.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT);
+  private static final List<Integer> INTEGER_DIGITS = List.of(3, 5, 10, 19);
+
+  static boolean allows(Type from, Type to) {
+    int rank = INTEGERS.indexOf(from.kind());
+    boolean bounded = from.kind() == Kind.CHAR || from.kind() == Kind.VARCHAR;
+    return from.equals(to)
+        || switch (to.kind()) {
+          case SMALLINT, INT, BIGINT -> rank >= 0 && rank < INTEGERS.indexOf(to.kind());
+          case DOUBLE -> from.kind() == Kind.FLOAT || (rank >= 0 && from.kind() != Kind.BIGINT);
+          case DECIMAL ->
+              (rank >= 0 || from.kind() == Kind.DECIMAL)
+                  && to.scale() >= from.scale()
+                  && to.precision() - to.scale()
+                      >= (rank >= 0 ? INTEGER_DIGITS.get(rank) : from.precision() - from.scale());
+          case VARCHAR -> bounded && to.precision() >= from.precision();
+          case STRING -> bounded;
+          default -> false;
+        };
+  }
+
+  /** Whether vectors of the old type can stand for the new one. */
+  boolean keepsVectors() {
+    return from.layout() == to.layout() && from.scale() == to.scale();
+  }
+
+  private boolean keepsValues() {
+    return keepsVectors() || from.kind() == Kind.FLOAT;
+  }
+
+  Value apply(Value value) {
+    if (keepsValues()) {
+      return value;
+    }
+    return to.kind() == Kind.DOUBLE
+        ? Value.of(value.toUnscaled().doubleValue())
+        : Value.ofUnscaled(
+            value.toUnscaled().multiply(BigInteger.TEN.pow(to.scale() - from.scale())), to);
+  }
+
+  Vector apply(Vector old) {
+    if (keepsVectors()) {
+      return old;
+    }
+    Vector widened = Vector.of(to);
+    for (int row = 0; row < old.size(); row++) {
+      Value value = old.value(row);
+      widened.appendValue(value == null ? null : apply(value));
+    }
+    return widened;
+  }
+
+  /** A test of old values that is true wherever this one is true of them once widened. */
+  Filter narrow(Filter.ValueTest test) {
+    if (keepsValues()) {
+      return test;
+    }
+    if (test instanceof Filter.JoinKeys) {
+      return new Filter.IsNull(test.columnId(), true);
+    }
+    if (test instanceof Filter.In in) {
+      List<Value> members =
+          in.values().stream()
+              .filter(value -> apply(nearest(value)).compareTo(value) == 0)
+              .map(this::nearest)
+              .toList();
+      return new Filter.In(in.columnId(), members, in.negated());
+    }
+    // No old value lies between the nearest and the true one, so only the nearest is in question.
+    Filter.Compare compare = (Filter.Compare) test;
+    Value nearest = nearest(compare.value());
+    List<Filter> parts = new ArrayList<>();
+    if (compare.operator().accepts(-1)) {
+      parts.add(new Filter.Compare(test.columnId(), Operator.LESS, nearest));
+    }
+    if (test.test(apply(nearest))) {
+      parts.add(new Filter.Compare(test.columnId(), Operator.EQUAL, nearest));
+    }
+    if (compare.operator().accepts(1)) {
+      parts.add(new Filter.Compare(test.columnId(), Operator.GREATER, nearest));
+    }
+    return Filter.or(parts);
+  }
+
+  /** The new value rounded to the old scale, and held to what the old type can store. */
+  private Value nearest(Value value) {
+    if (value instanceof Value.Real real) {
+      return Value.of(Double.isNaN(real.value()) ? Long.MAX_VALUE : (long) real.value());
+    }
+    BigInteger digits = value.toUnscaled().divide(BigInteger.TEN.pow(to.scale() - from.scale()));
+    if (from.layout() == Layout.INTEGRAL && digits.bitLength() >= Long.SIZE) {
+      return Value.of(digits.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE);
+    }
+    return Value.ofUnscaled(digits, from);
+  }
+}

@@ -1,0 +1,98 @@
+package io.carbyne.core.scan;
+
+import io.carbyne.core.log.Segment;
+import io.carbyne.format.file.RowRange;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.filter.Operator;
+import io.carbyne.format.filter.Statistics;
+import io.carbyne.format.type.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Works out which rows can be among the first {@code count} in some order. */
+record TopNPruning(List<Ordering> order, long count) {
+  /** A filter on the first key that those rows all pass, as far as statistics can give one. */
+  Filter bound(List<BlockletRange> ranges) {
+    Ordering key = order.get(0);
+    int id = key.columnId();
+    Comparator<Value> byKey =
+        key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    Map<Value, Long> rowsByLastValue = new TreeMap<>(byKey);
+    long rows = 0;
+    for (BlockletRange range : ranges) {
+      if (range.coversBlocklet()) {
+        Statistics column = range.statistics(id);
+        rows += key.nullsFirst() ? column.nullCount() : 0;
+        Value last = key.descending() ? column.min() : column.max();
+        if (last != null) {
+          rowsByLastValue.merge(last, column.valueCount() - column.nullCount(), Long::sum);
+        }
+      }
+    }
+    Filter nulls = key.nullsFirst() ? new Filter.IsNull(id, false) : Filter.Constant.FALSE;
+    if (rows >= count) {
+      return nulls;
+    }
+    for (Map.Entry<Value, Long> last : rowsByLastValue.entrySet()) {
+      rows += last.getValue();
+      if (rows >= count) {
+        Operator upTo = key.descending() ? Operator.GREATER_OR_EQUAL : Operator.LESS_OR_EQUAL;
+        return Filter.or(List.of(nulls, new Filter.Compare(id, upTo, last.getKey())));
+      }
+    }
+    return Filter.alwaysTrue();
+  }
+
+  /** Whether the first rows of each of the segment's files are its first in this order. */
+  boolean startsFilesOf(Segment segment) {
+    return followsSortOf(segment) && order.stream().allMatch(Ordering::isStoredOrder);
+  }
+
+  private boolean endsFilesOf(Segment segment) {
+    return followsSortOf(segment) && order.stream().allMatch(Ordering::isReverseOfStoredOrder);
+  }
+
+  private boolean followsSortOf(Segment segment) {
+    List<Integer> ids = order.stream().map(Ordering::columnId).toList();
+    return Collections.indexOfSubList(segment.sortedBy(), ids) == 0;
+  }
+
+  /** Leaves out what lies behind {@code count} sure rows of a file that is sorted this way. */
+  List<BlockletRange> trim(List<BlockletRange> ranges) {
+    List<BlockletRange> kept = new ArrayList<>();
+    for (List<BlockletRange> file : BlockletRange.byFile(ranges)) {
+      Segment segment = file.get(0).view().segment;
+      boolean backwards = endsFilesOf(segment);
+      kept.addAll(backwards || startsFilesOf(segment) ? take(file, backwards) : file);
+    }
+    return kept;
+  }
+
+  private Deque<BlockletRange> take(List<BlockletRange> file, boolean backwards) {
+    Deque<BlockletRange> kept = new ArrayDeque<>();
+    long left = count;
+    for (int i = 0; i < file.size() && left > 0; i++) {
+      BlockletRange range = file.get(backwards ? file.size() - 1 - i : i);
+      if (range.givesEveryRow()) {
+        RowRange rows = range.rows();
+        range =
+            backwards
+                ? range.within(rows.to() - left, rows.to())
+                : range.within(rows.from(), rows.from() + left);
+        left -= range.rows().size();
+      }
+      if (backwards) {
+        kept.addFirst(range);
+      } else {
+        kept.addLast(range);
+      }
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,224 @@
+package io.carbyne.core.txn;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.log.Updates;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.write.WritePlan;
+import io.carbyne.format.CarbyneException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds one segment to a table, or nothing. Tasks write files by its {@link #plan}, and then it is
+ * committed or aborted.
+ */
+public final class Load {
+  private final Transaction transaction;
+  private final Table table;
+  private final Snapshot begin;
+  private final Instant start = Instant.now();
+
+  private TableDefinition definition;
+  private Overwrite overwrite = Overwrite.Whole.NOTHING;
+  private Map<String, String> sortOptions = Map.of();
+  private boolean replacesTable;
+  private boolean onePartition;
+  private final List<Snapshot> read = new ArrayList<>();
+  private final List<RetryKey> retryKeys = new ArrayList<>();
+
+  /**
+   * What a load did.
+   *
+   * @param segmentId null if it had no rows, or was skipped
+   * @param skipped whether the table had already taken its label or version
+   */
+  public record Result(@Nullable String segmentId, long rows, boolean skipped) {
+    public static final Result SKIPPED = new Result(null, 0, true);
+  }
+
+  public Load(Transaction transaction) {
+    this.transaction = transaction;
+    this.table = transaction.table();
+    this.begin = transaction.begin();
+    this.definition = transaction.definition();
+  }
+
+  /** A load that is not run again if another's commit is in its way. */
+  public Load(Table table, Snapshot begin) {
+    this(new Transaction(table, begin));
+  }
+
+  /** A load that replaces the table removes every row, whatever is given here. */
+  public Load overwriting(Overwrite rows) {
+    overwrite = replacesTable ? Overwrite.Whole.EVERYTHING : rows;
+    return this;
+  }
+
+  /** Swaps the whole table for one of this definition, whose field ids must be new to it. */
+  public Load replacingTable(TableDefinition replacement) {
+    definition = replacement;
+    replacesTable = true;
+    return overwriting(Overwrite.Whole.EVERYTHING);
+  }
+
+  /** See {@link Transaction#evolve}. */
+  public Load evolvingTo(TableDefinition evolved) {
+    transaction.evolve(evolved);
+    definition = transaction.definition();
+    return this;
+  }
+
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  /** Sorts as these options say, where they differ from the table's properties. */
+  public Load sortingBy(Map<String, String> options) {
+    sortOptions = TableProperties.NONE.overriddenBy(sortOptions).overriddenBy(options).values();
+    return this;
+  }
+
+  public Load intoOnePartition() {
+    onePartition = true;
+    return this;
+  }
+
+  /** Says that rows come from a version of the table, so an overwrite must not miss newer ones. */
+  public Load readingTable(Snapshot version) {
+    read.add(version);
+    return this;
+  }
+
+  /** Makes a retry safe: of the loads with one label, only the first is taken. */
+  public Load labelled(String text) {
+    return once(new RetryKey.Label(text));
+  }
+
+  /** Skips the load if the table has taken this key. */
+  public Load once(RetryKey key) {
+    retryKeys.add(key);
+    return this;
+  }
+
+  /** Whether a key was taken before the load began, so that there is nothing to do. */
+  public boolean isRepeat() {
+    return isRepeatIn(begin);
+  }
+
+  private boolean isRepeatIn(Snapshot snapshot) {
+    return retryKeys.stream().anyMatch(key -> key.isTakenIn(snapshot));
+  }
+
+  public WritePlan plan() {
+    TableDefinition sorted =
+        definition.withProperties(definition.properties().overriddenBy(sortOptions));
+    return new WritePlan(table.storage(), transaction.folder(), sorted, onePartition);
+  }
+
+  /** Commits the files of one attempt of each task. */
+  public Result commit(String operation, List<ManifestPart> parts) {
+    NewSegment segment = NewSegment.write(plan(), parts, start);
+    List<DataFile> files =
+        segment.isEmpty() || definition.partitioning().isEmpty()
+            ? List.of()
+            : table.liveFiles(segment.named("", 0));
+    WritePlan.checkPartitionCount((int) files.stream().map(DataFile::partition).distinct().count());
+    if (overwrite instanceof Overwrite.Chosen chosen
+        && !files.stream().map(DataFile::partition).allMatch(chosen.partitions())) {
+      throw CarbyneException.invalid(
+          "Some rows lie outside the partitions that the overwrite replaces. Nothing changed; filter"
+              + " the rows, or widen the condition.");
+    }
+    RowRemoval removal =
+        overwrite instanceof Overwrite.Rows chosen
+            ? new RowRemoval(transaction, chosen.rows(), Map.of())
+            : null;
+    AtomicReference<Result> result = new AtomicReference<>(Result.SKIPPED);
+    transaction.commit(operation, draft -> result.set(apply(draft, segment, files, removal)));
+    Result outcome = requireNonNull(result.get());
+    // Deletion vectors lie in the same folder as new rows would.
+    if (outcome.skipped || (outcome.segmentId == null && removal == null)) {
+      transaction.discard(transaction.folder());
+    }
+    return outcome;
+  }
+
+  /** Deletes the files, unless the table has them or may have them. */
+  public void abort() {
+    transaction.abort();
+  }
+
+  private Result apply(
+      Draft draft, NewSegment segment, List<DataFile> files, @Nullable RowRemoval removal) {
+    if (isRepeatIn(draft.base())) {
+      return Result.SKIPPED;
+    }
+    TableDefinition current = transaction.applyEvolution(draft);
+    checkStillValid(draft.base(), current);
+    if (removal != null) {
+      removal.requireCurrent(draft, current, /* addsRows= */ true);
+      removal.apply(draft);
+      // Two such overwrites of the same rows must not both add theirs.
+      draft.markAsUpdate();
+    } else {
+      removeOverwritten(draft, files);
+    }
+    if (replacesTable) {
+      draft.replace(definition);
+      RetryKey.AppVersion.freeAll(draft, retryKeys);
+    }
+    retryKeys.forEach(key -> key.take(draft));
+    return new Result(
+        segment.isEmpty() ? null : segment.addTo(draft, definition.schema(), Updates.NONE),
+        segment.totals().rows(),
+        false);
+  }
+
+  private void checkStillValid(Snapshot base, TableDefinition current) {
+    boolean schemaChanged =
+        replacesTable
+            ? base.nextFieldId() != begin.nextFieldId()
+            : !SchemaMapping.fits(definition.schema(), current)
+                || (overwrite instanceof Overwrite.Chosen
+                    && !current.partitioning().equals(definition.partitioning()));
+    if (schemaChanged) {
+      throw transaction.conflict("had its columns changed");
+    }
+    for (Snapshot source : read) {
+      if (overwrite != Overwrite.Whole.NOTHING
+          && !base.liveSegments().equals(source.liveSegments())) {
+        throw transaction.conflict("had its rows changed");
+      }
+    }
+  }
+
+  private void removeOverwritten(Draft draft, List<DataFile> written) {
+    if (overwrite instanceof Overwrite.Chosen chosen) {
+      new Partitions(table).remove(draft, chosen.partitions());
+    } else if (overwrite == Overwrite.Whole.WRITTEN_PARTITIONS
+        && !definition.partitioning().isEmpty()) {
+      TableDefinition current = draft.base().definition();
+      SchemaMapping mapping =
+          new SchemaMapping(begin.definition().schema(), current.schema(), Map.of());
+      Set<Partition> partitions =
+          written.stream().map(Partitions.partitionOf(current, mapping)).collect(toSet());
+      new Partitions(table).remove(draft, partitions::contains);
+    } else if (overwrite != Overwrite.Whole.NOTHING) {
+      Segments.remove(draft, draft.base().liveSegments());
+    }
+  }
+}

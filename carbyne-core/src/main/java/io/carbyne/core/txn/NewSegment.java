@@ -1,0 +1,82 @@
+package io.carbyne.core.txn;
+
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.SegmentState;
+import io.carbyne.core.log.SegmentStatistics;
+import io.carbyne.core.log.Updates;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.write.WritePlan;
+import io.carbyne.format.file.DataFileWriter;
+import io.carbyne.format.filter.Statistics;
+import io.carbyne.format.type.Schema;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A segment whose files are all durable, and that has no id until it is committed. */
+public record NewSegment(
+    Instant start,
+    Duration duration,
+    List<Integer> sortedBy,
+    Segment.@Nullable Manifest manifest,
+    Segment.Totals totals,
+    Map<Integer, Statistics> statistics) {
+  /** Writes the segment's index, unless there are no rows. */
+  public static NewSegment write(WritePlan plan, List<ManifestPart> parts, Instant start) {
+    Segment.Totals totals = Segment.Totals.ZERO;
+    Map<Integer, Statistics> statistics = new HashMap<>();
+    for (ManifestPart part : parts) {
+      totals = totals.plus(part.totals());
+      part.statistics().forEach((id, field) -> statistics.merge(id, field, Statistics::merge));
+    }
+    String path = plan.folder() + "/index" + DataFileWriter.SUFFIX;
+    Segment.Manifest manifest =
+        totals.rows() == 0
+            ? null
+            : ManifestPart.writeManifest(parts, plan.definition(), plan.storage(), path);
+    return new NewSegment(
+        start,
+        Duration.between(start, Instant.now()),
+        plan.sortedBy(),
+        manifest,
+        totals,
+        statistics);
+  }
+
+  public boolean isEmpty() {
+    return manifest == null;
+  }
+
+  /** As if its rows had come at another time. */
+  public NewSegment startedAt(Instant time) {
+    return new NewSegment(time, duration, sortedBy, manifest, totals, statistics);
+  }
+
+  public Segment named(String id, int schema) {
+    return new Segment(
+        id,
+        start,
+        duration,
+        schema,
+        sortedBy,
+        requireNonNull(manifest),
+        SegmentStatistics.of(statistics),
+        SegmentState.whole(totals));
+  }
+
+  /** Adds it under the next id, which it returns. It must have rows. */
+  String addTo(Draft draft, Schema schema, Updates updates) {
+    Segment added = named(draft.newSegmentId(), draft.numberOf(schema)).with(updates);
+    draft.put(added);
+    draft.note("segment", added.id());
+    draft.note("rows added", totals.rows());
+    return added.id();
+  }
+}

@@ -1,0 +1,131 @@
+package io.carbyne.core.txn;
+
+import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.filter.Match;
+import io.carbyne.format.filter.Statistics;
+import io.carbyne.format.type.Layout;
+import io.carbyne.format.type.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and removes a table's partitions. */
+public record Partitions(Table table) {
+  /** The partitions that hold rows, in order. */
+  public List<Partition> list(Snapshot snapshot) {
+    Set<Partition> partitions = new TreeSet<>();
+    for (Segment segment : snapshot.liveSegments()) {
+      Function<DataFile, Partition> partitionOf = partitionOf(snapshot, segment.schema());
+      table.liveFiles(segment).forEach(file -> partitions.add(partitionOf.apply(file)));
+    }
+    return List.copyOf(partitions);
+  }
+
+  /** Whether there were any to drop. */
+  public boolean drop(Function<TableDefinition, Predicate<Partition>> chooser) {
+    AtomicBoolean dropped = new AtomicBoolean();
+    table.commit(
+        "DROP PARTITION",
+        draft -> dropped.set(remove(draft, chooser.apply(draft.base().definition())) > 0));
+    return dropped.get();
+  }
+
+  /** Returns how many rows go. */
+  long remove(Draft draft, Predicate<Partition> chosen) {
+    long rows = 0;
+    for (Segment segment : draft.base().liveSegments()) {
+      Function<DataFile, Partition> partitionOf = partitionOf(draft.base(), segment.schema());
+      Segment left =
+          segment.without(
+              table.liveFiles(segment).stream()
+                  .filter(file -> chosen.test(partitionOf.apply(file)))
+                  .toList(),
+              Map.of());
+      draft.put(left);
+      rows += segment.rowCount() - (left.isLive() ? left.rowCount() : 0);
+    }
+    draft.note("rows removed", rows);
+    return rows;
+  }
+
+  public static Function<DataFile, Partition> partitionOf(Snapshot snapshot, int schema) {
+    return partitionOf(snapshot.definition(), snapshot.mapping(schema));
+  }
+
+  /** Gives a file's partition in the table's types, which may have widened since it was written. */
+  static Function<DataFile, Partition> partitionOf(TableDefinition current, SchemaMapping mapping) {
+    return file -> {
+      List<Optional<Value>> values = new ArrayList<>();
+      try {
+        for (PartitionField level : current.partitioning()) {
+          values.add(
+              file.partition().values().get(values.size()).map(v -> toCurrent(level, v, mapping)));
+        }
+      } catch (IndexOutOfBoundsException | ClassCastException e) {
+        throw new CarbyneException(
+            ErrorCode.CORRUPT,
+            "The segment index beside %s does not match the table's partitioning. Restore it and the log from a copy."
+                .formatted(file.path()),
+            e);
+      }
+      return new Partition(values);
+    };
+  }
+
+  private static Value toCurrent(PartitionField level, Value stored, SchemaMapping mapping) {
+    Value value = level.isIdentity() ? mapping.toCurrent(level.column().id(), stored) : stored;
+    Layout layout = level.type().layout();
+    return layout.isBytes()
+        ? (Value.Bytes) value
+        : layout == Layout.INTEGRAL ? (Value.Integral) value : (Value.Real) value;
+  }
+
+  /** The partitions whose levels, by number, have these values. An empty value is null. */
+  public static Predicate<Partition> having(Map<Integer, Optional<Value>> values) {
+    List<Integer> levels = List.copyOf(values.keySet());
+    Partition wanted = new Partition(levels.stream().map(values::get).toList());
+    return partition ->
+        wanted.values().equals(levels.stream().map(partition.values()::get).toList());
+  }
+
+  /** The partitions whose rows pass a filter, unless it reads a column that is not a level. */
+  public static Optional<Predicate<Partition>> passing(TableDefinition definition, Filter filter) {
+    List<Integer> levels =
+        definition.partitioning().stream().map(l -> l.isIdentity() ? l.column().id() : -1).toList();
+    if (!levels.containsAll(filter.columnIds())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        partition ->
+            filter
+                    .mapLeaves(
+                        leaf -> decide(leaf, partition.value(levels.indexOf(leaf.columnId()))))
+                    .match(id -> Statistics.EMPTY)
+                == Match.ALL);
+  }
+
+  private static Filter decide(Filter.Leaf leaf, @Nullable Value value) {
+    boolean passes =
+        leaf instanceof Filter.IsNull isNull
+            ? (value == null) != isNull.negated()
+            : value != null && ((Filter.ValueTest) leaf).test(value);
+    return passes ? Filter.Constant.TRUE : Filter.Constant.FALSE;
+  }
+}

@@ -1,0 +1,115 @@
+package io.carbyne.core.txn;
+
+import io.carbyne.core.log.Updates;
+import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.scan.FileScanTask;
+import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.scan.RowSet;
+import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.write.WritePlan;
+import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.type.Schema;
+import io.carbyne.format.vector.LongVector;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A delete, update or merge. It deletes rows of the snapshot that it began at, and may add a
+ * segment, in one commit.
+ */
+public final class RowChange {
+  private final Transaction transaction;
+  private final Kind kind;
+  private final Instant start = Instant.now();
+
+  /** The statement, which is also its name in the table's history. */
+  public enum Kind {
+    DELETE,
+    UPDATE,
+    MERGE
+  }
+
+  public RowChange(Transaction transaction, Kind kind) {
+    this.transaction = transaction;
+    this.kind = kind;
+  }
+
+  public WritePlan plan() {
+    return new WritePlan(
+        transaction.table().storage(), transaction.folder(), transaction.definition(), false);
+  }
+
+  /** Deletes the rows that pass a filter, and counts them. A file that passes whole is not read. */
+  public long deleteWhere(Filter filter, Tasks tasks) {
+    return commit(rowsPassing(filter, tasks), List.of());
+  }
+
+  /** The rows that pass a filter, in the snapshot that it began at. */
+  public RowSet rowsPassing(Filter filter, Tasks tasks) {
+    TableScan scan = transaction.table().reader().scan(transaction.readable()).where(filter);
+    Map<Boolean, List<FileScanTask>> byAllPass =
+        scan.files().stream().collect(Collectors.partitioningBy(FileScanTask::allPass));
+    RowSet rows = new RowSet();
+    byAllPass.getOrDefault(true, List.of()).forEach(file -> rows.addWholeFile(file.number()));
+    TableScan rest = scan.inFiles(byAllPass.getOrDefault(false, List.of()));
+    List<Split> splits = rest.splits(Schema.of(RowAddresses.COLUMN), tasks.parallelism());
+    List<RowSet> found =
+        new LocalReads(rest).isQuickToFilter()
+            ? splits.stream().map(RowChange::addresses).toList()
+            : tasks.map(splits, RowChange::addresses);
+    found.forEach(rows::addAll);
+    return rows;
+  }
+
+  private static RowSet addresses(Split split) {
+    RowSet rows = new RowSet();
+    split
+        .open(new ScanMetrics())
+        .forEach(
+            batch -> {
+              LongVector addresses = (LongVector) batch.column(0);
+              for (int row = 0; row < batch.rowCount(); row++) {
+                rows.add(addresses.get(row));
+              }
+            });
+    return rows;
+  }
+
+  /** As {@link #commit(RowSet, Map, List)}, where no new row is a new version of a deleted one. */
+  public long commit(RowSet deleted, List<ManifestPart> parts) {
+    return commit(deleted, Map.of(), parts);
+  }
+
+  /**
+   * Deletes rows and adds the files of one attempt of each task. Returns how many it deleted.
+   *
+   * @param updatedByFile how many of the deleted rows are written anew, by their file's number
+   */
+  public long commit(RowSet deleted, Map<Integer, Long> updatedByFile, List<ManifestPart> parts) {
+    NewSegment added = NewSegment.write(plan(), parts, start);
+    if (deleted.isEmpty() && added.isEmpty() && !transaction.evolves()) {
+      return 0;
+    }
+    RowRemoval removal = new RowRemoval(transaction, deleted, updatedByFile);
+    Schema schema = transaction.definition().schema();
+    transaction.commit(
+        kind.name(),
+        draft -> {
+          removal.requireCurrent(draft, transaction.applyEvolution(draft), kind != Kind.DELETE);
+          removal.apply(draft);
+          if (!added.isEmpty()) {
+            added.addTo(draft, schema, new Updates(!deleted.isEmpty(), 0));
+          }
+          if (kind != Kind.DELETE) {
+            draft.markAsUpdate();
+          }
+        });
+    return removal.rowCount();
+  }
+}

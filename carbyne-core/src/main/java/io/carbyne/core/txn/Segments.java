@@ -1,0 +1,102 @@
+package io.carbyne.core.txn;
+
+import static java.util.Comparator.naturalOrder;
+
+import io.carbyne.core.log.Commit;
+import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.Segment;
+import io.carbyne.core.log.Snapshot;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Takes whole segments out of a table, and puts a table back as it was. */
+public record Segments(Table table) {
+  /** Deletes all of these, or none. Returns the ones deleted, as do the others. */
+  public List<Segment> deleteByIds(Collection<String> ids) {
+    return delete(
+        "DELETE SEGMENTS",
+        snapshot -> {
+          List<Segment> chosen = snapshot.liveSegments(ids);
+          refuseUpdates(snapshot, chosen);
+          return chosen;
+        });
+  }
+
+  /** Deleting an update's segment looks like an undo, but the old rows would not come back. */
+  private void refuseUpdates(Snapshot snapshot, List<Segment> chosen) {
+    Instant oldest = chosen.stream().map(Segment::start).min(naturalOrder()).orElse(Instant.MAX);
+    // The history gives the version to restore, and knows of segments that were stored with no
+    // flag.
+    Map<String, Long> versions = new HashMap<>();
+    for (Commit update : table.log().history().updatesSince(oldest, snapshot)) {
+      if (!update.operation().equals("INSERT OVERWRITE")
+          && !update.details().getOrDefault("rows removed", "0").equals("0")) {
+        versions.put(update.details().getOrDefault("segment", ""), update.version());
+      }
+    }
+    for (Segment segment : chosen) {
+      Long version = versions.get(segment.id());
+      if (version != null || segment.updates().holdsUpdates()) {
+        throw CarbyneException.invalid(
+            "Segment %s holds updated rows. Deleting it would not bring their old values back, and"
+                + " would lose the rows. To undo the update, RESTORE the table to %s; to remove the"
+                + " rows, DELETE them by a condition.",
+            segment.id(), version == null ? "an earlier version" : "version " + (version - 1));
+      }
+    }
+  }
+
+  public List<Segment> deleteStartedBefore(Instant time) {
+    return delete(
+        "DELETE SEGMENTS",
+        snapshot ->
+            snapshot.liveSegments().stream().filter(s -> s.start().isBefore(time)).toList());
+  }
+
+  public List<Segment> truncate() {
+    return delete("TRUNCATE", Snapshot::liveSegments);
+  }
+
+  private List<Segment> delete(String operation, Function<Snapshot, List<Segment>> chooser) {
+    List<Segment> deleted = new ArrayList<>();
+    table.commit(
+        operation,
+        draft -> {
+          deleted.clear();
+          deleted.addAll(chooser.apply(draft.base()));
+          remove(draft, deleted);
+        });
+    return deleted;
+  }
+
+  static void remove(Draft draft, List<Segment> segments) {
+    segments.forEach(segment -> draft.put(segment.markedForDelete()));
+    draft.note("rows removed", segments.stream().mapToLong(Segment::rowCount).sum());
+  }
+
+  /** Commits the rows and the definition of an older snapshot. Ids and labels stay taken. */
+  public Snapshot restore(Snapshot past) {
+    return table.commit(
+        "RESTORE",
+        draft -> {
+          table.log().requireKept(past.version(), draft.base().horizon());
+          if (!table.log().holds(past)) {
+            table.log().requireKept(past.version(), table.snapshot().horizon());
+            throw new CarbyneException(
+                ErrorCode.COMMIT_CONFLICT,
+                ("Version %s is of another table than the one now at %s, so its files are not there."
+                        + " Choose a version from DESCRIBE HISTORY.")
+                    .formatted(past.version(), table.storage().location()));
+          }
+          draft.restore(past);
+          draft.note("restored version", past.version());
+        });
+  }
+}

@@ -1,0 +1,226 @@
+package io.carbyne.core.txn;
+
+import static io.carbyne.core.testing.TestTables.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.scan.RowSet;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.testing.LocalTasks;
+import io.carbyne.format.testing.PlainRows;
+import io.carbyne.format.type.Schema;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each test lets a rival commit just before the first put of a slower client. */
+class ConflictTest {
+  private static final Tasks TASKS = new LocalTasks(2, false);
+
+  @TempDir Path folder;
+  Table table;
+  int tries;
+
+  @BeforeEach
+  void createTable() {
+    table = create(folder, TableDefinition.of(IDS).withProperty("SORT_COLUMNS", "id"));
+    append(table, ids(1, 4));
+  }
+
+  private Table overtakenBy(Runnable rival) {
+    AtomicBoolean raced = new AtomicBoolean();
+    return new Tables()
+        .at(
+            new FaultyStorage(
+                table.storage(),
+                (method, path, real) -> {
+                  if (method.equals("createIfAbsent") && !raced.getAndSet(true)) {
+                    rival.run();
+                  }
+                  return real.get();
+                }));
+  }
+
+  private long delete(Table target, long from, long to) {
+    return Transaction.run(
+        target,
+        target.snapshot(),
+        transaction -> {
+          tries += target.equals(table) ? 0 : 1;
+          return new RowChange(transaction, RowChange.Kind.DELETE)
+              .deleteWhere(between(from, to), TASKS);
+        });
+  }
+
+  /** Adds 10 to one id. */
+  private void update(Table target, long id) {
+    Transaction.run(
+        target,
+        target.snapshot(),
+        transaction -> {
+          tries += target.equals(table) ? 0 : 1;
+          RowChange change = new RowChange(transaction, RowChange.Kind.UPDATE);
+          RowSet old = new RowSet();
+          PlainRows.drain(
+                  target
+                      .reader()
+                      .scan(transaction.begin())
+                      .where(between(id, id + 1))
+                      .read(Schema.of(RowAddresses.COLUMN)))
+              .forEach(row -> old.add((Long) row.get(0)));
+          return change.commit(
+              old,
+              List.of(write(change.plan(), old.isEmpty() ? List.of() : ids(id + 10, id + 11))));
+        });
+  }
+
+  private static List<Compactor.Merged> compact(Table target, String... ids) {
+    return new Compactor(target, TASKS, Map.of()).custom(List.of(ids));
+  }
+
+  private void assertHas(Long... ids) {
+    assertThat(rows(open(Path.of(table.storage().location()))).stream().map(row -> row.get(0)))
+        .containsExactlyInAnyOrder((Object[]) ids);
+  }
+
+  @Test
+  void aDeleteSparesRowsThatCameAfterItsSnapshot() {
+    assertThat(delete(overtakenBy(() -> append(table, ids(2, 3))), 2, 3)).isOne();
+    assertHas(1L, 2L, 3L);
+    assertThat(tries).isOne();
+  }
+
+  @Test
+  void deletesOfOtherRowsAreUnited() {
+    delete(overtakenBy(() -> delete(table, 3, 4)), 1, 2);
+    assertHas(2L);
+    assertThat(tries).isOne();
+  }
+
+  @Test
+  void deletesOfTheSameRowsCountEachOnce() {
+    assertThat(delete(overtakenBy(() -> delete(table, 2, 4)), 1, 3)).isOne();
+    assertHas();
+    assertThat(
+            new LocalReads(scan(table)).summarize(Schema.of(), Set.of()).orElseThrow().rowCount())
+        .isZero();
+  }
+
+  @Test
+  void anUpdateRunsAgainAfterAnyOtherUpdate() {
+    update(overtakenBy(() -> update(table, 2)), 1);
+    assertHas(11L, 12L, 3L);
+    assertThat(tries).isEqualTo(2);
+  }
+
+  @Test
+  void anUpdateRunsAgainAfterACompaction() {
+    update(overtakenBy(() -> compact(table, "0")), 1);
+    assertHas(11L, 2L, 3L);
+    assertThat(tries).isEqualTo(2);
+  }
+
+  @Test
+  void aDeleteRunsAgainAfterARestore() {
+    delete(table, 2, 3);
+    assertThat(delete(overtakenBy(() -> new Segments(table).restore(table.log().at(1))), 1, 3))
+        .isEqualTo(2);
+    assertHas(3L);
+  }
+
+  @Test
+  void aCompactionCarriesOverADelete() {
+    append(table, ids(0, 3));
+    compact(overtakenBy(() -> delete(table, 2, 3)), "0", "1");
+    assertHas(0L, 1L, 1L, 3L);
+    assertThat(table.snapshot().liveSegments())
+        .singleElement()
+        .satisfies(merged -> assertThat(merged.live().rows()).isEqualTo(6));
+  }
+
+  @Test
+  void aCompactionIsRedoneWithoutASourceThatWent() {
+    append(table, ids(4, 5));
+    append(table, ids(5, 6));
+    assertThat(
+            compact(
+                overtakenBy(() -> new Segments(table).deleteByIds(List.of("0"))), "0", "1", "2"))
+        .singleElement()
+        .satisfies(merged -> assertThat(merged.sources()).containsExactly("1", "2"));
+    assertHas(4L, 5L);
+  }
+
+  @Test
+  void deletingASegmentThatWasCompactedNamesTheNewOne() {
+    Table slow = overtakenBy(() -> compact(table, compact(table, "0").get(0).segment().id()));
+    assertThatThrownBy(() -> new Segments(slow).deleteByIds(List.of("0")))
+        .hasMessageContaining("compacted into segment 0.2");
+    assertHas(1L, 2L, 3L);
+  }
+
+  @Test
+  void aLoadThatCleanUpPassedRunsAgainThoughItsLogNumberIsFree() {
+    Table slow =
+        overtakenBy(
+            () -> {
+              append(table, ids(4, 5));
+              Cleaner.clean(table, TASKS, CleanOptions.FORCED);
+            });
+    Transaction.run(
+        slow,
+        slow.snapshot(),
+        transaction -> {
+          tries++;
+          return commit(new Load(transaction), ids(5, 6));
+        });
+    assertHas(1L, 2L, 3L, 4L, 5L);
+    assertThat(tries).isEqualTo(2);
+  }
+
+  @Test
+  void aRestoreThatCleanUpPassedIsRefused() {
+    delete(table, 1, 4);
+    Table slow = overtakenBy(() -> Cleaner.clean(table, TASKS, CleanOptions.FORCED));
+    assertThatThrownBy(() -> new Segments(slow).restore(slow.log().at(1)))
+        .hasMessageContaining("has been cleaned");
+    assertHas();
+  }
+
+  @Test
+  void aCleanUpKeepsWhatARestoreHasJustBroughtBack() {
+    delete(table, 1, 4);
+    Cleaner.clean(
+        overtakenBy(() -> new Segments(table).restore(table.log().at(1))),
+        TASKS,
+        CleanOptions.FORCED);
+    assertHas(1L, 2L, 3L);
+  }
+
+  @Test
+  void rerunsHaveABound() {
+    assertThatThrownBy(
+            () ->
+                Transaction.run(
+                    table,
+                    table.snapshot(),
+                    transaction -> {
+                      tries++;
+                      throw transaction.conflict("was busy");
+                    }))
+        .hasMessageContaining("run it again");
+    assertThat(tries).isEqualTo(21);
+  }
+}

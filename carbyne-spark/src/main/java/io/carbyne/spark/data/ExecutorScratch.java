@@ -1,0 +1,33 @@
+package io.carbyne.spark.data;
+
+import io.carbyne.core.sort.Scratch;
+import io.carbyne.core.sort.SortSpace;
+import java.nio.file.Path;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.util.Utils;
+
+/**
+ * A task's share of its executor's heap and scratch disk.
+ *
+ * @param concurrentTasks how many share the heap, or 0 for one a core
+ */
+public record ExecutorScratch(int concurrentTasks) implements Scratch {
+  public static ExecutorScratch of(SparkContext context) {
+    return new ExecutorScratch(
+        context.isLocal()
+            ? SparkContext$.MODULE$.numDriverCores(context.master())
+            : context.getConf().getInt("spark.executor.cores", 0));
+  }
+
+  @Override
+  public SortSpace space() {
+    int tasks = concurrentTasks > 0 ? concurrentTasks : Runtime.getRuntime().availableProcessors();
+    SparkConf settings = SparkEnv.get().conf();
+    // Spark has no public way to ask for an executor's scratch disk.
+    return SortSpace.shareOfHeap(tasks, Path.of(Utils.getLocalDir(settings)))
+        .withEncryption(settings.getBoolean("spark.io.encryption.enabled", false));
+  }
+}

@@ -1,0 +1,71 @@
+package io.carbyne.spark.data;
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.core.sort.Scratch;
+import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.task.Tasks;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.filter.KeySet;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+
+/** Runs the core's work in Spark's tasks. */
+public record SparkTasks(JavaSparkContext context) implements Tasks {
+  private static final int MAX_BYTES_IN_TASK = 32 << 10;
+
+  public static SparkTasks of(SparkSession spark) {
+    return new SparkTasks(JavaSparkContext.fromSparkContext(spark.sparkContext()));
+  }
+
+  @Override
+  public Scratch scratch() {
+    return ExecutorScratch.of(context.sc());
+  }
+
+  @Override
+  public <T extends Serializable, R extends Serializable> List<R> map(
+      List<T> inputs, Work<T, R> work) {
+    int tasks = Math.min(inputs.size(), 64 * parallelism());
+    return inputs.isEmpty()
+        ? List.of()
+        : Serialized.collect(Serialized.parallelize(context, inputs, tasks).map(work::apply));
+  }
+
+  @Override
+  public KeySet.Source share(KeySet keys) {
+    if (keys.bytes() <= MAX_BYTES_IN_TASK) {
+      return Tasks.super.share(keys);
+    }
+    Broadcast<KeySet> shared = context.broadcast(keys);
+    return () -> shared.value();
+  }
+
+  @Override
+  public ResultLimit resultLimit() {
+    return SparkLimits.results(context.sc());
+  }
+
+  @Override
+  public int parallelism() {
+    return context.defaultParallelism();
+  }
+
+  /** Fails with a task's own error, where Spark would bury it in the story of the job. */
+  public static <R> R unwrapping(Supplier<R> job) {
+    try {
+      return job.get();
+    } catch (Exception e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof CarbyneException ours) {
+          throw new CarbyneException(ours.code(), requireNonNull(ours.getMessage()), e);
+        }
+      }
+      throw e;
+    }
+  }
+}
