@@ -24,6 +24,7 @@
     <module>carbyne-index-example</module>
     <module>carbyne-format</module>
     <module>carbyne-core</module>
+    <module>carbyne-load</module>
     <module>carbyne-hadoop</module>
     <module>carbyne-tpch</module>
     <module>carbyne-spark</module>

@@ -1,7 +1,7 @@
 # The part of ./carbyne that only a source checkout has. It builds $program if a source is newer than
 # the last build, and then sets jars and bundle.
 
-modules=(api index format core hadoop tpch spark cli)
+modules=(api index format core load hadoop tpch spark cli)
 case $program in
   bench) modules+=(sdk bench) ;;
   tags) modules+=(hbase tags) ;;

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>carbyne-core</artifactId>
-  <description>Tables: the log, transactions, the scan, writing, sorting and loading</description>
+  <description>Tables: the log, transactions, the scan, writing and sorting</description>
 
   <properties>
     <test.compiler>-XX:+UseSerialGC</test.compiler>
@@ -47,22 +47,11 @@
       <version>1.14.0</version>
     </dependency>
     <dependency>
-      <groupId>ch.randelshofer</groupId>
-      <artifactId>fastdoubleparser</artifactId>
-      <version>2.0.1</version>
-    </dependency>
-    <dependency>
       <groupId>io.carbyne</groupId>
       <artifactId>carbyne-format</artifactId>
       <type>test-jar</type>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-      <scope>test</scope>
-    </dependency>
-  <dependency>
       <groupId>io.carbyne</groupId>
       <artifactId>carbyne-index</artifactId>
       <version>${project.version}</version>

@@ -123,7 +123,6 @@
             <exclude>io.carbyne:carbyne-api</exclude>
             <exclude>io.carbyne:carbyne-format</exclude>
             <exclude>io.carbyne:carbyne-index</exclude>
-            <exclude>ch.randelshofer:*</exclude>
             <exclude>com.github.ben-manes.caffeine:*</exclude>
             <exclude>com.github.luben:zstd-jni</exclude>
             <exclude>com.google.protobuf:*</exclude>

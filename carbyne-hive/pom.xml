@@ -391,7 +391,6 @@
             <exclude>io.carbyne:*:jar</exclude>
             <exclude>org.apache.lucene:*</exclude>
             <exclude>org.apache.commons:commons-text</exclude>
-            <exclude>ch.randelshofer:*</exclude>
             <exclude>com.google.protobuf:*</exclude>
             <exclude>org.roaringbitmap:RoaringBitmap</exclude>
             <exclude>com.github.luben:zstd-jni</exclude>

@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>io.carbyne</groupId>
+      <artifactId>carbyne-load</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbyne</groupId>
       <artifactId>carbyne-index</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -133,6 +133,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.carbyne</groupId>
+      <artifactId>carbyne-load</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only orders a parallel build: the tests read the table that Spark's tests write. -->
     <dependency>
       <groupId>io.carbyne</groupId>

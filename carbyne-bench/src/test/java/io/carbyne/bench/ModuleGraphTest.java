@@ -37,9 +37,10 @@ class ModuleGraphTest {
           entry("format", List.of()),
           entry("tpch", List.of()),
           entry("core", List.of("api", "format")),
+          entry("load", List.of("format", "core")),
           entry("hadoop", List.of("format")),
           entry("sdk", List.of("api", "format", "core")),
-          entry("spark", List.of("api", "format", "core", "hadoop")),
+          entry("spark", List.of("api", "format", "core", "load", "hadoop")),
           entry("arrow", List.of("api", "format", "core", "sdk")),
           entry("flink", List.of("api", "format", "core", "sdk")),
           entry("hive", List.of("format", "core", "hadoop")),
@@ -47,10 +48,13 @@ class ModuleGraphTest {
           entry("cli", List.of("format", "core", "hadoop", "spark", "tpch")),
           entry("hbase", List.of()),
           entry("tags", List.of("format", "core", "tpch", "cli", "hbase")),
-          entry("bench", List.of("api", "format", "core", "hadoop", "spark", "tpch", "cli")));
+          entry(
+              "bench", List.of("api", "format", "core", "load", "hadoop", "spark", "tpch", "cli")));
 
   private static final Set<String> ON_CLASS_PATH =
-      Set.of("api", "index", "format", "tpch", "core", "hadoop", "sdk", "spark", "cli", "bench");
+      Set.of(
+          "api", "index", "format", "tpch", "core", "load", "hadoop", "sdk", "spark", "cli",
+          "bench");
 
   private static final Pattern QUALIFIED_NAME = Pattern.compile("(?<!\")io\\.carbyne\\.([a-z]+)");
 
@@ -135,7 +139,7 @@ class ModuleGraphTest {
 
   @Test
   void theFormatAndTheCoreKnowNoEngine() {
-    for (String module : List.of("format", "core", "sdk")) {
+    for (String module : List.of("format", "core", "load", "sdk")) {
       noClasses()
           .should()
           .dependOnClassesThat()

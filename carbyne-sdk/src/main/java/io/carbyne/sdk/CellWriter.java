@@ -1,14 +1,14 @@
 package io.carbyne.sdk;
 
 import io.carbyne.api.Row;
-import io.carbyne.core.csv.BoundedTextParser;
-import io.carbyne.core.csv.MapKeys;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Value;
+import io.carbyne.format.vector.BoundedTextAppender;
 import io.carbyne.format.vector.ListVector;
+import io.carbyne.format.vector.MapKeys;
 import io.carbyne.format.vector.StructVector;
 import io.carbyne.format.vector.Vector;
 import java.util.Collection;
@@ -23,7 +23,7 @@ public final class CellWriter {
   private final Field field;
   private final String path;
   private final List<CellWriter> children;
-  private final @Nullable BoundedTextParser boundedText;
+  private final @Nullable BoundedTextAppender boundedText;
 
   public CellWriter(Field field) {
     this(field, field.name());
@@ -38,7 +38,7 @@ public final class CellWriter {
             .toList();
     Kind kind = field.type().kind();
     this.boundedText =
-        kind == Kind.CHAR || kind == Kind.VARCHAR ? new BoundedTextParser(field.type()) : null;
+        kind == Kind.CHAR || kind == Kind.VARCHAR ? new BoundedTextAppender(field.type()) : null;
   }
 
   public CellWriter child(int index) {

@@ -3,9 +3,9 @@ package io.carbyne.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.api.index.IndexProvider;
-import io.carbyne.core.csv.CsvOptions;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.core.testing.DocPage;
+import io.carbyne.load.csv.CsvOptions;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.carbyne.bench.kernels;
 
-import io.carbyne.core.csv.SourceFile;
+import io.carbyne.load.source.SourceFile;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 

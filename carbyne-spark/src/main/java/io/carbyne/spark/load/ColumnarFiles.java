@@ -1,12 +1,12 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.FieldUsage;
-import io.carbyne.core.csv.Spellings;
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.source.FieldUsage;
+import io.carbyne.load.value.ValueFormat;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
@@ -128,7 +128,7 @@ public final class ColumnarFiles {
    * its path is among those that may be absent.
    */
   Rows read(
-      Schema columns, Set<String> ignoredFields, Set<String> mayBeAbsent, Spellings spellings) {
+      Schema columns, Set<String> ignoredFields, Set<String> mayBeAbsent, ValueFormat spellings) {
     List<RDD<InternalRow>> parts = new ArrayList<>();
     FieldUsage usage = FieldUsage.leavingOut(folders.leftOut(columns, ignoredFields));
     for (Map.Entry<StructType, List<FileStatus>> alike : bySchema.entrySet()) {
@@ -173,7 +173,7 @@ public final class ColumnarFiles {
         .load(paths);
   }
 
-  private static Dataset<Row> convert(Dataset<Row> rows, Schema columns, Spellings spellings) {
+  private static Dataset<Row> convert(Dataset<Row> rows, Schema columns, ValueFormat spellings) {
     Column stored = functions.struct(functions.col("*"));
     List<Column> cells = new ArrayList<>();
     List<Column> faults = new ArrayList<>();

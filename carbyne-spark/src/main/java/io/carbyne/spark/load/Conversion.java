@@ -1,11 +1,11 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.Spellings;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Type;
+import io.carbyne.load.value.ValueFormat;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ import org.apache.spark.sql.types.StructType;
 record Conversion(Column value, Column failed) {
 
   /** The spellings are those of text that becomes another type. */
-  static Conversion of(Column given, DataType from, Field to, Spellings spellings) {
+  static Conversion of(Column given, DataType from, Field to, ValueFormat spellings) {
     Conversion conversion = convert(given, from, to, spellings);
     Column failed = conversion.failed.equalTo(true).eqNullSafe(true);
     return new Conversion(
@@ -64,7 +64,7 @@ record Conversion(Column value, Column failed) {
     return find(type, wanted).map(StructField::dataType).orElse(DataTypes.NullType);
   }
 
-  private static Conversion convert(Column given, DataType from, Field to, Spellings spellings) {
+  private static Conversion convert(Column given, DataType from, Field to, ValueFormat spellings) {
     List<Field> children = to.type().children();
     if (from instanceof NullType) {
       return new Conversion(
@@ -99,7 +99,7 @@ record Conversion(Column value, Column failed) {
     return atomic(given, from, to, spellings);
   }
 
-  private static Conversion atomic(Column given, DataType from, Field to, Spellings spellings) {
+  private static Conversion atomic(Column given, DataType from, Field to, ValueFormat spellings) {
     DataType type = SparkTypes.inQueries(to);
     // A cast takes a number for seconds since 1970, but files count in other units as often.
     boolean guessesUnit =
@@ -136,7 +136,7 @@ record Conversion(Column value, Column failed) {
   }
 
   private static Conversion struct(
-      Column given, StructType from, List<Field> fields, Spellings spellings) {
+      Column given, StructType from, List<Field> fields, ValueFormat spellings) {
     List<Column> values = new ArrayList<>();
     Column failed = functions.lit(false);
     for (Field field : fields) {

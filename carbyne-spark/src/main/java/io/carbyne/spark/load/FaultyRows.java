@@ -1,12 +1,12 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.BadRecord;
-import io.carbyne.core.csv.BadRecordWriter;
-import io.carbyne.core.csv.FieldUsage;
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.Rejects;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.load.BadRecords;
+import io.carbyne.load.Rejects;
+import io.carbyne.load.source.BadRecord;
+import io.carbyne.load.source.BadRecordWriter;
+import io.carbyne.load.source.FieldUsage;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;

@@ -1,15 +1,15 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.load.FixedColumns;
-import io.carbyne.core.load.LoadOptions;
-import io.carbyne.core.load.Rejects;
-import io.carbyne.core.load.TextTask;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.FixedColumns;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.Rejects;
+import io.carbyne.load.TextTask;
 import io.carbyne.spark.data.RowBatcher;
 import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.data.SparkTasks;

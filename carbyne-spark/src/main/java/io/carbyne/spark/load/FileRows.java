@@ -1,17 +1,19 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.CsvOptions;
-import io.carbyne.core.csv.CsvPlanner;
-import io.carbyne.core.csv.FieldUsage;
-import io.carbyne.core.csv.OptionValues;
-import io.carbyne.core.csv.SourceFile;
-import io.carbyne.core.csv.Spellings;
-import io.carbyne.core.csv.TextSplit;
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.LoadOptions;
-import io.carbyne.core.load.Rejects;
-import io.carbyne.core.load.TextTask;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.BadRecords;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.Rejects;
+import io.carbyne.load.TextTask;
+import io.carbyne.load.csv.CsvOptions;
+import io.carbyne.load.csv.CsvPlanner;
+import io.carbyne.load.json.JsonOptions;
+import io.carbyne.load.json.JsonSplit;
+import io.carbyne.load.source.FieldUsage;
+import io.carbyne.load.source.SourceFile;
+import io.carbyne.load.source.TextSplit;
+import io.carbyne.load.value.OptionValues;
+import io.carbyne.load.value.ValueFormat;
 import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.data.SparkTasks;
 import java.time.ZoneId;
@@ -96,7 +98,7 @@ public final class FileRows {
   JavaRDD<InternalRow> columnar(SourcePaths.Listing listing, LoadOptions chosen) {
     ColumnarFiles.Rows read =
         new ColumnarFiles(spark, listing, chosen.format())
-            .read(columns, ignoredFields(), mayBeAbsent, Spellings.parse(Map.of(), zone()));
+            .read(columns, ignoredFields(), mayBeAbsent, ValueFormat.parse(Map.of(), zone()));
     planned = read.fields();
     FaultyRows filter = new FaultyRows(columns.fields().size(), badRecords, counts);
     return read.rows().mapPartitionsWithIndex(filter::apply, false);

@@ -2,9 +2,9 @@ package io.carbyne.spark.load;
 
 import static org.apache.parquet.format.converter.ParquetMetadataConverter.SKIP_ROW_GROUPS;
 
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.load.LoadOptions;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;

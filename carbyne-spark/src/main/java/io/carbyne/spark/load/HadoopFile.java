@@ -1,9 +1,9 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.CsvErrors;
-import io.carbyne.core.csv.FolderValues;
-import io.carbyne.core.csv.SourceFile;
 import io.carbyne.hadoop.HadoopClient;
+import io.carbyne.load.source.SourceErrors;
+import io.carbyne.load.source.SourceFile;
+import io.carbyne.load.value.FolderValues;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,7 +92,7 @@ record HadoopFile(
     try (InputStream bytes = open(0)) {
       return bytes.read() < 0;
     } catch (IOException e) {
-      throw CsvErrors.unreadable(this, e);
+      throw SourceErrors.unreadable(this, e);
     }
   }
 

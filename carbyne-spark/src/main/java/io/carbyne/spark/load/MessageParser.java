@@ -2,11 +2,13 @@ package io.carbyne.spark.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.csv.CsvMessages;
-import io.carbyne.core.csv.CsvOptions;
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.csv.CsvMessages;
+import io.carbyne.load.csv.CsvOptions;
+import io.carbyne.load.json.JsonMessages;
+import io.carbyne.load.json.JsonOptions;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTypes;

@@ -1,10 +1,10 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.FieldParser;
-import io.carbyne.core.csv.Spellings;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.Vector;
+import io.carbyne.load.value.FieldParser;
+import io.carbyne.load.value.ValueFormat;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.List;
@@ -23,12 +23,12 @@ final class ParseText implements UDF1<@Nullable String, @Nullable Object> {
   private static final long serialVersionUID = 1;
 
   private final Field field;
-  private final Spellings spellings;
+  private final ValueFormat spellings;
 
   // Each task has its own copy of the function.
   private transient @Nullable Function<String, @Nullable Object> parser;
 
-  ParseText(Field field, Spellings spellings) {
+  ParseText(Field field, ValueFormat spellings) {
     this.field = field;
     this.spellings = spellings;
   }

@@ -2,9 +2,9 @@ package io.carbyne.spark.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbyne.core.csv.FolderValues;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.value.FolderValues;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.time.DateTimeException;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.load.Rejects;
+import io.carbyne.load.Rejects;
 import java.io.Serializable;
 import org.apache.spark.util.CollectionAccumulator;
 

@@ -1,11 +1,11 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.FieldUsage;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
+import io.carbyne.load.source.FieldUsage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,10 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.CsvOptions;
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.BadRecords;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.csv.CsvOptions;
+import io.carbyne.load.json.JsonOptions;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.table.Locations;
 import java.time.ZoneOffset;

@@ -1,13 +1,13 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.csv.BadRecord;
-import io.carbyne.core.csv.BadRecordAction;
-import io.carbyne.core.csv.BadRecordWriter;
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.BadRecords;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.source.BadRecord;
+import io.carbyne.load.source.BadRecordAction;
+import io.carbyne.load.source.BadRecordWriter;
 import io.carbyne.spark.table.Locations;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.load.BadRecords;
-import io.carbyne.core.load.FixedColumns;
-import io.carbyne.core.load.TextTask;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
+import io.carbyne.load.BadRecords;
+import io.carbyne.load.FixedColumns;
+import io.carbyne.load.TextTask;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.write.TaskWriters;

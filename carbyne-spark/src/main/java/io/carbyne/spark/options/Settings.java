@@ -1,9 +1,9 @@
 package io.carbyne.spark.options;
 
-import io.carbyne.core.load.LoadSettings;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.load.LoadSettings;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
 import java.util.List;

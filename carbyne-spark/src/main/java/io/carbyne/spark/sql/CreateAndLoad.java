@@ -1,11 +1,11 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.csv.OptionValues;
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.value.OptionValues;
 import io.carbyne.spark.load.ColumnarFiles;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;

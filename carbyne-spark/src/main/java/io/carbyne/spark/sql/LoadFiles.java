@@ -1,14 +1,14 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.load.FixedColumns;
-import io.carbyne.core.load.LoadOptions;
-import io.carbyne.core.load.LoadSettings;
-import io.carbyne.core.load.Rejects;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Overwrite;
 import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.load.FixedColumns;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.LoadSettings;
+import io.carbyne.load.Rejects;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.load.FileLoad;
 import io.carbyne.spark.options.WriteOptions;

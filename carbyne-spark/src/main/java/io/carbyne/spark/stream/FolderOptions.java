@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.csv.OptionValues;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.load.value.OptionValues;
 import io.carbyne.spark.data.Scala;
 import java.util.List;
 import java.util.Map;

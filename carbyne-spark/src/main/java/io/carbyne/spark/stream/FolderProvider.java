@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.LoadOptions;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;

@@ -1,10 +1,10 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.load.LoadOptions;
-import io.carbyne.core.load.LoadSettings;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.load.LoadOptions;
+import io.carbyne.load.LoadSettings;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.load.LoadOptions;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.SourceProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.LoadOptions;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.load.StreamedRecords;
 import io.carbyne.spark.table.SparkTable;

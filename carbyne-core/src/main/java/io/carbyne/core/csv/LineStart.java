@@ -1,9 +1,0 @@
-package io.carbyne.core.csv;
-
-/** What a line starts in the middle of. */
-enum LineStart {
-  NEW_RECORD,
-  IN_QUOTES,
-  /** An unquoted field, after an escaped line break. */
-  IN_FIELD
-}

@@ -1,0 +1,113 @@
+package io.carbyne.load.csv;
+
+import io.carbyne.load.value.OptionValues;
+import io.carbyne.load.value.ValueFormat;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** How a load's CSV files are written. */
+public final class CsvOptions implements Serializable {
+  public static final Set<String> NAMES =
+      Set.of(
+          "HEADER",
+          "FILEHEADER",
+          "DELIMITER",
+          "QUOTECHAR",
+          "ESCAPECHAR",
+          "COMMENTCHAR",
+          "MULTILINE",
+          "ENCODING",
+          "DATEFORMAT",
+          "TIMESTAMPFORMAT",
+          "DECIMAL_SEPARATOR",
+          "SERIALIZATION_NULL_FORMAT",
+          "IS_EMPTY_DATA_BAD_RECORD",
+          "BINARY_DECODER",
+          "SKIP_EMPTY_LINE",
+          "COMPLEX_DELIMITER_LEVEL_1",
+          "COMPLEX_DELIMITER_LEVEL_2",
+          "COMPLEX_DELIMITER_LEVEL_3",
+          "COMPLEX_DELIMITER_LEVEL_4");
+
+  private static final long serialVersionUID = 1;
+
+  private final boolean header;
+  private final List<String> fileHeader;
+  private final List<CsvDialect> syntaxes;
+  private final String encoding;
+  private final ValueFormat spellings;
+  private final Set<String> ignoredFields;
+
+  private CsvOptions(OptionValues values, ZoneId zone) {
+    header = values.flag("HEADER", !values.has("FILEHEADER"));
+    if (header && values.has("FILEHEADER")) {
+      throw values.refuse(
+          "HEADER", "FILEHEADER names the fields of files that have no header. Give only one.");
+    }
+    syntaxes = CsvDialect.candidates(values);
+    fileHeader = values.has("FILEHEADER") ? fieldNames(values, syntaxes.get(0)) : List.of();
+    encoding = values.encoding("ENCODING").name();
+    spellings = ValueFormat.parse(values, zone);
+    ignoredFields = values.ignoredFields();
+  }
+
+  /**
+   * Reads the options in {@link #NAMES} and IGNORE_FIELDS, and ignores any others.
+   *
+   * @param zone the zone of timestamps that name none
+   */
+  public static CsvOptions parse(Map<String, String> upperCaseOptions, ZoneId zone) {
+    return new CsvOptions(new OptionValues(upperCaseOptions), zone);
+  }
+
+  private static List<String> fieldNames(OptionValues values, CsvDialect syntax) {
+    String names = values.text("FILEHEADER", "");
+    if (names.isBlank()) {
+      throw values.refuse("FILEHEADER", "List the file's fields in order, with commas between.");
+    }
+    String separator = names.contains(",") ? "," : syntax.delimiter().text();
+    return List.of(names.split(Pattern.quote(separator), -1));
+  }
+
+  boolean header() {
+    return header;
+  }
+
+  /** Empty unless the option is given. */
+  List<String> fileHeader() {
+    return fileHeader;
+  }
+
+  /** One for each delimiter that a header may have. The first holds where there is no header. */
+  List<CsvDialect> syntaxes() {
+    return syntaxes;
+  }
+
+  /** Records of one field show no delimiter, so a comma that is the decimal point is not one. */
+  CsvDialect syntaxFor(int fieldCount, CsvDialect usual) {
+    if (fieldCount > 1 || spellings.decimalSeparator() != ',') {
+      return usual;
+    }
+    return syntaxes.stream()
+        .filter(s -> !s.delimiter().text().equals(","))
+        .findFirst()
+        .orElse(usual);
+  }
+
+  Charset encoding() {
+    return Charset.forName(encoding);
+  }
+
+  public Set<String> ignoredFields() {
+    return ignoredFields;
+  }
+
+  ValueFormat spellings() {
+    return spellings;
+  }
+}

@@ -1,0 +1,45 @@
+package io.carbyne.load.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A file that must end where it did when the load was planned, or its last line may be a part. */
+final class LengthCheckedInput extends InputStream {
+  private final SourceFile file;
+  private final InputStream input;
+  private long left;
+
+  private LengthCheckedInput(SourceFile file, long offset) throws IOException {
+    this.file = file;
+    left = file.length() - offset;
+    input = file.open(offset);
+  }
+
+  /** A compressed file's stored bytes are out of sight, but its codec notices a missing end. */
+  static InputStream open(SourceFile file, long offset) throws IOException {
+    return file.compressed() ? file.open(offset) : new LengthCheckedInput(file, offset);
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) throws IOException {
+    int count = input.read(into, offset, length);
+    if (count > left) {
+      throw SourceErrors.grown(file);
+    } else if (count < 0 && left > 0) {
+      throw SourceErrors.shrunk(file);
+    }
+    left -= Math.max(0, count);
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    input.close();
+  }
+}

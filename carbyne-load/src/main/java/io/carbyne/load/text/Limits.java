@@ -1,0 +1,13 @@
+package io.carbyne.load.text;
+
+/** The most that a load takes. The manual lists these. */
+public final class Limits {
+  public static final int RECORD_MEGABYTES = 64;
+  public static final int RECORD_BYTES = RECORD_MEGABYTES << 20;
+  public static final int PARTS_MEGABYTES = 64;
+  public static final int FIELDS = 20_000;
+  public static final int HEADER_LINES = 100;
+  public static final int NESTING_LEVELS = 4;
+
+  private Limits() {}
+}

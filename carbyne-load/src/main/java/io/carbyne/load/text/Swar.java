@@ -1,0 +1,37 @@
+package io.carbyne.load.text;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Eight bytes at a time. An array must have {@link #SLACK} bytes past the last one searched. */
+public final class Swar {
+  public static final int SLACK = 16;
+  static final long HIGH_BITS = 0x8080808080808080L;
+
+  private static final long LOW_BITS = 0x0101010101010101L;
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Swar() {}
+
+  static long at(byte[] bytes, int offset) {
+    return (long) LONGS.get(bytes, offset);
+  }
+
+  public static long repeat(int value) {
+    return (value & 0xFF) * LOW_BITS;
+  }
+
+  /** The high bit of each byte in which the words agree. */
+  static long matches(long word, long pattern) {
+    long difference = word ^ pattern;
+    return ~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS;
+  }
+
+  /** Cheaper than {@link #matches}, but only the lowest bit that is set can be trusted. */
+  static long firstMatch(long word, long pattern) {
+    long difference = word ^ pattern;
+    return (difference - LOW_BITS) & ~difference & HIGH_BITS;
+  }
+}
