@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.carbyne.core.log.StreamMark;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -16,12 +17,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.Trigger;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stream of files takes what a load of its folder would, and each file once. */
 class FolderStreamTest {
@@ -253,5 +258,68 @@ class FolderStreamTest {
     drain();
     write("csv/day=2/a.csv", "2;\"c\\\"d\"\n");
     assertThat(drain()).containsExactlyInAnyOrder("1|a\"b|1", "2|c\"d|2");
+  }
+
+  @Test
+  void aRenamedOrMovedFileIsReadOnce() throws IOException {
+    create("id int", "csv", "");
+    write("sub/a.csv", "id\n1\n");
+    Path unfinished = write("b.csv.tmp", "id\n2\n");
+    Path first = write("day=1/c.csv", "id\n3\n");
+    assertThat(drain()).containsExactlyInAnyOrder("1", "3");
+
+    Files.move(unfinished, folder.resolve("b.csv"));
+    Files.move(folder.resolve("sub"), Files.createDirectory(folder.resolve("done")).resolve("sub"));
+    Files.setLastModifiedTime(write("day=2/c.csv", "id\n4\n"), Files.getLastModifiedTime(first));
+    Files.delete(first);
+    assertThat(drain()).containsExactlyInAnyOrder("1", "2", "3", "4");
+  }
+
+  @Test
+  void whatSparksReadersWouldIgnoreIsRefused() throws IOException {
+    create("id int, name string", "text", ", 'wholetxt'='true'");
+    assertThatThrownBy(this::run).hasMessageContaining("Did you mean 'wholetext'");
+    source("id int, name string", "xml", folder, ", 'rowTag'='x', 'bad_records_action'='ignore'");
+    assertThatThrownBy(this::run).hasMessageContaining("does not apply");
+
+    source("id int, name string", "xml", folder, ", 'rowTag'='x'");
+    String stream = "CREATE STREAM s ON TABLE s_sink AS SELECT ";
+    assertThatThrownBy(() -> spark.sql(stream + "* FROM s_source WITH ('a'='b')"))
+        .hasMessageContaining("TBLPROPERTIES");
+    assertThatThrownBy(() -> spark.sql(stream + "name, id FROM s_source"))
+        .hasMessageContaining("another order");
+    write("1.xml", "<r><x><id>1</id><name>a</name></x></r>");
+    Path misspelt = write("2.xml", "<r><x><id>2</id><nmae>b</nmae></x></r>");
+    assertThat(run()).contains("FAILED", "2.xml", "nmae");
+    Files.delete(misspelt);
+    assertThat(drain()).containsExactly("1|a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "text"})
+  void eachLoadAndSourceReadsItsOwnEndpoint(String format) throws IOException {
+    for (String who : List.of("a", "b")) {
+      spark
+          .sql("SELECT '%s' AS value".formatted(who))
+          .write()
+          .format(format)
+          .save(folder + "/" + who + "/files");
+    }
+    String mount = "fs.viewfs.mounttable.%s.link./d".formatted(format);
+    String path = "viewfs://%s/d/files".formatted(format);
+    spark.sql("CREATE TABLE s_sink (value string) USING carbyne");
+    spark.sql(
+        "CREATE TABLE s_source (value string) TBLPROPERTIES ('streaming'='source', 'format'='%s', 'path'='%s', '%s'='file://%s/a')"
+            .formatted(format, path, mount, folder));
+    assertThat(drain()).containsExactly("a");
+    // Hadoop's cache would answer if the stream had left its mount there.
+    assertThatThrownBy(() -> FileSystem.get(URI.create(path), new Configuration()))
+        .isInstanceOf(IOException.class);
+
+    if (!format.equals("text")) {
+      spark.conf().set(mount, "file://" + folder + "/b");
+      spark.sql("LOAD DATA INPATH '%s' INTO TABLE s_sink".formatted(path));
+      assertThat(rows(spark, "SELECT * FROM s_sink")).containsExactlyInAnyOrder("a", "b");
+    }
   }
 }

@@ -7,6 +7,7 @@ import io.carbyne.format.type.Schema;
 import io.carbyne.load.LoadOptions;
 import io.carbyne.load.source.FieldUsage;
 import io.carbyne.load.value.ValueFormat;
+import io.carbyne.hadoop.BorrowedFileSystem;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
@@ -170,6 +171,10 @@ public final class ColumnarFiles {
         .schema(schema)
         .option("ignoreCorruptFiles", false)
         .option("ignoreMissingFiles", false)
+        .options(
+            BorrowedFileSystem.settingsFor(
+                files.stream().map(FileStatus::getPath).toList(),
+                spark.sessionState().newHadoopConf()))
         .load(paths);
   }
 

@@ -5,6 +5,7 @@ import static org.apache.parquet.format.converter.ParquetMetadataConverter.SKIP_
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.load.LoadOptions;
+import io.carbyne.hadoop.BorrowedFileSystem;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
@@ -44,7 +45,7 @@ final class FileSchemas {
 
   static StructType read(HadoopFile file, LoadOptions.Format format) {
     Path path = new Path(file.uri());
-    Configuration hadoop = file.settings().value().value();
+    Configuration hadoop = BorrowedFileSystem.configured(path, file.settings().value().value());
     try {
       return (format == LoadOptions.Format.ORC ? orc(path, hadoop) : parquet(path, hadoop))
           .asNullable();

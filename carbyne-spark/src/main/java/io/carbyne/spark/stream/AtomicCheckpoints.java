@@ -1,6 +1,8 @@
 package io.carbyne.spark.stream;
 
 import io.carbyne.format.storage.Storage;
+import io.carbyne.hadoop.BorrowedFileSystem;
+import io.carbyne.hadoop.HadoopClient;
 import io.carbyne.spark.table.Locations;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
@@ -26,9 +29,18 @@ public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManage
   /** Executors make these too, for a stream's state, and have no session to ask. */
   private final Configuration settings;
 
-  public AtomicCheckpoints(Path path, Configuration settings) {
-    super(path, settings);
+  private final HadoopClient client;
+
+  public AtomicCheckpoints(Path path, Configuration settings) throws IOException {
+    // Spark's constructor would otherwise put a client with these settings in Hadoop's cache.
+    super(path, BorrowedFileSystem.configured(path, settings));
     this.settings = settings;
+    this.client = HadoopClient.of(path, settings);
+  }
+
+  @Override
+  public FileSystem fs() {
+    return client.files();
   }
 
   @Override

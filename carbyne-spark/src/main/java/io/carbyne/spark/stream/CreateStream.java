@@ -17,6 +17,7 @@ import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -149,12 +150,33 @@ public record CreateStream(
                   return TableName.find(spark, Scala.list(named.multipartIdentifier()))
                       .filter(table -> table.definition().isSource())
                       .<LogicalPlan>map(
-                          table ->
-                              SubqueryAlias$.MODULE$.apply(
-                                  named.multipartIdentifier(),
-                                  opener.apply(table).queryExecution().analyzed()))
+                          table -> {
+                            refuseOptions(named, table);
+                            return SubqueryAlias$.MODULE$.apply(
+                                named.multipartIdentifier(),
+                                opener.apply(table).queryExecution().analyzed());
+                          })
                       .orElse(plan);
                 }));
+  }
+
+  private static void refuseOptions(UnresolvedRelation named, SparkTable source) {
+    if (!named.options().isEmpty()) {
+      throw CarbyneException.invalid(
+          "The source %s takes no options in a query. Remove WITH (...), and give them in the source's TBLPROPERTIES.",
+          source.name());
+    }
+  }
+
+  private static void refuseOtherOrder(List<String> given, SparkTable target) {
+    List<String> names = target.definition().schema().fields().stream().map(Field::name).toList();
+    List<String> ofTable = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    List<String> ofQuery = given.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    if (!ofQuery.equals(ofTable) && ofQuery.containsAll(ofTable)) {
+      throw CarbyneException.invalid(
+          "The query gives the columns of %s in another order, %s. They go by position, so their values would be swapped. Select them as %s.",
+          target.name(), given, names);
+    }
   }
 
   /** Columns go by position, as in an INSERT. A misfit shows now, and not with the first batch. */
@@ -165,6 +187,7 @@ public record CreateStream(
           "The query gives %s columns, and %s has %s. Make them as many.",
           rows.columns().length, target.name(), columns.size());
     }
+    refuseOtherOrder(List.of(rows.columns()), target);
     LogicalPlan cast = CastText.cast(rows.queryExecution().analyzed(), columns);
     Dataset<Row> named =
         Dataset$.MODULE$

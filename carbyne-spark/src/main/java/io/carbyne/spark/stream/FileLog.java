@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -53,6 +54,11 @@ final class FileLog {
   /** The entry of a file that a batch has read or is yet to read. */
   Optional<FileEntry> find(Path file) {
     return Optional.ofNullable(taken.get(key(file))).filter(entry -> entry.timestamp() != UNREAD);
+  }
+
+  /** The entries that have one of these time stamps. */
+  Stream<FileEntry> stampedAt(Set<Long> times) {
+    return taken.values().stream().filter(entry -> times.contains(entry.timestamp()));
   }
 
   Optional<String> lastFile() {

@@ -3,11 +3,11 @@ package io.carbyne.spark.stream;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.hadoop.HadoopClient;
-import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.load.SourcePaths;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,8 +18,9 @@ import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.streaming.runtime.MetadataLogFileIndex;
 import org.apache.spark.sql.execution.streaming.sinks.FileStreamSink;
+import org.apache.spark.sql.execution.streaming.sinks.FileStreamSinkLog;
+import org.apache.spark.sql.execution.streaming.sinks.SinkFileStatus;
 import scala.Option;
 
 /** Lists a source's folder as a load would, but for the files that a stream must not take. */
@@ -27,6 +28,18 @@ final class FolderListing {
   /** BAD_RECORD_PATH may lie inside the folder, and the stream would read its own rejects. */
   private static final Predicate<String> REDIRECTED =
       Pattern.compile("bad-records-[0-9a-f-]{36}[0-9-]*\\.csv").asMatchPredicate();
+
+  /** Programs write a file under such a name, and rename it when it is whole. */
+  private static final List<String> UNFINISHED =
+      List.of(
+          ".tmp",
+          ".temp",
+          ".part",
+          ".partial",
+          ".filepart",
+          ".crdownload",
+          ".download",
+          ".inprogress");
 
   private final SparkSession spark;
   private final Configuration hadoop;
@@ -90,10 +103,22 @@ final class FolderListing {
     return new SourcePaths.Listing(
         all.files().stream()
             .filter(file -> file.getLen() > 0 && names.accept(file.getPath()))
+            .filter(file -> !isUnfinished(file.getPath()))
             .filter(file -> !REDIRECTED.test(file.getPath().getName()))
             .filter(file -> options.readsSubfolders() || !isInSubfolder(file.getPath()))
             .toList(),
         all.depth());
+  }
+
+  /** A source that asks for such a suffix, as with {@code *.part}, gets those files. */
+  private boolean isUnfinished(Path file) {
+    String name = file.getName().toLowerCase(Locale.ROOT);
+    return UNFINISHED.stream().anyMatch(suffix -> name.endsWith(suffix) && !asksFor(suffix));
+  }
+
+  private boolean asksFor(String suffix) {
+    return Stream.of(options.namePattern(), isGlob() ? root.getName() : "")
+        .anyMatch(pattern -> pattern.toLowerCase(Locale.ROOT).endsWith(suffix));
   }
 
   /** A partition, such as {@code day=1}, does not count as one. */
@@ -105,15 +130,30 @@ final class FolderListing {
 
   /** A load refuses such a folder. A stream can follow its log, since a sink only adds files. */
   private boolean isFileSink() {
-    return !isGlob()
-        && FileStreamSink.hasMetadata(
-            Scala.seq(List.of(root.toString())), hadoop, spark.sessionState().conf());
+    try {
+      return !isGlob()
+          && client.files().getFileStatus(root).isDirectory()
+          && client.files().exists(sinkLog());
+    } catch (FileNotFoundException e) {
+      return false;
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
+  private Path sinkLog() {
+    return new Path(root, FileStreamSink.metadataDir());
+  }
+
+  /** Spark opens the log with the session's {@link AtomicCheckpoints}, and so with our client. */
   private List<FileStatus> committedBySink() {
-    return Scala.list(
-        new MetadataLogFileIndex(spark, root, Scala.map(Map.<String, String>of()), Option.empty())
-            .allFiles());
+    FileStreamSinkLog log =
+        new FileStreamSinkLog(
+            FileStreamSinkLog.VERSION(), spark, sinkLog().toString(), Option.empty());
+    return Stream.of(log.allFiles())
+        .filter(file -> !file.isDir())
+        .map(SinkFileStatus::toFileStatus)
+        .toList();
   }
 
   private CarbyneException failure(IOException cause) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -106,7 +105,7 @@ public final class FolderProvider implements StreamSourceProvider {
 
     FolderSource.BatchReading reading() {
       if (!RecordOptions.isLoadFormat(format)) {
-        return (files, folder, batchId) -> readBySpark(files);
+        return new SparkReading(spark, format, schema(), options);
       }
       boolean isAdoptedCsv = adoptedAt > 0 && format.equals("csv");
       LoadOptions load = RecordOptions.ofFiles(spark, format, options.reading(), isAdoptedCsv);
@@ -123,27 +122,6 @@ public final class FolderProvider implements StreamSourceProvider {
           reader.logNote(source);
         }
       };
-    }
-
-    /** For a format that no load reads, such as text or Avro. */
-    private Dataset<Row> readBySpark(List<FileStatus> files) {
-      DataFrameReader reader =
-          spark
-              .read()
-              .format(format)
-              .schema(schema())
-              // By default, Spark's parser of XML would make nulls of a record that does not fit.
-              .option("mode", "FAILFAST")
-              .options(options.reading())
-              .option("__globPaths__", false);
-      FolderListing folder = new FolderListing(spark, options);
-      if (!folder.isGlob()) {
-        // Folders such as day=1 below it then supply columns, which Spark puts last.
-        reader = reader.option("basePath", folder.root().toString());
-      }
-      return reader
-          .load(files.stream().map(file -> file.getPath().toString()).toArray(String[]::new))
-          .to(schema());
     }
   }
 }

@@ -2,6 +2,7 @@ package io.carbyne.spark.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbyne.hadoop.BorrowedFileSystem;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.load.SourcePaths;
 import io.carbyne.spark.table.Locations;
@@ -82,7 +83,9 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
     this.options = options;
     this.reading = reading;
     this.folder = new FolderListing(spark, options);
-    this.log = new FileLog(spark, logFolder, options.ofSpark().fileNameOnly());
+    // The checkpoint lies with the table, so the source's own endpoint and keys must not reach it.
+    SparkSession ofStream = SparkSession.active();
+    this.log = new FileLog(ofStream, logFolder, options.ofSpark().fileNameOnly());
     this.newFiles = new NewFiles(folder, options, log, adoptedAt);
     this.cleaner =
         Scala.optional(
@@ -90,7 +93,8 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
                 folder.fileSystem(),
                 folder.root(),
                 options.ofSpark(),
-                spark.sessionState().newHadoopConf()));
+                BorrowedFileSystem.configured(
+                    folder.root(), spark.sessionState().newHadoopConf())));
     this.id = UUID.nameUUIDFromBytes(logFolder.getBytes(UTF_8)).toString();
 
     // Spark gives each source the folder sources/<its number> of the checkpoint.
@@ -98,7 +102,7 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
     int number = Integer.parseInt(own.getName());
     Checkpoint checkpoint =
         new Checkpoint(
-            Locations.open(own.getParent().getParent(), spark.sessionState()::newHadoopConf));
+            Locations.open(own.getParent().getParent(), ofStream.sessionState()::newHadoopConf));
     this.finished = FileLog.positionIn(checkpoint.finishedOffsets(), number);
     this.inTable = FileLog.positionIn(checkpoint.offsetsOf(lastBatchInTable), number);
     this.cleaned = Math.max(-1, finished - 1);

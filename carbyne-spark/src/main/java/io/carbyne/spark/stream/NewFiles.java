@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -40,11 +41,13 @@ final class NewFiles {
 
   /** Those of a listing that are new and no longer grow, in the order in which to read them. */
   List<FileStatus> in(List<FileStatus> listed) {
-    Set<Path> present = listed.stream().map(FileStatus::getPath).collect(Collectors.toSet());
+    List<FileStatus> unknown =
+        listed.stream().filter(file -> log.find(file.getPath()).isEmpty()).toList();
+    Map<Long, List<Path>> vanished = unknown.isEmpty() ? Map.of() : vanished(listed, unknown);
     long newest = listed.stream().mapToLong(FileStatus::getModificationTime).max().orElse(0);
     List<FileStatus> fresh =
-        listed.stream()
-            .filter(file -> log.find(file.getPath()).isEmpty() && !wasMovedDown(file, present))
+        unknown.stream()
+            .filter(file -> !wasMoved(file, vanished))
             .filter(file -> newest - file.getModificationTime() <= options.maxAgeMillis())
             .toList();
     Set<Version> versions = fresh.stream().map(Version::of).collect(Collectors.toSet());
@@ -63,14 +66,45 @@ final class NewFiles {
         .toList();
   }
 
-  /** Whether it was read in a folder above, and then put away in one such as {@code done}. */
-  private boolean wasMovedDown(FileStatus file, Set<Path> present) {
-    String name = file.getPath().getName();
-    return Stream.iterate(file.getPath().getParent().getParent(), Objects::nonNull, Path::getParent)
-        .map(above -> new Path(above, new Path(null, null, "./" + name)))
-        .filter(before -> !present.contains(before))
-        .flatMap(before -> log.find(before).stream())
-        .anyMatch(entry -> entry.timestamp() == file.getModificationTime());
+  /** The files that were taken and are no longer in their places, by their time stamps. */
+  private Map<Long, List<Path>> vanished(List<FileStatus> listed, List<FileStatus> unknown) {
+    Set<Path> present = listed.stream().map(FileStatus::getPath).collect(Collectors.toSet());
+    Set<Long> times =
+        unknown.stream().map(FileStatus::getModificationTime).collect(Collectors.toSet());
+    return log.stampedAt(times)
+        .filter(entry -> !present.contains(FileLog.pathOf(entry)))
+        .collect(
+            Collectors.groupingBy(
+                entry -> entry.timestamp(),
+                Collectors.mapping(FileLog::pathOf, Collectors.toList())));
+  }
+
+  /** Whether it was read in another folder, and then put away in one such as {@code done}. */
+  private boolean wasMoved(FileStatus file, Map<Long, List<Path>> vanished) {
+    // One that was already waiting for its batch is new, whatever has vanished since.
+    return !settled.contains(Version.of(file))
+        && vanished.getOrDefault(file.getModificationTime(), List.of()).stream()
+            .anyMatch(before -> mayBeSame(before, file.getPath()));
+  }
+
+  /** An export often gives files of one name and one time stamp in many folders. */
+  private boolean mayBeSame(Path before, Path now) {
+    if (!before.getName().equals(now.getName())) {
+      return false;
+    }
+    boolean movedDown =
+        Stream.iterate(now.getParent(), Objects::nonNull, Path::getParent)
+            .anyMatch(before.getParent()::equals);
+    // When the stream itself removes files, one that has vanished is no sign of a move.
+    return movedDown
+        || (!options.cleansUp() && partitionsOf(before).containsAll(partitionsOf(now)));
+  }
+
+  private static List<String> partitionsOf(Path file) {
+    return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+        .map(Path::getName)
+        .filter(name -> name.contains("="))
+        .toList();
   }
 
   /**

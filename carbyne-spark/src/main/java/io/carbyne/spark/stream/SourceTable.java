@@ -76,8 +76,16 @@ final class SourceTable {
     } else if (!properties.containsKey(RECORD_FORMAT)
         && !format.equals("kafka")
         && !format.equals("socket")) {
-      // Such a source has read its own records, and leaves none that could be bad.
+      // Such a source reads its own records, so the stream's options are for its other sources.
       BAD_RECORD_OPTIONS.forEach(properties::remove);
+      Map<String, String> own = SourceProperties.of(table.definition().properties());
+      for (String option : BAD_RECORD_OPTIONS) {
+        if (own.containsKey(option)) {
+          throw CarbyneException.invalid(
+              "%s does not apply to the format %s, whose records Spark parses. Remove it from the source %s.",
+              option, format, table.name());
+        }
+      }
       return isOfFiles()
           ? files(SparkTypes.of(columns))
           : new Opened(reader().schema(SparkTypes.inQueries(columns)).load(), otherOrigin());
