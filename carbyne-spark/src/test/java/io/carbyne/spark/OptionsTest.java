@@ -1,6 +1,7 @@
 package io.carbyne.spark;
 
 import static io.carbyne.spark.testing.TestSpark.rows;
+import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -340,5 +341,27 @@ class OptionsTest {
     assertThatThrownBy(() -> spark.sql("ALTER TABLE t SET TBLPROPERTIES ('%s'='1')".formatted(key)))
         .hasMessageContainingAll(key, advice);
     spark.sql("ALTER TABLE t UNSET TBLPROPERTIES IF EXISTS ('%s')".formatted(key));
+  }
+
+  @Test
+  void theSessionsDynamicModeHoldsForSaveAsTableButNotForAReplace() {
+    spark.conf().set("spark.sql.sources.partitionOverwriteMode", "dynamic");
+    write(Way.SAVE_AS_TABLE, values("('a', 9)"), "overwrite");
+    assertRows("a|9", "b|2", "c|3");
+    values("('a', 8)").writeTo("t").using("carbyne").partitionedBy(col("d")).createOrReplace();
+    assertRows("a|8");
+    spark.sql("CREATE OR REPLACE TABLE t USING carbyne AS SELECT 'b' AS d, 7 AS n");
+    assertRows("b|7");
+    write(Way.SAVE_AS_TABLE, spark.sql("SELECT 6 AS other"), "overwrite");
+    assertRows("6");
+  }
+
+  @Test
+  void propertiesThatDescribeFilesOrASourceAreRefused() {
+    assertThatThrownBy(
+            () -> spark.sql("ALTER TABLE t SET TBLPROPERTIES ('skip.header.line.count'='1')"))
+        .hasMessageContaining("LOAD DATA");
+    assertThatThrownBy(() -> spark.sql("ALTER TABLE t SET TBLPROPERTIES ('source.path'='x')"))
+        .hasMessageContaining("stream's source");
   }
 }

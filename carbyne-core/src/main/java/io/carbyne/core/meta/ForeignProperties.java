@@ -35,6 +35,9 @@ final class ForeignProperties {
               "delta\\.enableChangeDataFeed",
               "Remove it: the function table_changes reads every table's changes."),
           new Rule("(write\\.)?(parquet|orc)\\.bloom.*", "Use CREATE INDEX ... AS 'bloomfilter'."),
+          new Rule(
+              "skip\\.(header|footer)\\.line\\.count|serialization\\.(null\\.format|encoding)",
+              "Describe the files in the OPTIONS of LOAD DATA, which finds a header by itself."),
           new Rule("write\\.distribution-mode", "Use SORT_COLUMNS and SORT_SCOPE."),
           new Rule(
               "(fs|dfs|hadoop|spark)\\..*",

@@ -8,6 +8,7 @@ import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +115,12 @@ public record TableDefinition(
 
   public TableDefinition withProperties(Map<String, String> values) {
     TableDefinition result = this;
-    for (Map.Entry<String, String> entry : values.entrySet()) {
+    List<Map.Entry<String, String>> entries = new ArrayList<>(values.entrySet());
+    // STREAMING goes first, since it decides which other keys the table takes.
+    entries.sort(
+        Comparator.comparing(
+            entry -> !entry.getKey().strip().equalsIgnoreCase(SourceProperties.STREAMING)));
+    for (Map.Entry<String, String> entry : entries) {
       result = result.withProperty(entry.getKey(), entry.getValue());
     }
     return result;
@@ -127,6 +133,11 @@ public record TableDefinition(
       return this;
     } else if (value != null) {
       ForeignProperties.refuse(canonical);
+      if (!isSource() && canonical.startsWith(SourceProperties.PREFIX)) {
+        throw CarbyneException.invalid(
+            "%s describes a stream's source, and this table is none. Create a source with 'streaming'='source', or give a property of your own another prefix.",
+            key);
+      }
     }
     return canonical.equals(TableProperties.SORT_COLUMNS)
         ? new TableDefinition(

@@ -73,6 +73,11 @@ public final class WriteOptions {
     return overwriteMode().equals(Optional.of(OverwriteMode.DYNAMIC));
   }
 
+  /** Whether no option says what an overwrite replaces. */
+  public boolean leavesModeToSession() {
+    return overwriteMode().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema();
+  }
+
   /** Whether the user asked for an overwrite to clear partitions that it does not write. */
   public boolean isStatic() {
     String key = SQLConf.PARTITION_OVERWRITE_MODE().key();

@@ -2,6 +2,7 @@ package io.carbyne.spark.rules;
 
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.WriteOptions;
+import io.carbyne.spark.sql.SaveAsTableName;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.table.Definitions;
 import io.carbyne.spark.table.SparkTable;
@@ -15,18 +16,28 @@ import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * {@code saveAsTable} in the mode overwrite asks for a new table in the old one's place. With an
- * option that keeps some rows or columns, it becomes an overwrite of the table that is there.
+ * option or a setting that keeps some rows or columns, it becomes an overwrite of the table that is
+ * there.
  */
 public final class PartialOverwrites {
   private PartialOverwrites() {}
 
   public static LogicalPlan rewrite(SparkSession spark, LogicalPlan plan) {
     if (!(plan instanceof ReplaceTableAsSelect replace)
-        || replace.writeOptions().isEmpty()
         || replace.tableSpec().provider().exists(format -> !SparkTable.isFormat(format))) {
+      return plan;
+    }
+    boolean sessionIsDynamic =
+        CreateTables.nameOf(replace.name()).filter(SaveAsTableName::is).isPresent()
+            && spark
+                .conf()
+                .get(SQLConf.PARTITION_OVERWRITE_MODE().key())
+                .equalsIgnoreCase("dynamic");
+    if (replace.writeOptions().isEmpty() && !sessionIsDynamic) {
       return plan;
     }
     DataSourceV2Relation target =
@@ -37,7 +48,13 @@ public final class PartialOverwrites {
       return plan;
     }
     WriteOptions options = new WriteOptions(Scala.map(replace.writeOptions()));
-    if (!options.keepsTable()) {
+    SparkTable table = (SparkTable) target.table();
+    boolean dynamic =
+        options.isDynamic()
+            || (sessionIsDynamic
+                && options.leavesModeToSession()
+                && !table.definition().partitioning().isEmpty());
+    if (!dynamic && !options.keepsTable()) {
       return plan;
     }
     Definitions.checkDescribes(
@@ -46,8 +63,8 @@ public final class PartialOverwrites {
             .withPartitions(Scala.list(replace.partitioning()).toArray(Transform[]::new))
             .withProperties(Scala.map(replace.tableSpec().properties()))
             .build(),
-        ((SparkTable) target.table()).source().table());
-    return options.isDynamic()
+        table.source().table());
+    return dynamic
         ? OverwritePartitionsDynamic.byName(target, replace.query(), replace.writeOptions())
         : OverwriteByExpression.byName(
             target, replace.query(), Literal.TrueLiteral(), replace.writeOptions());

@@ -116,8 +116,11 @@ public final class CarbyneParser implements ParserInterface {
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     beforeUse.run();
-    return Scala.seq(
-        InsertIntoCatalog.route(spark, Scala.list(next.parseMultipartIdentifier(sql))));
+    List<String> parts = Scala.list(next.parseMultipartIdentifier(sql));
+    if (InsertIntoCatalog.isCalledByWriter("saveAsTable")) {
+      SaveAsTableName.remember(parts);
+    }
+    return Scala.seq(InsertIntoCatalog.route(spark, parts));
   }
 
   @Override

@@ -30,7 +30,7 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
 
   /** The name as it was parsed, unless {@code insertInto} has parsed that of a Carbyne table. */
   static List<String> route(SparkSession spark, List<String> parts) {
-    if (!isCalledByInsertInto() || TableName.find(spark, parts).isEmpty()) {
+    if (!isCalledByWriter("insertInto") || TableName.find(spark, parts).isEmpty()) {
       return parts;
     }
     TableName name = TableName.resolve(spark, parts);
@@ -45,7 +45,8 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
     return CachedTables.nameOf(NAME, name.identifier());
   }
 
-  private static boolean isCalledByInsertInto() {
+  /** Whether the name that is being parsed was given to this method of {@code DataFrameWriter}. */
+  static boolean isCalledByWriter(String method) {
     return StackWalker.getInstance()
         .walk(
             frames ->
@@ -59,7 +60,7 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
                     .filter(
                         frame ->
                             frame.getClassName().equals(DataFrameWriter.class.getName())
-                                && frame.getMethodName().startsWith("insertInto"))
+                                && frame.getMethodName().startsWith(method))
                     .isPresent());
   }
 
