@@ -247,4 +247,38 @@ class WholeStatementTest {
         .hasMessageContaining("Delta");
     assertThat(TestSpark.files(delta)).isEqualTo(before);
   }
+
+  @Test
+  void noTableIsCreatedOverPlainDataFiles() throws IOException {
+    Path place = TestSpark.warehouse().resolve("forgotten");
+    spark.range(1).write().parquet(place.toString());
+    Path days = TestSpark.warehouse().resolve("days");
+    spark.sql("SELECT 1 AS id, 2 AS day").write().partitionBy("day").parquet(days.toString());
+    assertThatThrownBy(() -> spark.sql("CREATE TABLE forgotten (id long) USING carbyne"))
+        .hasMessageContainingAll("USING parquet", "CREATE_TABLE");
+    assertThatThrownBy(
+            () -> spark.sql("CREATE TABLE t (id int) USING carbyne LOCATION '" + days + "'"))
+        .hasMessageContaining("day=2");
+    assertThatThrownBy(
+            () -> spark.range(1).write().format("carbyne").mode("append").save(place.toString()))
+        .hasMessageContaining("USING parquet");
+
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT 1 AS id");
+    Files.writeString(TestSpark.warehouse().resolve("t/notes.txt"), "mine");
+    spark.sql("DROP TABLE t");
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT 2 AS id");
+    assertThat(rows(spark, "SELECT * FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void compactingUpdatedRowsWithAnotherLoadKeepsThemFromDeletionById() {
+    TestSpark.run(
+        spark,
+        "CREATE TABLE t USING carbyne AS SELECT /*+ COALESCE(1) */ * FROM VALUES (1), (2) AS v(n)",
+        "UPDATE t SET n = 3 WHERE n = 1",
+        "INSERT INTO t VALUES (4)",
+        "ALTER TABLE t COMPACT 'CUSTOM' WHERE SEGMENT.ID IN (1, 2)");
+    assertThatThrownBy(() -> spark.sql("DELETE FROM TABLE t WHERE SEGMENT.ID IN (1.1)"))
+        .hasMessageContaining("RESTORE");
+  }
 }

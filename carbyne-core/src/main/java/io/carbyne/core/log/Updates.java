@@ -21,8 +21,13 @@ public record Updates(boolean holdsUpdates, long movedRows) {
         table.liveSegments().stream()
             .anyMatch(other -> other.updates().holdsUpdates && !ids.contains(other.id()));
     boolean gathersUpdates = sources.stream().anyMatch(source -> source.updates().holdsUpdates);
+    // Updated rows that are back with the loads they came from are those loads' rows again.
+    boolean rejoinsLoads =
+        sources.stream().map(Segment::updates).anyMatch(it -> !it.holdsUpdates && it.movedRows > 0)
+            && table.liveSegments().stream()
+                .noneMatch(other -> other.updates().movedRows > 0 && !ids.contains(other.id()));
     return new Updates(
-        sources.stream().allMatch(source -> source.updates().holdsUpdates),
+        gathersUpdates && !rejoinsLoads,
         gathersUpdates && !updatesElsewhere
             ? 0
             : sources.stream().mapToLong(source -> source.updates().movedRows).sum());

@@ -47,11 +47,16 @@ public final class ForeignTables {
     }
   }
 
+  /** The names of data files, with those that Spark and Hive give files of any format. */
+  private static final Pattern DATA_FILE =
+      Pattern.compile(
+          "(?i).*\\.(parquet|parq|orc|avro|csv|tsv|jsonl?|ndjson)(\\.\\w+)?|part-.*\\d.*|\\d{6}_\\d+.*");
+
   private ForeignTables() {}
 
   /**
-   * Fails if a path is such a table, lies inside one, or holds one at any depth. The path need not
-   * exist. Every folder below it is listed.
+   * Fails if a path is such a table, lies inside one, or holds one at any depth, and if it holds
+   * plain data files. The path need not exist. Every folder below it is listed.
    */
   public static void refuse(Path path, Configuration hadoop) {
     try {
@@ -61,6 +66,7 @@ public final class ForeignTables {
       try {
         refuseAbove(files, List.of(whole), new HashSet<>());
         refuseBelow(files, whole);
+        refuseDataFiles(files, whole);
       } finally {
         Reference.reachabilityFence(client);
       }
@@ -119,6 +125,31 @@ public final class ForeignTables {
     for (FileStatus entry : entries) {
       if (entry.isDirectory()) {
         refuseBelow(files, entry.getPath());
+      }
+    }
+  }
+
+  /** A table made over them would seem to have lost their rows. Other files do no harm. */
+  private static void refuseDataFiles(FileSystem files, Path folder) throws IOException {
+    FileStatus[] entries;
+    try {
+      entries = files.listStatus(folder);
+    } catch (FileNotFoundException e) {
+      return;
+    }
+    for (FileStatus entry : entries) {
+      String name = entry.getPath().getName();
+      boolean isData =
+          entry.isDirectory()
+              ? name.indexOf('=') > 0
+              : !name.startsWith("_") && DATA_FILE.matcher(name).matches();
+      if (isData && !name.startsWith(".")) {
+        throw CarbyneException.invalid(
+            "%s holds data that is not Carbyne's, such as %s, and a new table there would have none"
+                + " of its rows. To query the files where they are, create the table USING parquet,"
+                + " or their format, with this LOCATION. To copy them into a table in another"
+                + " folder, use LOAD DATA ... OPTIONS ('CREATE_TABLE'='true'). Or move them away.",
+            folder, name);
       }
     }
   }
