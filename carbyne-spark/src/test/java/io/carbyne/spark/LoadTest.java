@@ -281,4 +281,22 @@ class LoadTest {
         .hasMessageContainingAll("open.csv", "never closed");
     assertThat(rows(spark, "SELECT * FROM t")).isEmpty();
   }
+
+  @Test
+  void filesWithNoRecordsOverwriteNothing(@TempDir Path files) throws IOException {
+    spark.sql("CREATE TABLE kept USING carbyne AS SELECT 1 AS id");
+    String load = "LOAD DATA INPATH '%s' OVERWRITE INTO TABLE kept";
+    Path header = Files.writeString(files.resolve("header.csv"), "id\n\n");
+    Path blank = Files.writeString(files.resolve("blank.json"), "\n\n");
+    for (Path file : List.of(header, blank)) {
+      assertThatThrownBy(() -> spark.sql(load.formatted(file)))
+          .hasMessageContainingAll("no records", "TRUNCATE");
+    }
+    for (String json : List.of("// ids\n{\"id\": 1}", "[{\"id\": 1} // one\n]")) {
+      Path commented = Files.writeString(files.resolve("commented.json"), json);
+      assertThatThrownBy(() -> spark.sql(load.formatted(commented)))
+          .hasMessageContaining("JSON has no comments");
+    }
+    assertThat(TestSpark.rows(spark, "SELECT * FROM kept")).containsExactly("1");
+  }
 }

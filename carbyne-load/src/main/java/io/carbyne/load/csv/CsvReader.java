@@ -17,6 +17,7 @@ final class CsvReader extends TextReader {
   private final RecordReader records;
   private final RowParser parser;
   private final FileShape shape;
+  private final RepeatedHeader header;
 
   CsvReader(
       RecordReader records,
@@ -29,6 +30,7 @@ final class CsvReader extends TextReader {
     this.records = records;
     this.parser = parser;
     this.shape = shape;
+    this.header = new RepeatedHeader(schema, shape);
   }
 
   @Override
@@ -38,6 +40,9 @@ final class CsvReader extends TextReader {
 
   @Override
   protected @Nullable RecordFault append(Vector[] vectors, int row) {
+    if (header.matches(records.cells())) {
+      return RepeatedHeader.FAULT;
+    }
     RecordFault fault = parser.append(records.cells(), vectors, row);
     return fault == null ? null : examined(fault);
   }

@@ -65,10 +65,18 @@ final class JsonRecordParser {
     } catch (JsonEOFException e) {
       return unreadable("The object does not end. If objects span lines, set MULTILINE to true.");
     } catch (JsonProcessingException e) {
-      return unreadable(e.getOriginalMessage() + ".");
+      return unreadable(reasonOf(e) + ".");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Jackson's own words, unless they advise a feature of Jackson that a user cannot turn on. */
+  static String reasonOf(JsonProcessingException failure) {
+    String reason = String.valueOf(failure.getOriginalMessage());
+    return reason.contains("ALLOW_COMMENTS")
+        ? "JSON has no comments, so remove the text that starts with /"
+        : reason.replaceFirst(": enable `[^`]*` to allow", ", which JSON does not allow");
   }
 
   private static RecordFault unreadable(String reason) {

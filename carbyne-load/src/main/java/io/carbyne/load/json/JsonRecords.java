@@ -74,7 +74,7 @@ final class JsonRecords implements AutoCloseable {
       throw new CarbyneException(
           ErrorCode.BAD_RECORD,
           "%s cannot be read from line %s on: %s. Correct the file."
-              .formatted(file.name(), at, e.getOriginalMessage()),
+              .formatted(file.name(), at, JsonRecordParser.reasonOf(e)),
           e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

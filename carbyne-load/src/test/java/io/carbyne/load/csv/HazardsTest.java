@@ -95,4 +95,13 @@ class HazardsTest {
     assertThat(NOTES.on(BadRecordAction.IGNORE).rows("a,b\nbad,\"x\ny\"\n2,z\n"))
         .containsExactly(row(2, "z"));
   }
+
+  @Test
+  void aRepeatedHeaderIsNoRow() {
+    Load texts = Load.into(Type.STRING, Type.STRING);
+    texts.refuses("a,b\nx,y\nA,B\n", "repeats the header");
+    assertThat(texts.on(BadRecordAction.IGNORE).rows("a,b\nx,b\n\uFEFFa,b\n"))
+        .containsExactly(row("x", "b"));
+    assertThat(Load.into(Type.STRING).rows("a\na\n")).containsExactly(row("a"));
+  }
 }

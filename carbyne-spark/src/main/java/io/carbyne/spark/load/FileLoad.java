@@ -70,14 +70,17 @@ public final class FileLoad {
                     ? writeText(files.textTasks(listing, options, fileBytes()), tasks)
                     : writeRows(files.columnar(listing, options), tasks));
     Rejects rejects = files.rejects();
-    if (overwrite
-        && rejects.badRecords() > 0
-        && parts.stream().allMatch(part -> part.totals().rows() == 0)) {
-      throw new CarbyneException(
-          ErrorCode.BAD_RECORD,
-          ("Every record at %s is bad, so nothing was overwritten. To see why, set"
-                  + " BAD_RECORDS_ACTION to FAIL.")
-              .formatted(paths));
+    if (overwrite && parts.stream().allMatch(part -> part.totals().rows() == 0)) {
+      throw rejects.badRecords() > 0
+          ? new CarbyneException(
+              ErrorCode.BAD_RECORD,
+              ("Every record at %s is bad, so nothing was overwritten. To see why, set"
+                      + " BAD_RECORDS_ACTION to FAIL.")
+                  .formatted(paths))
+          : CarbyneException.invalid(
+              "There are no records at %s, so nothing was overwritten. To empty the table, use"
+                  + " TRUNCATE.",
+              paths);
     }
     return new Written(parts, rejects);
   }
