@@ -22,6 +22,7 @@ final class Access {
   private static final String METHOD = "hive.server2.authentication";
   private static final String CUSTOM_CLASS = "hive.server2.custom.authentication.class";
   private static final String TLS = "hive.server2.use.SSL";
+  private static final String PROTECTION = "hive.server2.thrift.sasl.qop";
   private static final String TOKEN = "spark.connect.authenticate.token";
   private static final Set<String> OPEN_METHODS = Set.of("NONE", "NOSASL");
   private static final Set<String> CHECKING_METHODS = Set.of("CUSTOM", "KERBEROS", "LDAP", "PAM");
@@ -31,6 +32,7 @@ final class Access {
   private final boolean servesConnect;
   private final boolean checksToken;
   private final boolean usesTls;
+  private final boolean encryptsByKerberos;
   private final PasswordFile passwordFile;
 
   Access(
@@ -41,6 +43,11 @@ final class Access {
     this.servesConnect = servesConnect;
     checksToken = servesConnect && !options.noToken;
     usesTls = Boolean.parseBoolean(user.get(TLS, "false"));
+    encryptsByKerberos =
+        method.equals("KERBEROS")
+            && !address.getAddress().isLoopbackAddress()
+            && !usesTls
+            && user.get(PROTECTION, "").isEmpty();
     passwordFile =
         options.passwordFile == null
             ? PasswordFile.inHomeFolder()
@@ -100,6 +107,9 @@ final class Access {
     if (usesTls) {
       settings.put(TLS, "true");
     }
+    if (encryptsByKerberos) {
+      settings.put(PROTECTION, "auth-conf");
+    }
     return settings;
   }
 
@@ -116,7 +126,9 @@ final class Access {
 
   String jdbcUrl(String host, int port) {
     String parameters =
-        (usesTls ? ";ssl=true" : "") + (method.equals("NOSASL") ? ";auth=noSasl" : "");
+        (usesTls ? ";ssl=true" : "")
+            + (encryptsByKerberos ? ";saslQop=auth-conf" : "")
+            + (method.equals("NOSASL") ? ";auth=noSasl" : "");
     return "jdbc:hive2://%s:%s%s"
         .formatted(
             host.contains(":") ? "[" + host + "]" : host,

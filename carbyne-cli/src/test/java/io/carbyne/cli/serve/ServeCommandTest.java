@@ -6,12 +6,14 @@ import io.carbyne.cli.testing.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -184,5 +186,18 @@ class ServeCommandTest {
   void sparksOwnScriptCannotMoveTheServer() throws IOException {
     writeConf("spark-env.sh", "export HIVE_SERVER2_THRIFT_BIND_HOST=127.0.0.2\n");
     serve().assertFailsWith("spark-env.sh", "use --host");
+  }
+
+  @Test
+  void offLoopbackKerberosEncryptsUnlessToldOtherwise() {
+    String protection = "hive.server2.thrift.sasl.qop";
+    Map<String, String> kerberos = Map.of("hive.server2.authentication", "KERBEROS");
+    InetSocketAddress everywhere = new InetSocketAddress("0.0.0.0", 0);
+    UserSettings silent = new UserSettings(kerberos, Map.of());
+    assertThat(new Access(new AccessOptions(), silent, everywhere, false).settings())
+        .containsEntry(protection, "auth-conf");
+    UserSettings chosen = new UserSettings(kerberos, Map.of(protection, "auth"));
+    assertThat(new Access(new AccessOptions(), chosen, everywhere, false).settings())
+        .doesNotContainKey(protection);
   }
 }
