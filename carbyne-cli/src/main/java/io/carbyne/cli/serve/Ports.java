@@ -65,6 +65,7 @@ final class Ports {
    * Keeps others off a port of IPv6's loopback, until the socket is closed. Spark Connect's clients
    * try that address of {@code localhost} first, and would give their token to whoever listened.
    */
+  @SuppressWarnings("AddressSelection") // A literal names exactly one address.
   static Socket reserveOnIpv6(int port) throws IOException {
     InetSocketAddress address = new InetSocketAddress("::1", port);
     Socket reservation = new Socket();

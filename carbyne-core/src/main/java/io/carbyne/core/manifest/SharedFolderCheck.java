@@ -30,7 +30,7 @@ public record SharedFolderCheck(Storage storage, LogReader log) {
       }
     } catch (CarbyneException e) {
       // A clean-up may just have taken the files. The draft then loses its race, and learns why.
-      if (log.latest().version() <= draft.base().version()) {
+      if (!log.exists() || log.latest().version() <= draft.base().version()) {
         throw e;
       }
     }

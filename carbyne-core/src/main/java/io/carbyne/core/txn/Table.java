@@ -63,7 +63,7 @@ public final class Table {
 
   /** See {@link LogWriter#create}. */
   public Snapshot create(TableDefinition definition, Consumer<Draft> change) {
-    return writer.create(definition, change);
+    return writer.create(definition, change.andThen(new SharedFolderCheck(storage, log)::require));
   }
 
   /** See {@link LogWriter#prepareCreation}. */

@@ -1,4 +1,5 @@
-package io.carbyne.core.csv;
+package io.carbyne.load.csv;
+import io.carbyne.load.source.RecordFault;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,11 +11,11 @@ import java.util.TreeMap;
  * Knows a header among the records, as joined files have. Columns of text would take it as a row.
  */
 final class RepeatedHeader {
-  static final Fault FAULT =
-      new Fault(
+  static final RecordFault FAULT =
+      new RecordFault(
           "The line repeats the header, as when files are joined. Remove it, or set"
               + " BAD_RECORDS_ACTION to IGNORE.",
-          Fault.Left.NOTHING);
+          RecordFault.Left.NOTHING);
 
   private static final int LOWER_CASE_BIT = 0x20;
 
