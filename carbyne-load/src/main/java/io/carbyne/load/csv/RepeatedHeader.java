@@ -1,9 +1,10 @@
 package io.carbyne.load.csv;
-import io.carbyne.load.source.RecordFault;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbyne.format.type.Schema;
+import io.carbyne.load.source.RecordFault;
+import io.carbyne.load.text.Ascii;
 import java.util.Map;
 import java.util.TreeMap;
 

@@ -4,8 +4,8 @@ import static org.apache.parquet.format.converter.ParquetMetadataConverter.SKIP_
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.load.LoadOptions;
 import io.carbyne.hadoop.BorrowedFileSystem;
+import io.carbyne.load.LoadOptions;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;

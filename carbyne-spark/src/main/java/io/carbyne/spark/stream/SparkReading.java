@@ -1,6 +1,6 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.Names;
+import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.hadoop.BorrowedFileSystem;
 import io.carbyne.spark.data.Scala;
