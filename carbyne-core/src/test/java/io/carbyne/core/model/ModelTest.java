@@ -2,33 +2,56 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.model.Simulation.Fault;
 import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Clients interleave at every storage call, and every version must be what plain rows give. */
+/**
+ * Clients interleave at every storage call, some calls fail, and every version must be what a plain
+ * model gives. {@code -Dseeds.factor=10} runs ten times as many seeds.
+ */
 class ModelTest {
   private static final int FACTOR = Integer.getInteger("seeds.factor", 1);
+  private static final int SEEDS = 280;
 
+  private final Tally tally = new Tally();
+  private final Origins origins = new Origins(tally);
+
+  /** Each seed runs without a fault, and then with one at a call that the first run made. */
   @Test
   void manyInterleavings() throws InterruptedException {
-    for (int seed = 0; seed < 400 * FACTOR; seed++) {
-      new Simulation(seed, -1, Simulation.Fault.FAILS).run();
+    for (int seed = 0; seed < SEEDS * FACTOR; seed++) {
+      List<String> calls = new Simulation(origins, seed, -1, Fault.FAILS).run();
+      Random random = new Random(new SplittableRandom(-seed).nextLong());
+      Fault fault = Kind.pick(random, List.of(Fault.values()));
+      boolean atPut = random.nextInt(3) > 0;
+      List<Integer> choices =
+          IntStream.range(0, calls.size())
+              .filter(call -> !atPut || calls.get(call).equals(Simulation.PUT))
+              .boxed()
+              .toList();
+      if (!choices.isEmpty()) {
+        new Simulation(origins, seed, Kind.pick(random, choices), fault).run();
+      }
     }
+    tally.assertEverythingHappened();
   }
 
   @ParameterizedTest
   @EnumSource
-  void eachCallInTurn(Simulation.Fault fault) throws InterruptedException {
+  void eachCallInTurn(Fault fault) throws InterruptedException {
     for (int round = 0; round < FACTOR; round++) {
-      long seed = 4L * round + fault.name().length();
-      List<String> calls = new Simulation(seed, -1, fault).run();
-      assertThat(calls).contains("createIfAbsent");
+      long seed = (long) round * Fault.values().length + fault.name().length();
+      List<String> calls = new Simulation(origins, seed, -1, fault).run();
+      assertThat(calls).contains(Simulation.PUT);
       for (int call = 0; call < calls.size(); call++) {
-        // Only a put can land later, so for other calls those faults are plain failures.
-        if (!fault.delaysPuts() || calls.get(call).equals("createIfAbsent")) {
-          new Simulation(seed, call, fault).run();
+        if (fault.appliesTo(calls.get(call))) {
+          new Simulation(origins, seed, call, fault).run();
         }
       }
     }

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Storage in memory, with an object store's rules: a file appears whole when it is closed, and one
@@ -88,6 +89,12 @@ record ObjectStore(NavigableMap<String, byte[]> files) implements Storage {
   public void delete(String path) {
     files.remove(path);
     under(path).clear();
+  }
+
+  /** All work stays in the calling thread, so that a seed decides the order of the calls. */
+  @Override
+  public <T, R> List<R> mapInParallel(List<T> inputs, Function<T, R> work) {
+    return inputs.stream().map(work).toList();
   }
 
   @Override

@@ -1,217 +1,198 @@
 package io.carbyne.core.model;
 
-import static io.carbyne.core.testing.TestTables.bag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.maintain.CleanOptions;
-import io.carbyne.core.maintain.Cleaner;
-import io.carbyne.core.maintain.KeptFiles;
-import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.meta.Transform;
-import io.carbyne.core.scan.ChangeFeed;
+import io.carbyne.core.model.Tally.Event;
+import io.carbyne.core.model.Tally.Outcome;
 import io.carbyne.core.testing.FaultyStorage;
-import io.carbyne.core.txn.RowChange;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.ErrorCode;
-import io.carbyne.format.testing.PlainRows;
-import io.carbyne.format.type.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
-/** One run of some clients on one table, with at most one fault, checked against plain rows. */
+/** One run of some clients on one table, with at most one fault, checked against the model. */
 final class Simulation {
-  private static final int CLIENTS = 3;
-  private static final int OPERATIONS_EACH = 2;
-
   /** What happens to the chosen call. */
   enum Fault {
     FAILS,
     LOSES_ITS_REPLY,
     /** It fails, as do all the client's later calls; if it is a put, it lands when all are done. */
     CUTS_OFF,
+    /** It takes effect, and then the client is cut off. */
+    CUTS_OFF_AFTERWARDS,
     /** A put times out, and lands when all are done. */
     LANDS_LATE;
+
+    /** At other calls, the fault comes to much the same as a plain failure. */
+    boolean appliesTo(String method) {
+      return switch (this) {
+        case FAILS -> true;
+        case LOSES_ITS_REPLY, CUTS_OFF_AFTERWARDS ->
+            List.of(PUT, "create", "delete").contains(method);
+        case CUTS_OFF, LANDS_LATE -> method.equals(PUT);
+      };
+    }
 
     boolean delaysPuts() {
       return this == CUTS_OFF || this == LANDS_LATE;
     }
   }
 
+  static final String PUT = "createIfAbsent";
+
   private final long seed;
+  private final Workload workload;
   private final int faultyCall;
   private final Fault fault;
-  private final ObjectStore store = new ObjectStore(new TreeMap<>());
+  private final Random random;
+  private final Model model;
   private final Turns turns;
-  private final List<Set<List<Object>>> versions = new ArrayList<>(List.of(Set.of()));
   private final List<Supplier<Object>> latePuts = new ArrayList<>();
   private final List<String> story = new ArrayList<>();
   private final List<String> calls = new ArrayList<>();
+  private long nextRowId = 100;
 
-  Simulation(long seed, int faultyCall, Fault fault) {
+  /** The faulty call is counted from 0, over all clients. There is no fault if it is negative. */
+  Simulation(Origins origins, long seed, int faultyCall, Fault fault) {
     this.seed = seed;
+    this.workload = Workload.values()[(int) (seed % Workload.values().length)];
     this.faultyCall = faultyCall;
     this.fault = fault;
-    this.turns = new Turns(seed);
+    this.random = new Random(new SplittableRandom(seed).nextLong());
+    this.model = origins.draw(random, workload);
+    this.turns = new Turns(random.nextLong());
   }
 
   /** Returns the storage calls that the clients made. */
   List<String> run() throws InterruptedException {
     try {
-      Table table = observer();
-      table.create(
-          TableDefinition.of(Operation.SCHEMA)
-              .partitionedBy("part", Transform.IDENTITY)
-              .withProperty("SORT_COLUMNS", "id"));
-      for (Operation first :
-          List.of(
-              Operation.load(Operation.rows(0, 8), false),
-              Operation.load(Operation.rows(8, 14), false),
-              Operation.change(RowChange.Kind.DELETE, 7, 8))) {
-        first.run(table);
-        observe(first);
-      }
-      Random random = new Random(seed * 7919);
-      turns.runAll(
-          IntStream.range(0, CLIENTS)
-              .<Runnable>mapToObj(client -> new Client(client, random))
-              .toList());
+      turns.runAll(workload.draw(random).stream().<Runnable>map(Client::new).toList());
       latePuts.forEach(put -> story.add("a late put gave " + put.get()));
-      checkEveryVersion();
-      checkNothingIsLeftOver();
+      checkTheEnd();
       return calls;
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(
-          "Seed %s, where call %s %s: %s".formatted(seed, faultyCall, fault, story), e);
+          "Seed %s of %s, where call %s %s: %s".formatted(seed, workload, faultyCall, fault, story),
+          e);
     }
   }
 
-  private final class Client implements Runnable {
-    private final Table table = new Tables().at(new FaultyStorage(store, this::call));
-    private final List<Operation> operations;
-    private Operation current;
-    private boolean hurt;
-    private boolean cutOff;
+  /** What comes before the fault has been checked by the same seed's run without a fault. */
+  private boolean isPastTheFault() {
+    return calls.size() > faultyCall;
+  }
 
-    Client(int number, Random random) {
-      operations =
-          IntStream.range(0, OPERATIONS_EACH)
-              .mapToObj(i -> Operation.random(random, 100 + 100 * number + 10 * i))
-              .toList();
+  private void checkTheEnd() {
+    // A writer that dies beside its stray leaves a file that must be deleted by hand.
+    assertThat(model.strays()).allSatisfy((path, writer) -> assertThat(writer.metFault).isTrue());
+    model.strays().keySet().forEach(model.store()::delete);
+    model.strays().clear();
+    Checks.newest(model);
+    if (model.newest().equals(Version.DROPPING)) {
+      model.tally().count(Event.DROP_INTERRUPTED);
+      Origins.runAlone(Lifecycle.drop(), model);
+    }
+    if (!model.newest().exists()) {
+      Origins.runAlone(Lifecycle.create(List.of()), model);
+    }
+    Checks.keptVersions(model);
+    Checks.changeFeed(model);
+    Origins.runAlone(Statements.clean(CleanOptions.FORCED), model);
+    Checks.newest(model);
+    Checks.nothingIsLeftOver(model, workload == Workload.DROP_AND_CREATE);
+  }
+
+  private final class Client implements Runnable {
+    private final Table table = new Tables().at(new FaultyStorage(model.store(), this::call));
+    private final List<Kind> kinds;
+    private final List<Operation> operations = new ArrayList<>();
+    private Operation current;
+    private boolean cutOff;
+    private boolean justPut;
+    private boolean hasDeleted;
+    private int lastLookAtLog;
+
+    Client(List<Kind> kinds) {
+      this.kinds = kinds;
+      for (Kind kind : kinds) {
+        operations.add(kind.draw(random, nextRowId));
+        nextRowId += 11;
+      }
     }
 
     @Override
     public void run() {
-      for (Operation operation : operations) {
-        current = operation;
-        hurt = cutOff;
+      for (int i = 0; i < kinds.size() && !cutOff; i++) {
+        current = operations.get(i);
+        hasDeleted = false;
+        story.add(kinds.get(i) + " began");
+        Verdict verdict = new Verdict(current, model);
+        Outcome outcome;
         try {
-          operation.run(table);
-          assertThat(operation.commits)
-              .as("commits of %s", operation)
-              .isBetween(operation.mustCommit(versions) ? 1 : 0, 1);
+          current.run(table, model);
+          outcome = verdict.onReturn();
         } catch (CarbyneException e) {
-          story.add(operation + " failed with " + e.code());
-          if (!hurt
-              && !(e.code() == ErrorCode.VERSION_EXPIRED
-                  && operation.toString().equals("restore"))) {
-            throw e;
-          }
-          assertThat(operation.commits)
-              .as("commits of %s", operation)
-              .isBetween(0, e.code() == ErrorCode.COMMIT_UNKNOWN ? 1 : 0);
+          story.add(kinds.get(i) + " failed with " + e.code());
+          outcome = verdict.onFailure(e);
         }
-        checkEveryVersion();
+        story.add(kinds.get(i) + " " + outcome + " " + current.commits);
+        model.tally().count(kinds.get(i), outcome);
+        if (hasDeleted && current.cleans() && isPastTheFault()) {
+          Checks.keptVersions(model);
+        }
       }
     }
 
     private Object call(String method, String path, Supplier<Object> real) {
-      boolean put = method.equals("createIfAbsent");
-      turns.offer(put ? 0.5 : 0.05);
+      boolean put = method.equals(PUT);
+      turns.offer(put ? 0.5 : justPut ? 0.25 : 0.04);
+      justPut = put;
       Operation operation = current;
-      Supplier<Object> observed =
-          () -> {
-            Object result = real.get();
-            if (put) {
-              observe(operation);
-            }
-            return result;
-          };
+      Supplier<Object> followed = () -> follow(operation, method, path, real);
       calls.add(method);
       if (calls.size() - 1 != faultyCall && !cutOff) {
-        return observed.get();
+        return followed.get();
       }
-      if (fault == Fault.LOSES_ITS_REPLY) {
-        var unused = observed.get();
-      } else if (fault.delaysPuts() && put && !hurt) {
-        latePuts.add(observed);
+      if (!cutOff && (fault == Fault.LOSES_ITS_REPLY || fault == Fault.CUTS_OFF_AFTERWARDS)) {
+        var unused = followed.get();
+      } else if (!cutOff && fault.delaysPuts() && put) {
+        latePuts.add(followed);
       }
-      hurt = true;
-      cutOff = fault == Fault.CUTS_OFF;
+      operation.metFault = true;
+      cutOff = fault == Fault.CUTS_OFF || fault == Fault.CUTS_OFF_AFTERWARDS;
       throw FaultyStorage.failure();
     }
-  }
 
-  /** A reader with nothing cached, whose calls are neither counted nor interrupted. */
-  private Table observer() {
-    return new Tables().at(store);
-  }
-
-  private static List<List<Object>> rows(Table table, Snapshot snapshot) {
-    return PlainRows.drain(table.reader().scan(snapshot).read(Operation.SCHEMA));
-  }
-
-  private void observe(Operation operation) {
-    Table table = observer();
-    Snapshot latest = table.snapshot();
-    if (latest.version() == versions.size()) {
-      story.add(latest.version() + ": " + operation);
-      operation.commits++;
-      versions.add(operation.apply(versions));
-      assertThat(bag(rows(table, latest))).isEqualTo(bag(List.copyOf(Operation.newest(versions))));
-    }
-    assertThat(latest.version()).isEqualTo(versions.size() - 1);
-  }
-
-  private void checkEveryVersion() {
-    Table table = observer();
-    for (int version = (int) table.snapshot().horizon(); version < versions.size(); version++) {
-      Snapshot snapshot = table.log().at(version);
-      assertThat(bag(rows(table, snapshot)))
-          .as("version %s", version)
-          .isEqualTo(bag(List.copyOf(versions.get(version))));
-      assertThat(snapshot.liveSegments().stream().mapToLong(Segment::rowCount).sum())
-          .isEqualTo(versions.get(version).size());
-    }
-  }
-
-  private void checkNothingIsLeftOver() {
-    Table table = observer();
-    for (int version = (int) table.snapshot().horizon() + 1; version < versions.size(); version++) {
-      ChangeFeed feed = ChangeFeed.of(table.reader(), version, version);
-      Map<List<Object>, Long> rows = new HashMap<>(bag(List.copyOf(versions.get(version - 1))));
-      for (List<Object> change : PlainRows.drain(feed.scan().read(feed.schema()))) {
-        rows.merge(
-            change.subList(0, 3), change.get(3).equals(Value.of("insert")) ? 1L : -1L, Long::sum);
+    private Object follow(Operation operation, String method, String path, Supplier<Object> real) {
+      if (method.equals("open") && Model.ENTRY.test(path)) {
+        lastLookAtLog = model.now();
+      } else if (method.equals("delete")) {
+        hasDeleted = true;
+        if (operation.cleans() && wouldHitTheNextTable(path)) {
+          return path;
+        }
       }
-      rows.values().removeIf(count -> count == 0);
-      assertThat(rows)
-          .as("the changes of version %s", version)
-          .isEqualTo(bag(List.copyOf(versions.get(version))));
+      int before = model.now();
+      Object result = model.call(operation, method, path, real);
+      if (model.now() != before && isPastTheFault()) {
+        Checks.newest(model);
+      }
+      return result;
     }
-    Cleaner.clean(table, Operation.TASKS, CleanOptions.FORCED);
-    Snapshot cleaned = table.snapshot();
-    Set<String> needed = KeptFiles.between(table, cleaned, cleaned.version()).paths();
-    assertThat(store.files().keySet()).containsAll(needed).hasSize(needed.size() + 2);
+
+    /**
+     * The format's known gap: a storage cannot check and delete in one step, so a table that is
+     * created after a clean-up's last check can lose log files. Only those deletes are left out.
+     */
+    private boolean wouldHitTheNextTable(String path) {
+      return path.startsWith("_log/")
+          && !model.strays().containsKey(path)
+          && model.since(lastLookAtLog).stream().skip(1).anyMatch(version -> version.number == 0);
+    }
   }
 }

@@ -34,7 +34,6 @@ final class Turns {
   }
 
   private void act(Runnable actor, Semaphore turn) {
-
     turn.acquireUninterruptibly();
     try {
       actor.run();

@@ -6,6 +6,7 @@ import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.Storage;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Real storage, whose calls pass through a hook that may fail before or after making them. */
@@ -68,6 +69,11 @@ public record FaultyStorage(Storage real, Hook hook) implements Storage {
           real.delete(path);
           return path;
         });
+  }
+
+  @Override
+  public <T, R> List<R> mapInParallel(List<T> inputs, Function<T, R> work) {
+    return real.mapInParallel(inputs, work);
   }
 
   @Override
