@@ -35,6 +35,7 @@
     <module>carbyne-cli</module>
     <module>carbyne-hbase</module>
     <module>carbyne-tags</module>
+    <module>carbyne-tagbench</module>
     <module>carbyne-interop</module>
     <module>carbyne-bench</module>
     <module>carbyne-trino</module>
@@ -47,6 +48,7 @@
     <maven.compiler.target>17</maven.compiler.target>
     <spark.version>4.1.4</spark.version>
     <kafka.version>4.1.2</kafka.version>
+    <guava.version>33.4.8-jre</guava.version>
     <lucene.version>9.12.3</lucene.version>
     <!-- These four match Spark's, so that the tests run what a cluster runs. -->
     <hadoop.version>3.4.2</hadoop.version>

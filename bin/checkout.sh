@@ -5,6 +5,7 @@ modules=(api index format core load hadoop tpch spark cli)
 case $program in
   bench) modules+=(sdk bench) ;;
   tags) modules+=(hbase tags) ;;
+  tagbench) modules+=(hbase tagbench) ;;
 esac
 module=carbyne-$program
 target=$home/$module/target

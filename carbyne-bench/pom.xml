@@ -29,6 +29,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.carbyne</groupId>
+      <artifactId>carbyne-tpch</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>1.12.0</version>

@@ -53,11 +53,6 @@
     </dependency>
     <dependency>
       <groupId>io.carbyne</groupId>
-      <artifactId>carbyne-tpch</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.carbyne</groupId>
       <artifactId>carbyne-cli</artifactId>
       <version>${project.version}</version>
       <exclusions>
@@ -66,6 +61,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The console's classes, which come from carbyne-cli, need it. -->
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>${guava.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

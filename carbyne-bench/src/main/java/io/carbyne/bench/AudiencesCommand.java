@@ -9,7 +9,7 @@ import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
-import io.carbyne.tpch.Population;
+import io.carbyne.tpch.testing.Population;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;

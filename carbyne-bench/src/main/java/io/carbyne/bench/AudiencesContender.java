@@ -2,7 +2,7 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Tuning;
-import io.carbyne.tpch.Population;
+import io.carbyne.tpch.testing.Population;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.carbyne.bench;
 
-import io.carbyne.cli.calls.CallRecords;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Heat;

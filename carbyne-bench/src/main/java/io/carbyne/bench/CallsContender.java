@@ -1,6 +1,5 @@
 package io.carbyne.bench;
 
-import io.carbyne.cli.calls.CallRecords;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Tuning;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.CarbyneContender;
-import io.carbyne.cli.race.ChangeHeat;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.QueryHeat;

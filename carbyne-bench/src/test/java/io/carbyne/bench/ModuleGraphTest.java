@@ -47,7 +47,8 @@ class ModuleGraphTest {
           entry("trino", List.of("format", "core")),
           entry("cli", List.of("format", "core", "hadoop", "spark", "tpch")),
           entry("hbase", List.of()),
-          entry("tags", List.of("format", "core", "tpch", "cli", "hbase")),
+          entry("tags", List.of("format", "core", "cli", "hbase")),
+          entry("tagbench", List.of("format", "tpch", "cli", "hbase")),
           entry(
               "bench", List.of("api", "format", "core", "load", "hadoop", "spark", "tpch", "cli")));
 

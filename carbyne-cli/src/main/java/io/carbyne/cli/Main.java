@@ -2,6 +2,7 @@ package io.carbyne.cli;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Program;
+import io.carbyne.cli.console.SeparateProgram;
 import io.carbyne.cli.demo.DemoCommand;
 import io.carbyne.cli.files.CatCommand;
 import io.carbyne.cli.files.InspectCommand;
@@ -33,13 +34,13 @@ public final class Main {
             new CatCommand(console),
             new VerifyCommand(console),
             new SeparateProgram(
-                    "tags",
+                    "carbyne tags",
                     "Serve users' tags and audiences from HBase.",
                     "carbyne tags --help",
                     "Start it with the launcher, carbyne.")
                 .asCommand(),
             new SeparateProgram(
-                    "bench",
+                    "carbyne bench",
                     "Run the benchmarks, from a source checkout.",
                     "carbyne bench --help",
                     "Run ./carbyne in a source checkout.")

@@ -2,7 +2,7 @@ package io.carbyne.tags;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Program;
-import io.carbyne.tags.bench.BenchCommand;
+import io.carbyne.cli.console.SeparateProgram;
 import java.util.List;
 
 /** The entry point of {@code carbyne tags}. */
@@ -25,7 +25,12 @@ public final class Main {
             new CountCommand(console),
             new SelectCommand(console),
             new LocalCommand(console),
-            new BenchCommand(console));
+            new SeparateProgram(
+                    "carbyne tags bench",
+                    "Run the benchmark, from a source checkout.",
+                    "carbyne tags bench --help",
+                    "Run ./carbyne tags bench in a source checkout.")
+                .asCommand());
     String description = "Serve users' tags and audiences from HBase.";
     return new Program("carbyne tags", description, commands);
   }

@@ -1,11 +1,9 @@
 package io.carbyne.tags;
 
 import static io.carbyne.hbase.testing.SharedHBase.CONNECTION;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.cli.console.Console;
 import io.carbyne.cli.testing.Examples;
 import io.carbyne.cli.testing.Outcome;
 import io.carbyne.core.meta.TableDefinition;
@@ -22,11 +20,7 @@ import io.carbyne.hbase.client.Store;
 import io.carbyne.hbase.client.Writes;
 import io.carbyne.hbase.stored.Change;
 import io.carbyne.hbase.testing.SharedHBase;
-import io.carbyne.tags.bench.BenchCommand;
-import io.carbyne.tpch.Population;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -190,14 +184,5 @@ class CommandsIT {
       offline("count", "car", "--zookeeper", address)
           .assertFailsWith("No HBase answers at " + address, "carbyne tags local");
     }
-  }
-
-  @Test
-  void theBenchmarksContendersAgree() throws Exception {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new BenchCommand(new Console(InputStream.nullInputStream(), out, out))
-        .race(CONNECTION, new Population(3000, 100));
-    assertThat(out.toString(UTF_8))
-        .contains("Loaded 3,000 users", "fetching the bitmaps", "filtered scan");
   }
 }

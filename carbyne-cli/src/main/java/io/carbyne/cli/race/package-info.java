@@ -1,4 +1,4 @@
-/** Fair races between table formats, for the demo and the benchmarks. */
+/** Times table formats against each other for the demo. The benchmarks build on these classes. */
 @NullMarked
 package io.carbyne.cli.race;
 

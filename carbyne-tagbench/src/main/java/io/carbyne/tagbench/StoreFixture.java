@@ -1,4 +1,4 @@
-package io.carbyne.tags.bench;
+package io.carbyne.tagbench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.hbase.Audience;
@@ -6,7 +6,7 @@ import io.carbyne.hbase.Loader;
 import io.carbyne.hbase.Tag;
 import io.carbyne.hbase.TagStore;
 import io.carbyne.hbase.client.StoreTables;
-import io.carbyne.tpch.Population;
+import io.carbyne.tpch.testing.Population;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Connection;
 
 /** The benchmark's store: loaded once, and compacted so that every contender finds it at rest. */
-record Filling(Connection connection, Population population, Console console) {
+record StoreFixture(Connection connection, Population population, Console console) {
   private static final long POLL_MILLIS = 200;
 
   String name() {

@@ -1,5 +1,7 @@
-package io.carbyne.cli.race;
+package io.carbyne.bench;
 
+import io.carbyne.cli.race.Contender;
+import io.carbyne.cli.race.Heat;
 import io.carbyne.tpch.Answer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -10,8 +12,7 @@ import java.util.function.Supplier;
  * @param summary a query whose answer shows what it did, and which loads what a store caches of the
  *     new version
  */
-public record ChangeHeat(String name, IntFunction<String> sqlOfRound, String summary)
-    implements Heat {
+record ChangeHeat(String name, IntFunction<String> sqlOfRound, String summary) implements Heat {
   @Override
   public void prepare(Contender contender) {
     contender.use();

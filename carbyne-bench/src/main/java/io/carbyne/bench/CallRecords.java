@@ -1,4 +1,4 @@
-package io.carbyne.cli.calls;
+package io.carbyne.bench;
 
 import java.util.List;
 
@@ -6,15 +6,15 @@ import java.util.List;
  * A month of calls in order of time, as a Spark query. Each value is a hash of its row's number, so
  * every store gets the same rows, and a number makes about 40 calls however many rows there are.
  */
-public record CallRecords(long rowCount) {
-  public static final String COLUMNS =
+record CallRecords(long rowCount) {
+  static final String COLUMNS =
       "ts timestamp, caller string, callee string, cell int, app string, seconds int, up_bytes bigint,"
           + " down_bytes bigint, fee decimal(9,2), note string";
 
-  public static final int CELLS = 5_000;
+  static final int CELLS = 5_000;
 
   /** The first is the most used, and the last the least. */
-  public static final List<String> APPS =
+  static final List<String> APPS =
       List.of("voice", "video", "chat", "web", "music", "maps", "mail", "games", "bank", "news");
 
   private static final int CALLS_PER_NUMBER = 40;
@@ -47,12 +47,12 @@ public record CallRecords(long rowCount) {
           "on a train");
 
   /** The phone number of a subscriber, of which any index names one. */
-  public String number(long index) {
+  String number(long index) {
     return Long.toString(FIRST_NUMBER + Math.floorMod(index, numberCount()) * NUMBER_STEP);
   }
 
   /** A word that about ten notes hold, and that is part of no other word. */
-  public String rareWord(long index) {
+  String rareWord(long index) {
     return "f" + Math.floorMod(index, faultCount()) + "x";
   }
 
@@ -65,7 +65,7 @@ public record CallRecords(long rowCount) {
   }
 
   /** The rows from {@code from} to before {@code to}. */
-  public String select(long from, long to) {
+  String select(long from, long to) {
     String contact = "pmod(xxhash64(who, %s), %s)".formatted(draw(2, CONTACTS), numberCount());
     String note =
         "concat_ws(' ', %s, %s, if(%s = 0, concat('fault f', %s, 'x'), NULL))"
@@ -97,7 +97,7 @@ public record CallRecords(long rowCount) {
   }
 
   /** A small table to join: each cell's {@code cell}, {@code town} and {@code mast}. */
-  public static String selectCells() {
+  static String selectCells() {
     return "SELECT CAST(id AS int) AS cell, concat('town ', id %% 80) AS town, concat('mast ', id) AS mast FROM range(%s)"
         .formatted(CELLS);
   }

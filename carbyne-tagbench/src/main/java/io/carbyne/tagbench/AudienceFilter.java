@@ -1,4 +1,4 @@
-package io.carbyne.tags.bench;
+package io.carbyne.tagbench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

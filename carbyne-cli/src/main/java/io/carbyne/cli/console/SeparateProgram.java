@@ -1,4 +1,4 @@
-package io.carbyne.cli;
+package io.carbyne.cli.console;
 
 import io.carbyne.format.CarbyneException;
 import picocli.CommandLine.Model.CommandSpec;
@@ -6,10 +6,13 @@ import picocli.CommandLine.Model.CommandSpec;
 /**
  * Gives a line in the help, and a word to complete, to a program with a class path of its own. The
  * launcher starts such a program itself, so this runs only where it cannot.
+ *
+ * @param qualifiedName the words that start the program, such as {@code carbyne tags}
  */
-record SeparateProgram(String name, String description, String example, String remedy)
-    implements Runnable {
-  CommandSpec asCommand() {
+public record SeparateProgram(
+    String qualifiedName, String description, String example, String remedy) implements Runnable {
+  public CommandSpec asCommand() {
+    String name = qualifiedName.substring(qualifiedName.lastIndexOf(' ') + 1);
     CommandSpec spec = CommandSpec.wrapWithoutInspection(this).name(name);
     spec.usageMessage().description(description).footer("  " + example);
     spec.parser().unmatchedArgumentsAllowed(true);
@@ -18,6 +21,6 @@ record SeparateProgram(String name, String description, String example, String r
 
   @Override
   public void run() {
-    throw CarbyneException.invalid("carbyne %s cannot run from here. %s", name, remedy);
+    throw CarbyneException.invalid("%s cannot run from here. %s", qualifiedName, remedy);
   }
 }

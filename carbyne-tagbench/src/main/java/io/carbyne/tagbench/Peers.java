@@ -1,4 +1,4 @@
-package io.carbyne.tags.bench;
+package io.carbyne.tagbench;
 
 import io.carbyne.hbase.client.Store;
 import io.carbyne.hbase.endpoint.Evaluation;

@@ -1,4 +1,4 @@
-package io.carbyne.tags.bench;
+package io.carbyne.tagbench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Folder;
@@ -9,7 +9,7 @@ import io.carbyne.hbase.client.Store;
 import io.carbyne.hbase.expression.Expression;
 import io.carbyne.hbase.expression.Parser;
 import io.carbyne.hbase.local.LocalHBase;
-import io.carbyne.tpch.Population;
+import io.carbyne.tpch.testing.Population;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
     name = "bench",
     description = "Race the coprocessor against scans, on a local HBase.",
     footer = "  carbyne tags bench --users 100000")
-public final class BenchCommand implements Callable<Integer> {
+final class BenchCommand implements Callable<Integer> {
   private static final int PAGE = 10_000;
 
   private final Console console;
@@ -59,7 +59,7 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Keep the data here, for the next run.")
   @Nullable Path kept;
 
-  public BenchCommand(Console console) {
+  BenchCommand(Console console) {
     this.console = console;
   }
 
@@ -81,13 +81,12 @@ public final class BenchCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** On any HBase that has the coprocessor. */
-  public void race(Connection connection, Population population)
+  private void race(Connection connection, Population population)
       throws IOException, InterruptedException {
-    Filling filling = new Filling(connection, population, console);
-    filling.ensure();
-    try (TagStore tagStore = TagStore.open(connection, filling.name());
-        Store store = Store.open(connection, filling.name())) {
+    StoreFixture fixture = new StoreFixture(connection, population, console);
+    fixture.ensure();
+    try (TagStore tagStore = TagStore.open(connection, fixture.name());
+        Store store = Store.open(connection, fixture.name())) {
       IntFunction<Audience> broad = round -> broad(population.broad(round));
       IntFunction<Expression> parsed = round -> Parser.parse(broad.apply(round).expression());
       Peers peers = new Peers(store);

@@ -1,4 +1,4 @@
-package io.carbyne.tpch;
+package io.carbyne.tpch.testing;
 
 import java.io.Serializable;
 import java.util.Arrays;
