@@ -6,7 +6,7 @@ import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.tpch.Tpch;

@@ -1,10 +1,10 @@
 package io.carbyne.bench;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.log.LogWriter;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.NewSegment;
 import io.carbyne.core.txn.Table;

@@ -1,18 +1,15 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.maintain.Compactor;
-import io.carbyne.core.sort.SortSpace;
-import io.carbyne.core.stream.StagedBatch;
-import io.carbyne.core.task.Tasks;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.StagedBatch;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,9 +22,9 @@ final class BatchCommitter implements Committer<Delivery> {
   /** A sink cannot learn how many tasks share its heap. */
   private static final int ASSUMED_TASKS = 4;
 
-  private final Table table;
+  private final TableHandle table;
   private final boolean allowsDuplicates;
-  private final Compactor compactor;
+
   private final SortSpace space =
       SortSpace.shareOfHeap(ASSUMED_TASKS, Path.of(System.getProperty("java.io.tmpdir")));
   // In a thread of its own, since it may take longer than a checkpoint may.
@@ -35,10 +32,9 @@ final class BatchCommitter implements Committer<Delivery> {
       Executors.newSingleThreadExecutor(new ExecutorThreadFactory("carbyne-handoff"));
   private final Semaphore handoffTurn = new Semaphore(1);
 
-  BatchCommitter(Table table, boolean allowsDuplicates) {
+  BatchCommitter(TableHandle table, boolean allowsDuplicates) {
     this.table = table;
     this.allowsDuplicates = allowsDuplicates;
-    this.compactor = new Compactor(table, Tasks.IN_THREAD, Map.of());
   }
 
   /** Flink calls it for each checkpoint in turn. */
@@ -106,7 +102,7 @@ final class BatchCommitter implements Committer<Delivery> {
 
   private void handOff() {
     try {
-      compactor.tryToKeepUpWithStream();
+      table.maintenance().afterMicroBatch();
     } finally {
       handoffTurn.release();
     }

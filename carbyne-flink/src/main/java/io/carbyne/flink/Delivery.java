@@ -1,7 +1,7 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.stream.StagedBatch;
+import io.carbyne.core.connect.StagedBatch;
+import io.carbyne.core.meta.StreamMark;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,21 +14,26 @@ import java.util.List;
  * @param last whether the input has ended
  */
 record Delivery(StagedBatch batch, List<String> abandoned, boolean last) {
-  void write(DataOutput out) throws IOException {
-    out.writeUTF(batch.tableId());
-    out.writeUTF(batch.folder());
-    StateCodec.writeNames(batch.files(), out);
-    StreamMark.Epoch epoch = batch.epoch();
-    out.writeBoolean(epoch != null);
-    if (epoch != null) {
-      out.writeUTF(epoch.queryId());
-      out.writeLong(epoch.number());
-    }
+  static StateCodec<Delivery> codec() {
+    return new StateCodec<>(Delivery::write, List.of(Delivery::readFirstLayout, Delivery::read));
+  }
+
+  private void write(DataOutput out) throws IOException {
+    byte[] encoded = batch.encode();
+    out.writeInt(encoded.length);
+    out.write(encoded);
     StateCodec.writeNames(abandoned, out);
     out.writeBoolean(last);
   }
 
-  static Delivery read(DataInput in) throws IOException {
+  private static Delivery read(DataInput in) throws IOException {
+    byte[] encoded = new byte[in.readInt()];
+    in.readFully(encoded);
+    return new Delivery(StagedBatch.decode(encoded), StateCodec.readNames(in), in.readBoolean());
+  }
+
+  /** The savepoints of release 0.1.0 spell the batch out field by field. */
+  private static Delivery readFirstLayout(DataInput in) throws IOException {
     StagedBatch batch =
         new StagedBatch(
             in.readUTF(),

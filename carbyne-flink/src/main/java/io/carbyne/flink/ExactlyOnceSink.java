@@ -1,6 +1,6 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.stream.StagedBatch;
+import io.carbyne.core.connect.StagedBatch;
 import io.carbyne.format.type.Schema;
 import java.util.UUID;
 import org.apache.flink.api.common.JobInfo;
@@ -81,6 +81,6 @@ record ExactlyOnceSink(
 
   @Override
   public SimpleVersionedSerializer<Delivery> getCommittableSerializer() {
-    return new StateCodec<>(Delivery::write, Delivery::read);
+    return Delivery.codec();
   }
 }

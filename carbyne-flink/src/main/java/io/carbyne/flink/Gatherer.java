@@ -2,9 +2,9 @@ package io.carbyne.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.stream.StagedBatch;
+import io.carbyne.core.connect.StagedBatch;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

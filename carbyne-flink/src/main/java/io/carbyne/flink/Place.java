@@ -1,7 +1,7 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.sdk.Locations;
 import java.io.Serializable;
@@ -13,8 +13,8 @@ record Place(String path, Map<String, String> hadoop) implements Serializable {
     return new Locations(hadoop).folder(path);
   }
 
-  Table open() {
-    return new Tables().at(storage());
+  TableHandle open() {
+    return new Catalog().table(storage());
   }
 
   /** The settings may hold secrets. */

@@ -1,6 +1,6 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.carbyne.flink;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.configuration.ReadableConfig;

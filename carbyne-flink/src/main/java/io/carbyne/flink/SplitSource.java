@@ -3,11 +3,11 @@ package io.carbyne.flink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.SplitCodec;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -90,8 +90,8 @@ final class SplitSource
   @Override
   public SplitEnumerator<ScanSplit, ScanEnumerator.State> createEnumerator(
       SplitEnumeratorContext<ScanSplit> context) {
-    Table table = place.open();
-    Snapshot snapshot = table.log().at(version);
+    TableHandle table = place.open();
+    Snapshot snapshot = table.snapshotAt(version);
     if (!snapshot.commitId().equals(commitId)) {
       throw Refusals.endingTheJob(
           "The table at %s was replaced after the job was planned. Submit it again."

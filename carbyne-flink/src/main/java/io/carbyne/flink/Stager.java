@@ -1,7 +1,7 @@
 package io.carbyne.flink;
 
 import io.carbyne.api.RowWriter;
-import io.carbyne.format.file.DataFileWriter;
+import io.carbyne.core.connect.StagedBatch;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
 import io.carbyne.sdk.LoneFile;
@@ -48,7 +48,7 @@ final class Stager implements CommittingSinkWriter<RowData, Stager.Report> {
   }
 
   private String fileName() {
-    return name + "-" + filesDone + DataFileWriter.SUFFIX;
+    return StagedBatch.fileName(name, filesDone);
   }
 
   @Override

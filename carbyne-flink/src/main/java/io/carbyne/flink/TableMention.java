@@ -1,8 +1,8 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Schema;
 import io.carbyne.sdk.TableVersion;
@@ -23,9 +23,9 @@ final class TableMention {
     this.options = options;
     this.declared = declared;
     this.shared = shared;
-    Table table = options.place().open();
+    TableHandle table = options.place().open();
     Long version = options.version();
-    Snapshot snapshot = version == null ? table.snapshot() : table.log().at(version);
+    Snapshot snapshot = version == null ? table.snapshot() : table.snapshotAt(version);
     snapshot.definition().requireRows(options.place().path());
     this.planned = new TableVersion(table, snapshot);
     this.columns = DeclaredColumns.toRead(declared, planned.schema());

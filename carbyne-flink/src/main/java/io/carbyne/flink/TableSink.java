@@ -1,6 +1,6 @@
 package io.carbyne.flink;
 
-import io.carbyne.format.CarbyneException;
+import io.carbyne.core.meta.ColumnDefaults;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.util.ArrayList;
@@ -26,19 +26,8 @@ record TableSink(ConnectorOptions options, String tableId, Schema columns, RowTy
   public boolean applyTargetColumns(int[][] targets) {
     List<Field> omitted = new ArrayList<>(columns.fields());
     Arrays.stream(targets).forEach(path -> omitted.remove(columns.fields().get(path[0])));
-    for (Field column : omitted) {
-      if (hasDefault(column)) {
-        throw CarbyneException.invalid(
-            "The INSERT leaves out column %s, which has a default, and Flink would store null in its place. Name the column, and give it a value.",
-            column.name());
-      }
-    }
+    ColumnDefaults.refuseOmitted(omitted, "Flink");
     return false;
-  }
-
-  /** A default is an expression in Spark's SQL, which is kept in the column's JSON metadata. */
-  private static boolean hasDefault(Field column) {
-    return column.properties().getOrDefault("spark.metadata", "").contains("\"CURRENT_DEFAULT\":");
   }
 
   @Override

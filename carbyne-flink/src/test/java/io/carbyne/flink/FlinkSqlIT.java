@@ -13,7 +13,7 @@ import io.carbyne.api.Column;
 import io.carbyne.api.ColumnType;
 import io.carbyne.api.TableSpec;
 import io.carbyne.api.Where;
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.testing.DocProgram;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.format.storage.LocalStorage;

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.api.CarbyneTable;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.txn.Table;
 import io.carbyne.sdk.testing.Cells;

@@ -1,6 +1,6 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.CarbyneException;
 import java.net.URI;
 import java.net.URISyntaxException;

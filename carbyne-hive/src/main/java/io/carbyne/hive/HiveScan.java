@@ -1,10 +1,10 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Schema;
 import java.util.List;
 import java.util.function.Function;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record HiveScan(TableScan scan, Projection columns) {
   static HiveScan of(
       Configuration job, @Nullable ExprNodeDesc predicate, Function<Schema, Projection> columns) {
-    Table table = Pin.tableOfJob(job);
+    TableHandle table = Pin.tableOfJob(job);
     Snapshot snapshot = Pin.ofJob(job, table);
     Schema schema = snapshot.definition().schema();
     TableScan all = table.reader().scan(snapshot);

@@ -2,9 +2,9 @@ package io.carbyne.hive;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.SchemaCodec;
@@ -30,8 +30,8 @@ final class Pin {
   private Pin() {}
 
   /** Nothing is cached between queries, which may be those of different users. */
-  private static Table open(Configuration settings, String location) {
-    return new Tables().at(HadoopStorage.at(new Path(location), settings));
+  private static TableHandle open(Configuration settings, String location) {
+    return new Catalog().table(HadoopStorage.at(new Path(location), settings));
   }
 
   /** The version that was the newest when the query first asked. */
@@ -59,12 +59,12 @@ final class Pin {
         SCHEMA, Base64.getEncoder().encodeToString(schema));
   }
 
-  static Table tableOfJob(Configuration job) {
+  static TableHandle tableOfJob(Configuration job) {
     return open(job, requireNonNull(job.getRaw(FOLDER), FOLDER));
   }
 
-  static Snapshot ofJob(Configuration job, Table table) {
-    Snapshot snapshot = table.log().at(Long.parseLong(requireNonNull(job.get(VERSION), VERSION)));
+  static Snapshot ofJob(Configuration job, TableHandle table) {
+    Snapshot snapshot = table.snapshotAt(Long.parseLong(requireNonNull(job.get(VERSION), VERSION)));
     if (!snapshot.commitId().equals(job.get(COMMIT))) {
       throw new CarbyneException(
           ErrorCode.NOT_FOUND,

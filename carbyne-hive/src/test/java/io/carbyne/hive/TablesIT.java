@@ -6,8 +6,8 @@ import static io.carbyne.hive.TestHive.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;

@@ -3,9 +3,9 @@ package io.carbyne.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.datamap.Coverage;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.txn.Table;
 import io.carbyne.spark.testing.SparkCells;

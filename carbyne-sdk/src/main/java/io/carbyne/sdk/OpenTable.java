@@ -7,13 +7,13 @@ import io.carbyne.api.Column;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.Where;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.DataMaps;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.RowChange;
-import io.carbyne.core.txn.Table;
-import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.OverwriteScope;
+import io.carbyne.core.connect.RowChangeOperation;
+import io.carbyne.core.connect.TableDataMaps;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.RetryKey;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import java.time.Instant;
@@ -24,10 +24,10 @@ import java.util.function.UnaryOperator;
 
 /** A table of the core, behind the public interface. */
 final class OpenTable implements CarbyneTable {
-  private final Table table;
+  private final TableHandle table;
   private final SortMemory memory;
 
-  OpenTable(Table table, SortMemory memory) {
+  OpenTable(TableHandle table, SortMemory memory) {
     this.table = table;
     this.memory = memory;
     table.snapshot().definition().requireRows(table.storage().location());
@@ -50,12 +50,12 @@ final class OpenTable implements CarbyneTable {
 
   @Override
   public Scan scanVersion(long version) {
-    return scanOf(() -> table.log().at(version));
+    return scanOf(() -> table.snapshotAt(version));
   }
 
   @Override
   public Scan scanAsOf(Instant time) {
-    return scanOf(() -> table.log().history().asOf(time));
+    return scanOf(() -> table.snapshotAsOf(time));
   }
 
   private Scan scanOf(Supplier<Snapshot> version) {
@@ -64,38 +64,41 @@ final class OpenTable implements CarbyneTable {
 
   @Override
   public RowWriter append() {
-    return writer("INSERT", load -> load);
+    return writer(insert -> insert);
   }
 
   @Override
   public RowWriter append(String label) {
-    return writer("INSERT", load -> load.labelled(label));
+    return writer(insert -> insert.once(new RetryKey.Label(label)));
   }
 
   @Override
   public RowWriter overwrite() {
-    return writer("INSERT OVERWRITE", load -> load.overwriting(Overwrite.Whole.EVERYTHING));
+    return writer(insert -> insert.overwriting(OverwriteScope.ENTIRE_TABLE));
   }
 
-  private RowWriter writer(String operation, UnaryOperator<Load> kind) {
+  private RowWriter writer(UnaryOperator<InsertOperation> setUp) {
     return translating(
         () ->
             new BufferedRows(
-                new SegmentSink(kind.apply(new Load(table, table.snapshot())), operation, memory)));
+                new SegmentSink(
+                    setUp.apply(table.begin(table.snapshot()).insert(InsertOperation.Kind.INSERT)),
+                    memory)));
   }
 
   @Override
   public long delete(Where condition) {
     return translating(
         () ->
-            Transaction.run(
-                table,
+            table.runWithRetries(
                 table.snapshot(),
                 transaction -> {
                   Filter filter =
-                      new Filters(new TableVersion(table, transaction.begin())).of(condition);
-                  return new RowChange(transaction, RowChange.Kind.DELETE)
-                      .deleteWhere(filter, memory.tasks());
+                      new Filters(new TableVersion(table, transaction.snapshot())).of(condition);
+                  return transaction
+                      .changeRows(RowChangeOperation.Kind.DELETE)
+                      .deleteWhere(filter)
+                      .deleted();
                 }));
   }
 
@@ -107,14 +110,11 @@ final class OpenTable implements CarbyneTable {
             throw CarbyneException.invalid("The index %s has no columns. Name at least one.", name);
           }
           Snapshot seen = table.snapshot();
-          new DataMaps(table)
-              .create(
-                  seen,
-                  table
-                      .reader()
-                      .indexes()
-                      .define(seen, name, kind, List.of(columns), Map.of(), false),
-                  false);
+          TableDataMaps dataMaps = table.dataMaps();
+          dataMaps.create(
+              seen,
+              dataMaps.defineIndex(seen, name, kind, List.of(columns), Map.of(), false),
+              false);
         });
   }
 

@@ -9,19 +9,18 @@ import io.carbyne.api.Internal;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.TableSpec;
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.index.LookupCache;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.txn.Table;
 import java.util.List;
 import java.util.Map;
 
 /** Finds tables and files by their locations. */
 public final class Sdk implements Carbyne {
   private final SortMemory memory = new SortMemory();
-  private final Tables tables = new Tables(memory.tasks(), new LookupCache());
+  private final Catalog catalog = new Catalog(memory.tasks());
   private final Locations locations;
 
   /** What {@link Carbyne#create} loads. */
@@ -48,7 +47,7 @@ public final class Sdk implements Carbyne {
                     : Names.parse("partition transform", level.unit().name(), Transform.class);
             definition = definition.partitionedBy(level.column(), transform);
           }
-          Table table = tables.at(locations.folder(location));
+          TableHandle table = catalog.table(locations.folder(location));
           table.create(definition.withProperties(spec.properties()));
           return new OpenTable(table, memory);
         });
@@ -56,7 +55,7 @@ public final class Sdk implements Carbyne {
 
   @Override
   public CarbyneTable openTable(String location) {
-    return translating(() -> new OpenTable(tables.at(locations.folder(location)), memory));
+    return translating(() -> new OpenTable(catalog.table(locations.folder(location)), memory));
   }
 
   @Override

@@ -1,36 +1,37 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.sort.SortSpace;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.write.TaskWriter;
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.TableWriter;
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import java.util.List;
 
-/** A load with one task, which runs in the caller's thread. */
+/** An insert with one task, which runs in the caller's thread. */
 final class SegmentSink implements Sink {
-  private final Load load;
-  private final String operation;
+  private final InsertOperation insert;
+
   private final SortMemory memory;
   private final SortSpace share;
-  private final TaskWriter files;
+  private final TableWriter files;
 
-  SegmentSink(Load load, String operation, SortMemory memory) {
-    this.load = load;
-    this.operation = operation;
+  SegmentSink(InsertOperation insert, SortMemory memory) {
+    this.insert = insert;
+
     this.memory = memory;
-    this.share = memory.take();
-    this.files = load.plan().newWriter(share);
+    SortSpace taken = memory.take();
+    this.share = taken;
+    this.files = insert.handle().newWriter(() -> taken);
   }
 
   @Override
   public Schema schema() {
-    return load.plan().definition().schema();
+    return insert.handle().definition().schema();
   }
 
   @Override
   public void write(Batch batch) {
-    if (!load.isRepeat()) {
+    if (!insert.isRepeat()) {
       files.write(batch);
     }
   }
@@ -39,7 +40,7 @@ final class SegmentSink implements Sink {
   public long commit() {
     long rows;
     try (files) {
-      rows = load.commit(operation, List.of(files.finish())).rows();
+      rows = insert.commit(List.of(files.finish())).rows();
     }
     // After a failure, it is the abort that gives it back.
     memory.giveBack(share);
@@ -52,7 +53,7 @@ final class SegmentSink implements Sink {
       files.close();
     } finally {
       memory.giveBack(share);
-      load.abort();
+      insert.abort();
     }
   }
 }

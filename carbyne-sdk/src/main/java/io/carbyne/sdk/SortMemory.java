@@ -1,8 +1,8 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.sort.SortSpace;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.connect.task.Tasks;
 import java.io.Serializable;
 import java.util.List;
 

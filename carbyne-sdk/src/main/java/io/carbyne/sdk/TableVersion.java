@@ -1,8 +1,8 @@
 package io.carbyne.sdk;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.LocalReads;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** The rows of one snapshot. */
-public record TableVersion(Table table, Snapshot snapshot) implements RowSource {
+public record TableVersion(TableHandle table, Snapshot snapshot) implements RowSource {
   @Override
   public Schema schema() {
     return snapshot.definition().schema();

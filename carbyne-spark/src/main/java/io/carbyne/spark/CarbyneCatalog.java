@@ -1,18 +1,18 @@
 package io.carbyne.spark;
 
-import io.carbyne.core.catalog.Warehouse;
-import io.carbyne.core.catalog.Warehouse.Entry;
-import io.carbyne.core.log.LogReader;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.Warehouse;
+import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalog.DatabaseGuard;
 import io.carbyne.spark.catalog.NamedTables;
 import io.carbyne.spark.catalog.Registry;
 import io.carbyne.spark.catalog.WarehouseDatabases;
 import io.carbyne.spark.catalog.WarehouseNames;
-import io.carbyne.spark.table.Alteration;
 import io.carbyne.spark.table.CachedTables;
+import io.carbyne.spark.table.DefinitionChanges;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
@@ -131,18 +131,18 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table loadTable(Identifier name, String version) throws NoSuchTableException {
-    Optional<SparkTable> ours = load(name, log -> log.at(Versions.parse(version)));
+    Optional<SparkTable> ours = load(name, table -> table.snapshotAt(Versions.parse(version)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, version);
   }
 
   @Override
   public Table loadTable(Identifier name, long micros) throws NoSuchTableException {
     Optional<SparkTable> ours =
-        load(name, log -> log.history().asOf(DateTimeUtils.microsToInstant(micros)));
+        load(name, table -> table.snapshotAsOf(DateTimeUtils.microsToInstant(micros)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, micros);
   }
 
-  private Optional<SparkTable> load(Identifier name, Function<LogReader, Snapshot> version) {
+  private Optional<SparkTable> load(Identifier name, Function<TableHandle, Snapshot> version) {
     return tables.find(name).map(entry -> tables.load(name, entry, version));
   }
 
@@ -210,7 +210,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public StagedTable stageCreateOrReplace(Identifier name, TableInfo info)
       throws NoSuchNamespaceException {
-    Optional<SparkTable> old = load(name, LogReader::latest);
+    Optional<SparkTable> old = load(name, TableHandle::snapshot);
     if (old.isPresent() && isOurs(info)) {
       return old.get().stageReplacement(info);
     } else if (old.isEmpty() && !isOurs(info)) {
@@ -232,11 +232,11 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table alterTable(Identifier name, TableChange... changes) throws NoSuchTableException {
-    Optional<SparkTable> ours = load(name, LogReader::latest);
+    Optional<SparkTable> ours = load(name, TableHandle::snapshot);
     if (ours.isEmpty()) {
       return super.alterTable(name, changes);
     }
-    Alteration.commit(ours.get().forAlteration(), List.of(changes));
+    ours.get().forAlteration().alter(DefinitionChanges.of(List.of(changes)));
     return loadTable(name);
   }
 

@@ -3,7 +3,7 @@ package io.carbyne.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.sort.Scratch;
+import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.spark.data.ExecutorScratch;
 import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.testing.SqlScript;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.carbyne.core.log.StreamMark;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.net.URI;

@@ -2,8 +2,8 @@ package io.carbyne.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.format.storage.LocalStorage;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Progress;
 import io.carbyne.cli.files.Place;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.hbase.TagStore;
 import io.carbyne.hbase.client.Store;
@@ -71,7 +71,7 @@ final class SyncCommand implements Callable<Integer> {
     if (pauseSeconds != null && pauseSeconds < 1) {
       throw CarbyneException.invalid("--every is %s. Give 1 or more.", pauseSeconds);
     }
-    Table table = path.asTable();
+    TableHandle table = path.asTable();
     TagColumns.Choice choice = new TagColumns.Choice(uid, columns);
     choice
         .in(table.snapshot().definition())

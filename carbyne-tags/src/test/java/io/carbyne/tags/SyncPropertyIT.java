@@ -3,11 +3,11 @@ package io.carbyne.tags;
 import static io.carbyne.hbase.testing.SharedHBase.CONNECTION;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Segments;
@@ -128,7 +128,8 @@ class SyncPropertyIT {
 
   private Sync.Outcome sync(Connection connection) throws IOException {
     try (Store store = Store.open(connection, name)) {
-      return new Sync(table, new TagColumns.Choice("uid", List.of()), store).run(false);
+      return new Sync(TestTables.handle(table), new TagColumns.Choice("uid", List.of()), store)
+          .run(false);
     }
   }
 

@@ -3,9 +3,9 @@ package io.carbyne.trino;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbyne.core.aggregate.GroupEstimate;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
@@ -36,7 +36,7 @@ final class DistinctCounts {
   }
 
   /** Two queries may both sample, which is better than that one waits on a lock for storage. */
-  private long sampled(Table table, Snapshot snapshot, Field field) {
+  private long sampled(TableHandle table, Snapshot snapshot, Field field) {
     Key key =
         new Key(
             table.storage().location(), snapshot.definition().id(), snapshot.version(), field.id());

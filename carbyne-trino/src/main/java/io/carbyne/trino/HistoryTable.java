@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.log.Commit;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Commit;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A table's versions, under its name with {@code $history} after it. */
-record HistoryTable(SchemaTableName name, Table table) implements SystemTable {
+record HistoryTable(SchemaTableName name, TableHandle table) implements SystemTable {
   private static final String SUFFIX = "$history";
 
   static Optional<SchemaTableName> ownerOf(SchemaTableName name) {
@@ -52,7 +52,7 @@ record HistoryTable(SchemaTableName name, Table table) implements SystemTable {
       ConnectorSession session,
       TupleDomain<Integer> constraint) {
     InMemoryRecordSet.Builder rows = InMemoryRecordSet.builder(getTableMetadata());
-    for (Commit commit : Errors.translating(() -> table.log().history().commits(Long.MAX_VALUE))) {
+    for (Commit commit : Errors.translating(() -> table.history(Long.MAX_VALUE))) {
       rows.addRow(
           commit.version(),
           DateTimeEncoding.packDateTimeWithZone(commit.time().toEpochMilli(), TimeZoneKey.UTC_KEY),

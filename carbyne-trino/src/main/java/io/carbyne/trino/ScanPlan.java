@@ -1,9 +1,9 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.Ordering;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.trino.spi.connector.SchemaTableName;
 import java.util.LinkedHashMap;
@@ -28,11 +28,11 @@ record ScanPlan(
   /** A table at one version. It keeps its scans, so that statistics and splits prune only once. */
   static final class Source {
     private final SchemaTableName name;
-    private final Table table;
+    private final TableHandle table;
     private final Snapshot snapshot;
     private final Map<Set<Filter>, TableScan> scans = new ConcurrentHashMap<>();
 
-    Source(SchemaTableName name, Table table, Snapshot snapshot) {
+    Source(SchemaTableName name, TableHandle table, Snapshot snapshot) {
       this.name = name;
       this.table = table;
       this.snapshot = snapshot;
@@ -42,7 +42,7 @@ record ScanPlan(
       return name;
     }
 
-    Table table() {
+    TableHandle table() {
       return table;
     }
 

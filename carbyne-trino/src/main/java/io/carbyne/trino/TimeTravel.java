@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;
@@ -30,22 +30,20 @@ final class TimeTravel {
 
   private TimeTravel() {}
 
-  static Snapshot snapshot(ConnectorSession session, Table table, ConnectorTableVersion version) {
+  static Snapshot snapshot(
+      ConnectorSession session, TableHandle table, ConnectorTableVersion version) {
     if (version.getPointerType() == PointerType.TEMPORAL) {
-      return table
-          .log()
-          .history()
-          .asOf(
-              instant(
-                  version.getVersionType(),
-                  version.getVersion(),
-                  session.getTimeZoneKey().getZoneId()));
+      return table.snapshotAsOf(
+          instant(
+              version.getVersionType(),
+              version.getVersion(),
+              session.getTimeZoneKey().getZoneId()));
     } else if (!INTEGERS.contains(version.getVersionType())) {
       throw CarbyneException.invalid(
           "A version cannot be of type %s. Give a number from the table's $history.",
           version.getVersionType());
     }
-    return table.log().at((Long) version.getVersion());
+    return table.snapshotAt((Long) version.getVersion());
   }
 
   /** Commits are timed in milliseconds. A time with no zone is in the session's. */

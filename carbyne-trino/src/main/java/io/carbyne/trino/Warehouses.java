@@ -2,11 +2,9 @@ package io.carbyne.trino;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.catalog.Warehouse;
-import io.carbyne.core.index.LookupCache;
-import io.carbyne.core.task.Tasks;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.ReadMemory;
@@ -24,10 +22,10 @@ final class Warehouses {
 
   private final String root;
   private final TrinoFileSystemFactory fileSystems;
-  private final LookupCache lookups = new LookupCache();
+  private final Catalog shared = new Catalog();
 
   /** Cached logs and indexes are read with their opener's credentials, so users share none. */
-  private final Cache<List<Object>, UserTables> tablesByUser =
+  private final Cache<List<Object>, Catalog> catalogsByUser =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_USERS).softValues().build();
 
   Warehouses(String root, TrinoFileSystemFactory fileSystems) {
@@ -39,22 +37,15 @@ final class Warehouses {
     return new Warehouse(storage(session, root), location -> storage(session, location));
   }
 
-  /** What is cached for one user. */
-  record UserTables(Tables tables, LookupCache cache) {
-    UserTables(LookupCache cache) {
-      this(new Tables(Tasks.IN_THREAD, cache), cache);
-    }
+  TableHandle table(ConnectorSession session, Storage storage) {
+    return catalogOf(session).table(storage);
   }
 
-  Table table(ConnectorSession session, Storage storage) {
-    return tablesOf(session).tables().at(storage);
-  }
-
-  UserTables tablesOf(ConnectorSession session) {
+  Catalog catalogOf(ConnectorSession session) {
     ConnectorIdentity user = session.getIdentity();
     List<Object> rights =
         List.of(user.getUser(), user.getGroups(), user.getPrincipal(), user.getExtraCredentials());
-    return tablesByUser.get(rights, key -> new UserTables(lookups.newCompartment()));
+    return catalogsByUser.get(rights, key -> shared.forAnotherUser());
   }
 
   Storage storage(ConnectorSession session, String location) {

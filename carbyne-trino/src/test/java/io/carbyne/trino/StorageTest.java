@@ -40,7 +40,7 @@ class StorageTest {
   }
 
   private LookupCache cacheOf(String user) {
-    return warehouses.tablesOf(session(user)).cache();
+    return warehouses.catalogOf(session(user)).cache();
   }
 
   private Table tableOf(String user) {

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.catalog.Warehouse;
+import io.carbyne.core.connect.Warehouse;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.txn.Table;

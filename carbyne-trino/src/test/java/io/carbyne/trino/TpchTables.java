@@ -1,10 +1,10 @@
 package io.carbyne.trino;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.catalog.Warehouse;
+import io.carbyne.core.connect.Warehouse;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.sort.SortSpace;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.write.TaskWriter;

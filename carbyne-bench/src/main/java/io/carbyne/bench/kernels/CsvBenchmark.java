@@ -2,7 +2,7 @@ package io.carbyne.bench.kernels;
 
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;

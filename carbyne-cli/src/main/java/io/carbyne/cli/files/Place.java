@@ -1,6 +1,6 @@
 package io.carbyne.cli.files;
 
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.LocalStorage;
@@ -31,7 +31,7 @@ public final class Place {
   record InFolder(Storage folder, String name) {}
 
   /** The table in this folder, which must be there. */
-  public Table asTable() {
+  public TableHandle asTable() {
     return TableSource.existing(this);
   }
 

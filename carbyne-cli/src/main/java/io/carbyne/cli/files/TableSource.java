@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.output.Format;
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.PartitionField;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;
@@ -27,7 +27,7 @@ import java.util.List;
 final class TableSource implements Source {
   private static final int MAX_SUGGESTIONS = 10;
 
-  private final Table table;
+  private final TableHandle table;
   private final Snapshot snapshot;
 
   TableSource(Place folder) {
@@ -35,16 +35,16 @@ final class TableSource implements Source {
     snapshot = table.snapshot();
   }
 
-  static Table existing(Place folder) {
-    Tables tables = new Tables();
+  static TableHandle existing(Place folder) {
+    Catalog catalog = new Catalog();
     Storage storage = folder.asFolder();
-    Table table = tables.at(storage);
+    TableHandle table = catalog.table(storage);
     if (!table.exists()) {
       throw notATable(
           folder,
           storage.list("").stream()
               .filter(name -> !storage.list(name).isEmpty())
-              .filter(name -> tables.at(storage.child(name)).exists())
+              .filter(name -> catalog.table(storage.child(name)).exists())
               .sorted()
               .toList());
     }
@@ -78,7 +78,7 @@ final class TableSource implements Source {
     List<List<?>> rows = new ArrayList<>();
     for (Segment segment : snapshot.liveSegments()) {
       int blocklets = 0;
-      for (DataFile file : table.liveFiles(segment)) {
+      for (DataFile file : table.files(segment)) {
         totals.add(layoutOf(file));
         blocklets += file.blocklets().size();
       }

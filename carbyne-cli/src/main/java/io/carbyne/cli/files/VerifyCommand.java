@@ -3,9 +3,9 @@ package io.carbyne.cli.files;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.console.Progress;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.maintain.Verifier;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.VerifyResult;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.io.IOException;
@@ -32,16 +32,15 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Table table = TableSource.existing(folder);
-    Verifier.Report report =
-        Progress.during(console, () -> "Verifying", () -> Verifier.verify(table));
+    TableHandle table = TableSource.existing(folder);
+    VerifyResult report = Progress.during(console, () -> "Verifying", table.maintenance()::verify);
     if (report.problems().isEmpty()) {
       console.print(
           "The log and %s files of %s are sound."
               .formatted(report.files(), new ByteSize(report.bytes())));
       return 0;
     }
-    for (Verifier.Problem problem : report.problems()) {
+    for (VerifyResult.Problem problem : report.problems()) {
       console.print(
           problem.segment().map(VerifyCommand::name).orElse("The log") + ": " + problem.message());
     }

@@ -1,9 +1,9 @@
 package io.carbyne.cli.files;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.meta.SchemaEditor;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;

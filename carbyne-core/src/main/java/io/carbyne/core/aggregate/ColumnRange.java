@@ -2,9 +2,9 @@ package io.carbyne.core.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Value;
 import java.math.BigInteger;

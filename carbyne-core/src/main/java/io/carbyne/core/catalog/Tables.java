@@ -2,6 +2,7 @@ package io.carbyne.core.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.index.IndexProviders;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.index.TableIndexes;
@@ -9,7 +10,6 @@ import io.carbyne.core.log.LogReader;
 import io.carbyne.core.manifest.ManifestCache;
 import io.carbyne.core.manifest.TableFiles;
 import io.carbyne.core.scan.TableReader;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.Storage;
 

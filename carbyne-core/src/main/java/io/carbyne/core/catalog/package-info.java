@@ -1,4 +1,4 @@
-/** Finds tables by name in a warehouse folder, and opens them. */
+/** Opens tables, and caches their logs and manifests. */
 @NullMarked
 package io.carbyne.core.catalog;
 

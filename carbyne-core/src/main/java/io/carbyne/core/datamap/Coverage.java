@@ -1,10 +1,11 @@
 package io.carbyne.core.datamap;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedData.Place;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DataMapCoverage;
+import io.carbyne.core.meta.DerivedData.Place;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,9 +22,6 @@ public final class Coverage {
   private final DataMap dataMap;
 
   private final Map<Integer, Boolean> fittingSchemas = new HashMap<>();
-
-  /** The data files and rows that are covered, and the derived files that it takes. */
-  public record Totals(long dataFiles, long rows, int derivedFiles, long bytes) {}
 
   public Coverage(Snapshot snapshot, DataMap dataMap) {
     this.snapshot = snapshot;
@@ -75,11 +73,11 @@ public final class Coverage {
   }
 
   /** An outdated file takes room, but covers nothing. */
-  public Totals totals(Set<DerivedFile> outdated) {
+  public DataMapCoverage totals(Set<DerivedFile> outdated) {
     List<DerivedFile> files = snapshot.derived().filesOf(dataMap);
     List<DerivedFile> usable = new ArrayList<>(files);
     usable.removeAll(outdated);
-    return new Totals(
+    return new DataMapCoverage(
         usable.stream().mapToLong(file -> liveSources(file).size()).sum(),
         usable.stream().mapToLong(this::liveRows).sum(),
         files.size(),

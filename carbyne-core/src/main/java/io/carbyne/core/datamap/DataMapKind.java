@@ -1,8 +1,8 @@
 package io.carbyne.core.datamap;
 
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;

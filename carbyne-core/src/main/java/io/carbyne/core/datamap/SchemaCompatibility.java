@@ -1,7 +1,7 @@
 package io.carbyne.core.datamap;
 
 import io.carbyne.core.expr.ExactTypes;
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Layout;

@@ -1,8 +1,8 @@
 package io.carbyne.core.datamap;
 
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.Segment;
 
 /** A live data file, to derive data from. */
 public record SourceFile(Segment segment, DataFile file) {

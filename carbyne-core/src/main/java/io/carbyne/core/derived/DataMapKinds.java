@@ -2,7 +2,7 @@ package io.carbyne.core.derived;
 
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.index.IndexKind;
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.preaggregate.PreAggregateKind;
 import io.carbyne.core.scan.TableReader;
 

@@ -2,17 +2,17 @@ package io.carbyne.core.derived;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.datamap.Coverage;
 import io.carbyne.core.datamap.SourceFile;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedData;
-import io.carbyne.core.log.DerivedFile;
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.TableReader;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;

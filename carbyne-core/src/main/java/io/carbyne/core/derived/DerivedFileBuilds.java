@@ -2,16 +2,16 @@ package io.carbyne.core.derived;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.datamap.Coverage;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.datamap.SourceFile;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.TableReader;
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;

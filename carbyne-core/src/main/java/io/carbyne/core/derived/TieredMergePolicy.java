@@ -1,7 +1,7 @@
 package io.carbyne.core.derived;
 
 import io.carbyne.core.datamap.SourceFile;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.api.index.IndexFile;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.format.file.ReadCache;
 import io.carbyne.format.storage.ByteRange;
 import io.carbyne.format.storage.InputFile;

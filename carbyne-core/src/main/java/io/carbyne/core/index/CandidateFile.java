@@ -1,7 +1,7 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.RowRange;
 import java.util.List;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.carbyne.api.index.IndexProvider;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;

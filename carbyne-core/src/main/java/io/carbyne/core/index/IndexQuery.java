@@ -4,7 +4,7 @@ import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Index;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.api.index.OutdatedIndexException;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import java.util.Arrays;
 import java.util.Collections;

@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbyne.api.index.Index;
 import io.carbyne.api.index.IndexReader;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.format.file.ReadCache;
 import io.carbyne.format.storage.Storage;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package io.carbyne.core.index;
 
 import io.carbyne.api.index.OutdatedIndexException;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
 import java.io.IOException;

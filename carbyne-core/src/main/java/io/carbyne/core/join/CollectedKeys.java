@@ -1,6 +1,6 @@
 package io.carbyne.core.join;
 
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.KeySet;
 import io.carbyne.format.type.Layout;

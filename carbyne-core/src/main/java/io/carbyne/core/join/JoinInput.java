@@ -1,8 +1,8 @@
 package io.carbyne.core.join;
 
 import io.carbyne.core.index.IndexSearch;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;

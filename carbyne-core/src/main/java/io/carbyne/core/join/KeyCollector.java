@@ -1,9 +1,9 @@
 package io.carbyne.core.join;
 
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

@@ -1,7 +1,7 @@
 package io.carbyne.core.join;
 
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import java.util.Collection;

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 
 /** A table's definition to and from its stored form. */
-final class DefinitionCodec {
+public final class DefinitionCodec {
   private DefinitionCodec() {}
 
-  static DefinitionProto encode(TableDefinition definition, int schemaNumber) {
+  public static DefinitionProto encode(TableDefinition definition, int schemaNumber) {
     DefinitionProto.Builder proto =
         DefinitionProto.newBuilder()
             .setId(definition.id())
@@ -44,7 +44,7 @@ final class DefinitionCodec {
     return proto.build();
   }
 
-  static TableDefinition decode(DefinitionProto proto, List<Schema> schemas, String source) {
+  public static TableDefinition decode(DefinitionProto proto, List<Schema> schemas, String source) {
     String scope = proto.getPropertiesMap().get(TableProperties.SORT_SCOPE);
     if (scope != null) {
       LogErrors.requireKnown(SortScope.values(), scope, "sort scope", source);

@@ -1,5 +1,8 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.proto.DataMapProto;
 import io.carbyne.core.proto.DerivedChangeProto;
 import io.carbyne.core.proto.DerivedFileProto;

@@ -1,5 +1,9 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.DerivedChangeProto;
 import io.carbyne.core.proto.EntryProto;
@@ -39,7 +43,9 @@ public final class Draft {
     this.base = base;
     this.derived = base.derived();
     this.schemas = new ArrayList<>(base.schemas());
-    entry.setNextSegmentId(base.nextSegmentId()).setMilestones(base.milestones().encode());
+    entry
+        .setNextSegmentId(base.nextSegmentId())
+        .setMilestones(MilestonesCodec.encode(base.milestones()));
   }
 
   /** The version that it will be, if it wins the race. */
@@ -183,7 +189,7 @@ public final class Draft {
   }
 
   public void put(StreamMark stream) {
-    entry.addStreams(stream.encode());
+    entry.addStreams(StreamCodec.encode(stream));
   }
 
   public void drop(StreamMark stream) {

@@ -2,6 +2,8 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import java.util.List;
 
 /** Finds the segments to which a commit in the making adds files. */

@@ -1,5 +1,7 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.Commit;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;

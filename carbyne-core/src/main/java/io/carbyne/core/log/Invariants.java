@@ -1,6 +1,13 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Milestones;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentId;
+import io.carbyne.core.meta.SegmentStatistics;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

@@ -2,6 +2,7 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.format.CarbyneException;

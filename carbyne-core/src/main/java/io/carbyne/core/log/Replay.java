@@ -2,6 +2,10 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.SegmentChangeProto;
@@ -75,7 +79,7 @@ final class Replay {
     labels = labels.plusAll(entry.getLabelsList());
     entry
         .getStreamsList()
-        .forEach(stream -> streams.put(stream.getName(), StreamMark.decode(stream)));
+        .forEach(stream -> streams.put(stream.getName(), StreamCodec.decode(stream)));
     entry.getDroppedStreamsList().forEach(streams::remove);
     commitIds.addAll(entry.getCommitIdsList());
     last = entry;
@@ -101,7 +105,7 @@ final class Replay {
     segments = segments.minusAll(entry.getForgottenSegmentsList());
     Invariants.checkFit(
         (entry.hasDefinition() ? segments.values() : changed).stream(), schemas, current);
-    Invariants.check(Milestones.decode(entry.getMilestones()), entry.getVersion());
+    Invariants.check(MilestonesCodec.decode(entry.getMilestones()), entry.getVersion());
     if (entry.hasDerived()) {
       entry
           .getDerived()
@@ -140,7 +144,7 @@ final class Replay {
         segments,
         labels,
         last.getNextSegmentId(),
-        Milestones.decode(last.getMilestones()),
+        MilestonesCodec.decode(last.getMilestones()),
         derived,
         Collections.unmodifiableMap(streams));
   }
@@ -157,9 +161,9 @@ final class Replay {
         .addAllSchemas(snapshot.schemas().stream().map(SchemaCodec::encode).toList())
         .addAllSegments(snapshot.segments().values().stream().map(SegmentCodec::encode).toList())
         .addAllLabels(snapshot.labels())
-        .addAllStreams(snapshot.streams().values().stream().map(StreamMark::encode).toList())
+        .addAllStreams(snapshot.streams().values().stream().map(StreamCodec::encode).toList())
         .setNextSegmentId(snapshot.nextSegmentId())
-        .setMilestones(snapshot.milestones().encode())
+        .setMilestones(MilestonesCodec.encode(snapshot.milestones()))
         .setDerived(DerivedCodec.difference(DerivedData.NONE, snapshot.derived()))
         .build();
   }

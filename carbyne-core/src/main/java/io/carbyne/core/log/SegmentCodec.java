@@ -1,5 +1,10 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentState;
+import io.carbyne.core.meta.SegmentStatistics;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.proto.DeletionVectorProto;
 import io.carbyne.core.proto.SegmentChangeProto;
 import io.carbyne.core.proto.SegmentProto;

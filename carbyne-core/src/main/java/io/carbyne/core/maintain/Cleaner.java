@@ -1,10 +1,12 @@
 package io.carbyne.core.maintain;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.TableFolder;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.CleanResult;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
@@ -25,9 +27,6 @@ public final class Cleaner {
   static final int MAX_TRACES = 1000;
 
   private static final int MAX_TRIES = 20;
-
-  /** What went, or would go. The files and bytes leave out the log's. */
-  public record Result(long horizon, int segments, long files, long bytes, long logEntries) {}
 
   private final Table table;
   private final CleanOptions options;
@@ -50,7 +49,7 @@ public final class Cleaner {
     this.kept = KeptFiles.between(table, oldest, first.version());
   }
 
-  public static Result clean(Table table, Tasks tasks, CleanOptions options) {
+  public static CleanResult clean(Table table, Tasks tasks, CleanOptions options) {
     if (options.force() && !options.dryRun()) {
       // Or an index would keep the values of files that are about to be deleted.
       new DataMaps(table).purge();
@@ -69,7 +68,7 @@ public final class Cleaner {
     }
   }
 
-  private Result run(Tasks tasks) {
+  private CleanResult run(Tasks tasks) {
     // Listed before the commit, these cannot belong to a table that takes this one's place later.
     TableFolder folder = new TableFolder(table.storage());
     Map<String, Long> writes = folder.writes();
@@ -92,7 +91,7 @@ public final class Cleaner {
           .forEach(draft -> table.storage().delete(draft.getKey()));
       entries = table.trimLog(oldest);
     }
-    return new Result(horizon, ended.size(), freed.files(), freed.bytes(), entries);
+    return new CleanResult(horizon, ended.size(), freed.files(), freed.bytes(), entries);
   }
 
   private void raiseHorizon(Draft draft) {

@@ -2,15 +2,16 @@ package io.carbyne.core.maintain;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentId;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.Updates;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentId;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TableProperties;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.txn.Deletions;
 import io.carbyne.core.txn.NewSegment;
 import io.carbyne.core.txn.Transaction;
@@ -38,7 +39,7 @@ final class Compaction {
     this.definition = transaction.begin().definition();
   }
 
-  Compactor.Merged run(String kind) {
+  CompactionResult run(String kind) {
     Instant start = Instant.now();
     WritePlan sorted =
         plan(
@@ -88,7 +89,7 @@ final class Compaction {
             });
     outputs.forEach(output -> transaction.discard(output.moves()));
     String id = requireNonNull(after.segments().get(sources.get(0).id())).state().mergedTo();
-    return new Compactor.Merged(
+    return new CompactionResult(
         requireNonNull(after.segments().get(id)), sources.stream().map(Segment::id).toList());
   }
 

@@ -1,9 +1,9 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.FileScanTask;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.ScanEstimates;

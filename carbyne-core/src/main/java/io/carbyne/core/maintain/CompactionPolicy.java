@@ -1,9 +1,9 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentId;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentId;
+import io.carbyne.core.meta.Snapshot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

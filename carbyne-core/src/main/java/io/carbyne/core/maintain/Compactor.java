@@ -1,11 +1,12 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentId;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentId;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.txn.Transaction;
@@ -26,28 +27,25 @@ import java.util.stream.Collectors;
  * @param session the settings that count where the table has no property
  */
 public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
-  /** A new segment, and the ids of those that it replaced. */
-  public record Merged(Segment segment, List<String> sources) {}
-
   /** Merges each full set of segments of one level, through all the levels. */
-  public List<Merged> minor() {
+  public List<CompactionResult> minor() {
     return repeat("MINOR", true, CompactionPolicy::minor);
   }
 
-  public List<Merged> major() {
+  public List<CompactionResult> major() {
     return repeat("MAJOR", false, CompactionPolicy::major);
   }
 
   /** Rewrites each segment that has lost a row, so that clean-up can erase it. */
-  public List<Merged> purge() {
+  public List<CompactionResult> purge() {
     finishStreaming(segment -> !segment.isIntact());
-    List<Merged> merged = repeat("PURGE", false, CompactionPolicy::purge);
+    List<CompactionResult> merged = repeat("PURGE", false, CompactionPolicy::purge);
     new DataMaps(table).purge();
     return merged;
   }
 
   /** Rewrites the finished streaming segments as sorted and indexed ones. */
-  public List<Merged> handoff() {
+  public List<CompactionResult> handoff() {
     return repeat("STREAMING", false, CompactionPolicy::handoff);
   }
 
@@ -84,7 +82,7 @@ public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
   }
 
   /** Merges these segments, but for any that another writer removes meanwhile. */
-  public List<Merged> custom(Collection<String> ids) {
+  public List<CompactionResult> custom(Collection<String> ids) {
     Set<String> chosen =
         table.snapshot().liveSegments(ids).stream().map(Segment::id).collect(Collectors.toSet());
     finishStreaming(segment -> chosen.contains(segment.id()));
@@ -123,17 +121,17 @@ public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
     }
   }
 
-  private List<Merged> repeat(
+  private List<CompactionResult> repeat(
       String kind, boolean remergesItsOwn, Function<CompactionPolicy, List<Segment>> choice) {
     Snapshot first = table.snapshot();
     long firstNewLoad = first.nextSegmentId();
-    Map<String, Merged> made = new LinkedHashMap<>();
+    Map<String, CompactionResult> made = new LinkedHashMap<>();
     Predicate<Segment> allowed =
         segment ->
             SegmentId.of(segment).base() < firstNewLoad
                 && (remergesItsOwn || !made.containsKey(segment.id()));
     for (Snapshot latest = first; ; latest = table.snapshot()) {
-      Optional<Merged> merged =
+      Optional<CompactionResult> merged =
           once(
               kind,
               latest,
@@ -145,7 +143,7 @@ public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
     }
   }
 
-  private Optional<Merged> once(
+  private Optional<CompactionResult> once(
       String kind, Snapshot first, Function<Snapshot, List<Segment>> choice) {
     return Transaction.run(
         table,

@@ -1,12 +1,12 @@
 package io.carbyne.core.maintain;
 
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.core.sort.RunMerger;
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.sort.Sorter;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.write.TaskWriter;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.DataFileWriter;

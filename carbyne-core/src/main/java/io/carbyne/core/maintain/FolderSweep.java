@@ -1,7 +1,7 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.InputFile;

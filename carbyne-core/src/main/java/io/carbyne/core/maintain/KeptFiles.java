@@ -2,12 +2,12 @@ package io.carbyne.core.maintain;
 
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.derived.DataMapKinds;
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.DerivedData;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.txn.Table;
 import java.util.BitSet;
 import java.util.Collection;

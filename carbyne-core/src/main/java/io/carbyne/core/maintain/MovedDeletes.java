@@ -2,12 +2,12 @@ package io.carbyne.core.maintain;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.DeletionVectors;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.file.DataFileReader;

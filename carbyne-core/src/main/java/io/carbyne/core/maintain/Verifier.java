@@ -1,10 +1,11 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.manifest.DeletionVectors;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.VerifyResult;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -17,40 +18,32 @@ import java.util.Optional;
 /** Reads everything that a table is made of, and goes on past what is damaged. */
 public final class Verifier {
   private final Table table;
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<VerifyResult.Problem> problems = new ArrayList<>();
   private long files;
   private long bytes;
   private long horizon = -1;
-
-  /**
-   * Something that cannot be read.
-   *
-   * @param segment the one that it affects, or none if it is in the log or in derived data
-   */
-  public record Problem(Optional<Segment> segment, String message) {}
-
-  /** The files and bytes are those found sound, the log's aside. */
-  public record Report(long files, long bytes, List<Problem> problems) {}
 
   private Verifier(Table table) {
     this.table = table;
   }
 
   /** Checks what any version from the horizon on reads, so deleted segments too. */
-  public static Report verify(Table table) {
+  public static VerifyResult verify(Table table) {
     while (true) {
       Verifier verifier = new Verifier(table);
       table
           .log()
           .history()
           .damage()
-          .forEach(message -> verifier.problems.add(new Problem(Optional.empty(), message)));
+          .forEach(
+              message ->
+                  verifier.problems.add(new VerifyResult.Problem(Optional.empty(), message)));
       verifier.attempt(Optional.empty(), verifier::checkSegments);
       // What a clean-up took meanwhile is not damage.
       if (verifier.problems.isEmpty()
           || verifier.horizon < 0
           || table.snapshot().horizon() == verifier.horizon) {
-        return new Report(
+        return new VerifyResult(
             verifier.files, verifier.bytes, verifier.problems.stream().distinct().toList());
       }
     }
@@ -111,7 +104,7 @@ public final class Verifier {
       if (e.code() == ErrorCode.STORAGE_FAILURE) {
         throw e;
       }
-      problems.add(new Problem(affected, String.valueOf(e.getMessage())));
+      problems.add(new VerifyResult.Problem(affected, String.valueOf(e.getMessage())));
     }
   }
 }

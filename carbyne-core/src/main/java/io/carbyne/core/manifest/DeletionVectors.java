@@ -1,6 +1,6 @@
 package io.carbyne.core.manifest;
 
-import io.carbyne.core.log.DeletionVector;
+import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Checksums;

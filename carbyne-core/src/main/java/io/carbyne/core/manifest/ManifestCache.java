@@ -2,8 +2,8 @@ package io.carbyne.core.manifest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.storage.Storage;
 import java.util.List;

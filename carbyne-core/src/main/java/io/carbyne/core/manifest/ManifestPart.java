@@ -2,9 +2,11 @@ package io.carbyne.core.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
+import com.google.protobuf.UnsafeByteOperations;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.proto.ManifestPartProto;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.DataFileSummary;
@@ -48,6 +50,28 @@ public final class ManifestPart implements Serializable {
   public static ManifestPart of(Storage storage, Segment segment) {
     return new ManifestPart(
         storage.read(segment.manifest().path()), segment.live(), segment.statistics().all());
+  }
+
+  public static ManifestPart decode(ManifestPartProto proto) {
+    Map<Integer, Statistics> statistics = new HashMap<>();
+    proto
+        .getStatisticsMap()
+        .forEach((id, field) -> statistics.put(id, StatisticsCodec.decode(field)));
+    return new ManifestPart(
+        proto.getManifest().toByteArray(),
+        new Segment.Totals(proto.getFileCount(), proto.getRowCount(), proto.getDataLength()),
+        statistics);
+  }
+
+  public ManifestPartProto encode() {
+    ManifestPartProto.Builder proto =
+        ManifestPartProto.newBuilder()
+            .setManifest(UnsafeByteOperations.unsafeWrap(encoded))
+            .setFileCount(totals.files())
+            .setRowCount(totals.rows())
+            .setDataLength(totals.bytes());
+    statistics.forEach((id, field) -> proto.putStatistics(id, StatisticsCodec.encode(field)));
+    return proto.build();
   }
 
   public Segment.Totals totals() {

@@ -3,10 +3,10 @@ package io.carbyne.core.manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.log.StoredPaths;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.BlockletSummary;

@@ -1,7 +1,7 @@
 package io.carbyne.core.manifest;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.storage.Storage;
 import java.util.List;

@@ -4,7 +4,9 @@ import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Vector;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One value for each level of a table's partitioning. They are ordered with nulls first. */
@@ -18,6 +20,14 @@ public record Partition(List<Optional<Value>> values) implements Comparable<Part
 
   public static Partition of(List<Vector> levels, int row) {
     return new Partition(levels.stream().map(v -> Optional.ofNullable(v.value(row))).toList());
+  }
+
+  /** The partitions whose levels, by number, have these values. An empty value is null. */
+  public static Predicate<Partition> having(Map<Integer, Optional<Value>> values) {
+    List<Integer> levels = List.copyOf(values.keySet());
+    Partition wanted = new Partition(levels.stream().map(values::get).toList());
+    return partition ->
+        wanted.values().equals(levels.stream().map(partition.values()::get).toList());
   }
 
   /** Adding zero turns -0.0 into 0.0, which SQL holds equal. */

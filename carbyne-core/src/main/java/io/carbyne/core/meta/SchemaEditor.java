@@ -33,6 +33,11 @@ public final class SchemaEditor {
     return definition;
   }
 
+  /** Sets a property of the table or, given null, removes it. */
+  public void setTableProperty(String key, @Nullable String value) {
+    definition = definition.altered(key, value);
+  }
+
   /** Adds a field, whose ids must be new to the table, at the end of the table or of a struct. */
   public void add(List<String> parent, Field field, @Nullable Value initialDefault) {
     if (initialDefault != null && !parent.isEmpty()) {

@@ -1,5 +1,6 @@
 /**
- * Values that describe a table: its columns, partitioning, sort order, properties and data files.
+ * Immutable values that describe a table: its definition, its snapshots and their segments, and the
+ * options and results of changes to them.
  */
 @NullMarked
 package io.carbyne.core.meta;

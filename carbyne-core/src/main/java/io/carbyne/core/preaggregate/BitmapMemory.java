@@ -5,7 +5,7 @@ import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Measure;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Operation;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;

@@ -1,10 +1,10 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.aggregate.AggregateSplit;
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.exec.Fallback;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.format.file.DataFileSummary;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.ScanMetrics;

@@ -7,7 +7,7 @@ import io.carbyne.core.exec.Measure;
 import io.carbyne.core.expr.ExactTypes;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Operation;
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Schema;

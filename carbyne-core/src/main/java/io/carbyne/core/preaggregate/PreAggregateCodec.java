@@ -6,7 +6,7 @@ import io.carbyne.core.exec.Measure;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Operation;
 import io.carbyne.core.expr.TimeFunction;
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.proto.MeasureProto;
 import io.carbyne.core.proto.PreAggregateProto;
 import io.carbyne.core.proto.TermProto;

@@ -4,7 +4,7 @@ import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Measure;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Operation;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;

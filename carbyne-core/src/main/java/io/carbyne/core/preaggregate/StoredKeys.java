@@ -3,7 +3,7 @@ package io.carbyne.core.preaggregate;
 import io.carbyne.core.expr.ExactTypes;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Operation;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
 import java.util.Collection;

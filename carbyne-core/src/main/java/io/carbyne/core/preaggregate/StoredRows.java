@@ -1,7 +1,7 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.log.DerivedFile;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.RowRange;

@@ -3,7 +3,7 @@ package io.carbyne.core.preaggregate;
 import io.carbyne.core.aggregate.ColumnRange;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.TimeFunction;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.filter.Statistics;

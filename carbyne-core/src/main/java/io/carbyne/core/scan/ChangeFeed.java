@@ -2,10 +2,10 @@ package io.carbyne.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;

@@ -1,7 +1,7 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Schema;
 import java.util.List;

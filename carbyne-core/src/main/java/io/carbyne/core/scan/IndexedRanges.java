@@ -4,7 +4,7 @@ import io.carbyne.core.index.CandidateFile;
 import io.carbyne.core.index.IndexResult;
 import io.carbyne.core.index.IndexSearch;
 import io.carbyne.core.index.IndexUse;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import java.util.ArrayList;
 import java.util.Iterator;

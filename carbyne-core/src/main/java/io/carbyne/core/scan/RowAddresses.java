@@ -2,8 +2,8 @@ package io.carbyne.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;

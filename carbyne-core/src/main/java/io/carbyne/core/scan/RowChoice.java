@@ -1,8 +1,8 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.log.DeletionVector;
 import io.carbyne.core.manifest.BitmapMask;
 import io.carbyne.core.manifest.DeletionVectors;
+import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.format.file.RowMask;
 import io.carbyne.format.storage.Storage;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.log.DeletionVector;
+import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Schema;

@@ -1,7 +1,7 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

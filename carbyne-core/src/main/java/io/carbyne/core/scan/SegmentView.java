@@ -2,9 +2,9 @@ package io.carbyne.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.BlockletSummary;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Match;

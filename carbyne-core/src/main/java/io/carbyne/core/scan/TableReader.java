@@ -2,9 +2,9 @@ package io.carbyne.core.scan;
 
 import io.carbyne.core.index.TableIndexes;
 import io.carbyne.core.log.LogReader;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.manifest.TableFiles;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.file.ReadCache;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.storage.Storage;

@@ -2,10 +2,10 @@ package io.carbyne.core.scan;
 
 import io.carbyne.core.index.IndexSearch;
 import io.carbyne.core.index.IndexUse;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.file.RowRange;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Match;

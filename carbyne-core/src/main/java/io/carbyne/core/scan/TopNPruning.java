@@ -1,6 +1,6 @@
 package io.carbyne.core.scan;
 
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.RowRange;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;

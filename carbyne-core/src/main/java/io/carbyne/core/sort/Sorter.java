@@ -1,5 +1,6 @@
 package io.carbyne.core.sort;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import java.util.function.Consumer;

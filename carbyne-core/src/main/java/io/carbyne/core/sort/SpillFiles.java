@@ -1,5 +1,6 @@
 package io.carbyne.core.sort;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.WriteOptions;

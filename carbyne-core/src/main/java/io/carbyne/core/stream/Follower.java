@@ -1,11 +1,11 @@
 package io.carbyne.core.stream;
 
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.FileScanTask;
+import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * @param begin the table when the query began, whose columns the rows have
  * @param ignoresDeletes whether to go on past a commit that removes rows
  */
-public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
+public record Follower(TableReader table, Snapshot begin, boolean ignoresDeletes) {
   private static final int MAX_VERSIONS_AT_ONCE = 1000;
 
   /**
@@ -43,7 +43,7 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
 
   /** The version that a batch could read up to now. */
   public long newestVersion() {
-    Snapshot latest = table.snapshot();
+    Snapshot latest = table.log().latest();
     if (!latest.definition().id().equals(begin.definition().id())) {
       throw new CarbyneException(
           ErrorCode.COMMIT_CONFLICT,
@@ -92,7 +92,7 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
               .formatted(from.version, table.storage().location()));
     }
     requireSameColumns(snapshot.definition().schema(), from.version);
-    TableScan scan = table.reader().scan(snapshot);
+    TableScan scan = table.scan(snapshot);
     List<FileScanTask> files = scan.files();
     List<Item> items =
         IntStream.range(from.file, files.size())
@@ -103,7 +103,7 @@ public record Follower(Table table, Snapshot begin, boolean ignoresDeletes) {
 
   private Stretch added(Position from, long last) {
     ChangeFeed feed =
-        ChangeFeed.upTo(table.reader(), from.version, table.log().at(last).withColumnsOf(begin));
+        ChangeFeed.upTo(table, from.version, table.log().at(last).withColumnsOf(begin));
     List<Item> items = new ArrayList<>();
     Map<Long, Integer> filesSeen = new HashMap<>();
     for (FileScanTask share : feed.scan().files()) {

@@ -4,17 +4,18 @@ package io.carbyne.core.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentState;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.log.Updates;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Lease;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentState;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.SortScope;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.txn.NewSegment;
 import io.carbyne.core.txn.Transaction;
 import io.carbyne.core.write.WritePlan;
@@ -73,7 +74,7 @@ public final class MicroBatch {
   }
 
   /** The same, unless the precondition throws at the version that the batch would follow. */
-  Snapshot commit(List<ManifestPart> parts, Consumer<Snapshot> precondition) {
+  public Snapshot commit(List<ManifestPart> parts, Consumer<Snapshot> precondition) {
     long rows = parts.stream().mapToLong(part -> part.totals().rows()).sum();
     StreamMark known = lease.before(epoch, transaction.begin());
     // A first batch counts even if empty, since its checkpoint fixes where the stream begins.

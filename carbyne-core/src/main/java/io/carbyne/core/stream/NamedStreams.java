@@ -2,9 +2,9 @@ package io.carbyne.core.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
 import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import java.util.ArrayList;

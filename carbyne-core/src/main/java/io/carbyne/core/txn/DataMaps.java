@@ -4,11 +4,12 @@ import io.carbyne.core.datamap.Coverage;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.derived.DataMapKinds;
 import io.carbyne.core.derived.DerivedDataMaintainer;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedData;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DataMapCoverage;
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.meta.Names;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
@@ -106,7 +107,7 @@ public record DataMaps(Table table) {
   }
 
   /** How much of a snapshot one of them covers. */
-  public Coverage.Totals coverage(Snapshot snapshot, DataMap dataMap) {
+  public DataMapCoverage coverage(Snapshot snapshot, DataMap dataMap) {
     return new Coverage(snapshot, dataMap)
         .totals(table.reader().indexes().outdatedFiles(snapshot, dataMap));
   }

@@ -1,10 +1,10 @@
 package io.carbyne.core.txn;
 
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
 import io.carbyne.core.manifest.DeletionReader;
 import io.carbyne.core.manifest.DeletionVectors;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.Segment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.Updates;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.LoadResult;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TableProperties;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.CarbyneException;
 import java.time.Instant;
@@ -33,22 +35,12 @@ public final class Load {
   private final Instant start = Instant.now();
 
   private TableDefinition definition;
-  private Overwrite overwrite = Overwrite.Whole.NOTHING;
+  private Overwrite overwrite = Overwrite.NOTHING;
   private Map<String, String> sortOptions = Map.of();
   private boolean replacesTable;
   private boolean onePartition;
   private final List<Snapshot> read = new ArrayList<>();
   private final List<RetryKey> retryKeys = new ArrayList<>();
-
-  /**
-   * What a load did.
-   *
-   * @param segmentId null if it had no rows, or was skipped
-   * @param skipped whether the table had already taken its label or version
-   */
-  public record Result(@Nullable String segmentId, long rows, boolean skipped) {
-    public static final Result SKIPPED = new Result(null, 0, true);
-  }
 
   public Load(Transaction transaction) {
     this.transaction = transaction;
@@ -64,7 +56,7 @@ public final class Load {
 
   /** A load that replaces the table removes every row, whatever is given here. */
   public Load overwriting(Overwrite rows) {
-    overwrite = replacesTable ? Overwrite.Whole.EVERYTHING : rows;
+    overwrite = replacesTable ? Overwrite.ENTIRE_TABLE : rows;
     return this;
   }
 
@@ -72,7 +64,7 @@ public final class Load {
   public Load replacingTable(TableDefinition replacement) {
     definition = replacement;
     replacesTable = true;
-    return overwriting(Overwrite.Whole.EVERYTHING);
+    return overwriting(Overwrite.ENTIRE_TABLE);
   }
 
   /** See {@link Transaction#evolve}. */
@@ -130,28 +122,28 @@ public final class Load {
   }
 
   /** Commits the files of one attempt of each task. */
-  public Result commit(String operation, List<ManifestPart> parts) {
+  public LoadResult commit(String operation, List<ManifestPart> parts) {
     NewSegment segment = NewSegment.write(plan(), parts, start);
     List<DataFile> files =
         segment.isEmpty() || definition.partitioning().isEmpty()
             ? List.of()
             : table.liveFiles(segment.named("", 0));
     WritePlan.checkPartitionCount((int) files.stream().map(DataFile::partition).distinct().count());
-    if (overwrite instanceof Overwrite.Chosen chosen
+    if (overwrite instanceof Overwrite.ChosenPartitions chosen
         && !files.stream().map(DataFile::partition).allMatch(chosen.partitions())) {
       throw CarbyneException.invalid(
           "Some rows lie outside the partitions that the overwrite replaces. Nothing changed; filter"
               + " the rows, or widen the condition.");
     }
     RowRemoval removal =
-        overwrite instanceof Overwrite.Rows chosen
+        overwrite instanceof Overwrite.ChosenRows chosen
             ? new RowRemoval(transaction, chosen.rows(), Map.of())
             : null;
-    AtomicReference<Result> result = new AtomicReference<>(Result.SKIPPED);
+    AtomicReference<LoadResult> result = new AtomicReference<>(LoadResult.SKIPPED);
     transaction.commit(operation, draft -> result.set(apply(draft, segment, files, removal)));
-    Result outcome = requireNonNull(result.get());
+    LoadResult outcome = requireNonNull(result.get());
     // Deletion vectors lie in the same folder as new rows would.
-    if (outcome.skipped || (outcome.segmentId == null && removal == null)) {
+    if (outcome.skipped() || (outcome.segmentId() == null && removal == null)) {
       transaction.discard(transaction.folder());
     }
     return outcome;
@@ -162,10 +154,10 @@ public final class Load {
     transaction.abort();
   }
 
-  private Result apply(
+  private LoadResult apply(
       Draft draft, NewSegment segment, List<DataFile> files, @Nullable RowRemoval removal) {
     if (isRepeatIn(draft.base())) {
-      return Result.SKIPPED;
+      return LoadResult.SKIPPED;
     }
     TableDefinition current = transaction.applyEvolution(draft);
     checkStillValid(draft.base(), current);
@@ -179,10 +171,10 @@ public final class Load {
     }
     if (replacesTable) {
       draft.replace(definition);
-      RetryKey.AppVersion.freeAll(draft, retryKeys);
+      RetryKeys.forgetVersions(draft, retryKeys);
     }
-    retryKeys.forEach(key -> key.take(draft));
-    return new Result(
+    retryKeys.forEach(key -> RetryKeys.take(draft, key));
+    return new LoadResult(
         segment.isEmpty() ? null : segment.addTo(draft, definition.schema(), Updates.NONE),
         segment.totals().rows(),
         false);
@@ -193,13 +185,13 @@ public final class Load {
         replacesTable
             ? base.nextFieldId() != begin.nextFieldId()
             : !SchemaMapping.fits(definition.schema(), current)
-                || (overwrite instanceof Overwrite.Chosen
+                || (overwrite instanceof Overwrite.ChosenPartitions
                     && !current.partitioning().equals(definition.partitioning()));
     if (schemaChanged) {
       throw transaction.conflict("had its columns changed");
     }
     for (Snapshot source : read) {
-      if (overwrite != Overwrite.Whole.NOTHING
+      if (!(overwrite instanceof Overwrite.Nothing)
           && !base.liveSegments().equals(source.liveSegments())) {
         throw transaction.conflict("had its rows changed");
       }
@@ -207,9 +199,9 @@ public final class Load {
   }
 
   private void removeOverwritten(Draft draft, List<DataFile> written) {
-    if (overwrite instanceof Overwrite.Chosen chosen) {
+    if (overwrite instanceof Overwrite.ChosenPartitions chosen) {
       new Partitions(table).remove(draft, chosen.partitions());
-    } else if (overwrite == Overwrite.Whole.WRITTEN_PARTITIONS
+    } else if (overwrite instanceof Overwrite.WrittenPartitions
         && !definition.partitioning().isEmpty()) {
       TableDefinition current = draft.base().definition();
       SchemaMapping mapping =
@@ -217,7 +209,7 @@ public final class Load {
       Set<Partition> partitions =
           written.stream().map(Partitions.partitionOf(current, mapping)).collect(toSet());
       new Partitions(table).remove(draft, partitions::contains);
-    } else if (overwrite != Overwrite.Whole.NOTHING) {
+    } else if (!(overwrite instanceof Overwrite.Nothing)) {
       Segments.remove(draft, draft.base().liveSegments());
     }
   }

@@ -4,11 +4,11 @@ package io.carbyne.core.txn;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentState;
-import io.carbyne.core.log.SegmentStatistics;
-import io.carbyne.core.log.Updates;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentState;
+import io.carbyne.core.meta.SegmentStatistics;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.filter.Statistics;

@@ -6,17 +6,22 @@ import java.util.function.Predicate;
 
 /** Which of a table's rows a write replaces. */
 public sealed interface Overwrite {
-  /** The choices that need no values. */
-  enum Whole implements Overwrite {
-    NOTHING,
-    EVERYTHING,
-    /** The partitions that the write has rows for; everything, if the table has no partitions. */
-    WRITTEN_PARTITIONS
-  }
+  Overwrite NOTHING = new Nothing();
+  Overwrite ENTIRE_TABLE = new EntireTable();
+  Overwrite WRITTEN_PARTITIONS = new WrittenPartitions();
+
+  /** No rows: the write is an append. */
+  record Nothing() implements Overwrite {}
+
+  /** Every row. */
+  record EntireTable() implements Overwrite {}
+
+  /** The partitions that the write has rows for, or every row if the table has no partitions. */
+  record WrittenPartitions() implements Overwrite {}
 
   /** The partitions that pass a test, in the types of the definition that the write began with. */
-  record Chosen(Predicate<Partition> partitions) implements Overwrite {}
+  record ChosenPartitions(Predicate<Partition> partitions) implements Overwrite {}
 
-  /** Rows of the snapshot that the write began at. It overlaps other writes as a merge does. */
-  record Rows(RowSet rows) implements Overwrite {}
+  /** Rows of the snapshot that the write began at. The write conflicts as a MERGE would. */
+  record ChosenRows(RowSet rows) implements Overwrite {}
 }

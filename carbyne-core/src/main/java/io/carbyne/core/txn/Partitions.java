@@ -1,12 +1,12 @@
 package io.carbyne.core.txn;
 
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -95,14 +95,6 @@ public record Partitions(Table table) {
     return layout.isBytes()
         ? (Value.Bytes) value
         : layout == Layout.INTEGRAL ? (Value.Integral) value : (Value.Real) value;
-  }
-
-  /** The partitions whose levels, by number, have these values. An empty value is null. */
-  public static Predicate<Partition> having(Map<Integer, Optional<Value>> values) {
-    List<Integer> levels = List.copyOf(values.keySet());
-    Partition wanted = new Partition(levels.stream().map(values::get).toList());
-    return partition ->
-        wanted.values().equals(levels.stream().map(partition.values()::get).toList());
   }
 
   /** The partitions whose rows pass a filter, unless it reads a column that is not a level. */

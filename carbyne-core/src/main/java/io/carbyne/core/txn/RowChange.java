@@ -1,14 +1,14 @@
 package io.carbyne.core.txn;
 
-import io.carbyne.core.log.Updates;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Updates;
 import io.carbyne.core.scan.FileScanTask;
 import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
 import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.filter.Filter;

@@ -1,11 +1,11 @@
 package io.carbyne.core.txn;
 
-import io.carbyne.core.log.DeletionVector;
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.core.meta.SchemaMapping;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;

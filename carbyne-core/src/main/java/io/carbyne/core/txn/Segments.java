@@ -2,10 +2,10 @@ package io.carbyne.core.txn;
 
 import static java.util.Comparator.naturalOrder;
 
-import io.carbyne.core.log.Commit;
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Commit;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.time.Instant;

@@ -1,18 +1,18 @@
 package io.carbyne.core.txn;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.derived.DerivedDataMaintainer;
-import io.carbyne.core.log.DataMap;
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.LogWriter;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.manifest.SharedFolderCheck;
 import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableReader;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.storage.Storage;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package io.carbyne.core.txn;
 
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;

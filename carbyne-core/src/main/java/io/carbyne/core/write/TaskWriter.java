@@ -1,11 +1,11 @@
 package io.carbyne.core.write;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.RowOrder;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.sort.Sorter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;

@@ -1,8 +1,8 @@
 package io.carbyne.core.write;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Field;

@@ -2,10 +2,10 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedData;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedData;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.testing.TableFuzzContract;
 import io.carbyne.core.txn.Table;

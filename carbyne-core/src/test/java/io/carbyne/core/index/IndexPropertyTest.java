@@ -2,16 +2,16 @@ package io.carbyne.core.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.RowChange;

@@ -3,10 +3,10 @@ package io.carbyne.core.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Load;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.api.index.ScratchFile;
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.datamap.SourceFile;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;

@@ -1,14 +1,14 @@
 package io.carbyne.core.index;
 
-import io.carbyne.core.datamap.Coverage;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.datamap.SourceFile;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.meta.DataFile;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DataMapCoverage;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
@@ -56,7 +56,7 @@ final class TestIndexes {
     table.commit("INDEX", draft -> draft.derive(draft.derived().withFiles(derived)));
   }
 
-  static Coverage.Totals coverage(Table table, String name) {
+  static DataMapCoverage coverage(Table table, String name) {
     Snapshot snapshot = table.snapshot();
     return new DataMaps(table).coverage(snapshot, snapshot.derived().find(name).orElseThrow());
   }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;

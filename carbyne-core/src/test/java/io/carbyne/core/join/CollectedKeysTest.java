@@ -2,9 +2,9 @@ package io.carbyne.core.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;

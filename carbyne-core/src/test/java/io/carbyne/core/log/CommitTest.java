@@ -158,9 +158,8 @@ class CommitTest {
 
   @Test
   void anOverwriteRemovesWhatCameMeanwhileUnlessItReadTheTable() {
-    Load blind = begin(table).overwriting(Overwrite.Whole.EVERYTHING);
-    Load reading =
-        begin(table).overwriting(Overwrite.Whole.EVERYTHING).readingTable(table.snapshot());
+    Load blind = begin(table).overwriting(Overwrite.ENTIRE_TABLE);
+    Load reading = begin(table).overwriting(Overwrite.ENTIRE_TABLE).readingTable(table.snapshot());
     append(table, ids(0, 2));
     assertThatThrownBy(() -> commit(reading, ids(5, 6))).hasMessageContaining("run it again");
     assertThat(rows(table)).isEqualTo(ids(0, 2));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.SegmentProto;
 import io.carbyne.core.testing.TableFuzzContract;

@@ -5,14 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.Commit;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.DefinitionProto;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.PartitionFieldProto;
 import io.carbyne.core.proto.SegmentProto;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;

@@ -8,11 +8,11 @@ import static io.carbyne.core.testing.TestTables.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TableProperties;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;
 import java.nio.file.Path;

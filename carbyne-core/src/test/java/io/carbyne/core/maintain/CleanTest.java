@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.SegmentStatistics;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.CleanResult;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentStatistics;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Load;
@@ -46,7 +48,7 @@ class CleanTest {
     table = create(folder.resolve("a b%3A"), TableDefinition.of(IDS));
   }
 
-  private static Cleaner.Result force(Table target) {
+  private static CleanResult force(Table target) {
     return Cleaner.clean(target, TASKS, CleanOptions.FORCED);
   }
 
@@ -131,10 +133,10 @@ class CleanTest {
     write(begin(table), ids(3, 6));
     new Segments(table).truncate();
     List<Path> before = files(table);
-    Cleaner.Result planned =
+    CleanResult planned =
         Cleaner.clean(table, TASKS, new CleanOptions(true, true, Optional.empty()));
     assertThat(files(table)).isEqualTo(before);
-    assertThat(force(table)).isEqualTo(planned).extracting(Cleaner.Result::files).isEqualTo(3L);
+    assertThat(force(table)).isEqualTo(planned).extracting(CleanResult::files).isEqualTo(3L);
     assertThat(files(table)).hasSize(2);
   }
 

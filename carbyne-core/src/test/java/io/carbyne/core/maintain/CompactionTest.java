@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
 import io.carbyne.core.scan.FileScanTask;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Segments;

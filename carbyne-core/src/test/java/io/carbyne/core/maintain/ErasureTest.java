@@ -4,9 +4,10 @@ import static io.carbyne.core.testing.TestTables.*;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.file.DataFileReader;

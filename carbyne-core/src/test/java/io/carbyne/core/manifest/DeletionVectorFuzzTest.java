@@ -2,9 +2,9 @@ package io.carbyne.core.manifest;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.log.DeletionVector;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DeletionVector;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.TableFuzzContract;
 import io.carbyne.format.storage.Checksums;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.carbyne.core.manifest;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.TableFuzzContract;
 import io.carbyne.format.testing.ProtoDamage;
 import io.carbyne.format.testing.UnsealedFile;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.DerivedFile;
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.log.Snapshot;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.maintain.KeptFiles;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DerivedFile;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.model.Tally.Event;
 import io.carbyne.core.model.TotalsQuery.Totals;
 import io.carbyne.core.model.Version.Mark;

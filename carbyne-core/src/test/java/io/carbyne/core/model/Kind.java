@@ -5,8 +5,8 @@ import static io.carbyne.core.model.Tally.Outcome.COMMITTED;
 import static io.carbyne.core.model.Tally.Outcome.LOST_ITS_TABLE;
 import static io.carbyne.core.model.Tally.Outcome.REFUSED;
 
-import io.carbyne.core.maintain.CleanOptions;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.model.StreamBatch.Position;
 import io.carbyne.core.model.Tally.Outcome;
 import io.carbyne.core.txn.RowChange;

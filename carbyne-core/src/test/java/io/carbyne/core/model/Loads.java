@@ -2,14 +2,14 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.StreamMark.Epoch;
+import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.StreamMark.Epoch;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.model.Columns.Extra;
 import io.carbyne.core.model.Version.Mark;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.RetryKey;
 import io.carbyne.core.txn.Transaction;
 import java.util.List;
 
@@ -98,7 +98,7 @@ final class Loads {
     return new Append(rows) {
       @Override
       Load configure(Load load) {
-        return load.overwriting(Overwrite.Whole.WRITTEN_PARTITIONS);
+        return load.overwriting(Overwrite.WRITTEN_PARTITIONS);
       }
 
       @Override
@@ -114,8 +114,7 @@ final class Loads {
     return new Append(rows) {
       @Override
       Load configure(Load load) {
-        return load.overwriting(Overwrite.Whole.EVERYTHING)
-            .readingTable(load.transaction().begin());
+        return load.overwriting(Overwrite.ENTIRE_TABLE).readingTable(load.transaction().begin());
       }
 
       @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.model.Tally.Event;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.txn.Table;

@@ -1,6 +1,6 @@
 package io.carbyne.core.model;
 
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.ErrorCode;

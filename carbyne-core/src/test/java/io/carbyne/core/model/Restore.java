@@ -2,7 +2,7 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.ErrorCode;

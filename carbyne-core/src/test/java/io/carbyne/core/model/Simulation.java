@@ -3,7 +3,7 @@ package io.carbyne.core.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.model.Tally.Event;
 import io.carbyne.core.model.Tally.Outcome;
 import io.carbyne.core.testing.FaultyStorage;

@@ -1,12 +1,12 @@
 package io.carbyne.core.model;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.maintain.CleanOptions;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.model.Columns.Extra;
 import io.carbyne.core.model.Version.Mark;
 import io.carbyne.core.stream.NamedStreams;
@@ -71,7 +71,7 @@ final class Statements {
   }
 
   static Operation dropPartition(long part) {
-    Predicate<Partition> chosen = Partitions.having(Map.of(0, Optional.of(Value.of(part))));
+    Predicate<Partition> chosen = Partition.having(Map.of(0, Optional.of(Value.of(part))));
     return new Statement(
         table -> new Partitions(table).drop(definition -> chosen),
         next -> next.rows.removeIf(row -> row.part() == part));

@@ -2,9 +2,9 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.StreamMark.Epoch;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.StreamMark.Epoch;
 import io.carbyne.core.model.Version.Mark;
-import io.carbyne.core.stream.Lease;
 import io.carbyne.core.stream.MicroBatch;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.txn.Transaction;

@@ -2,7 +2,7 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.StreamMark.Epoch;
+import io.carbyne.core.meta.StreamMark.Epoch;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

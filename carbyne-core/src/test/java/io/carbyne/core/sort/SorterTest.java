@@ -2,6 +2,7 @@ package io.carbyne.core.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.testing.PlainOrder;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.format.testing.PlainRows;

@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Segments;
@@ -220,7 +221,7 @@ class MicroBatchTest {
     LongStream.range(0, 3).forEach(this::send);
     compactor.custom(List.of("0", "2"));
     send(3);
-    Follower follower = new Follower(table, table.snapshot(), false);
+    Follower follower = new Follower(table.reader(), table.snapshot(), false);
     for (long rate : List.of(1L, 3L, 100L)) {
       List<List<Object>> seen = new ArrayList<>();
       Follower.Position at = new Follower.Position(first, 0, true);
@@ -251,7 +252,7 @@ class MicroBatchTest {
             old.properties(),
             Map.of(2, Value.of(7)));
     Follower follower =
-        new Follower(table, table.commit("ALTER", draft -> draft.define(wider)), false);
+        new Follower(table.reader(), table.commit("ALTER", draft -> draft.define(wider)), false);
     for (boolean whole : List.of(false, true)) {
       Follower.Position from = new Follower.Position(1, 0, whole);
       assertThat(
@@ -264,7 +265,7 @@ class MicroBatchTest {
   @Test
   void aFollowerThatHasCaughtUpOutlivesAForcedCleanUpButNotItsTable() {
     append(table, ids(0, 1));
-    Follower follower = new Follower(table, table.snapshot(), false);
+    Follower follower = new Follower(table.reader(), table.snapshot(), false);
     Cleaner.clean(table, TASKS, CleanOptions.FORCED);
     append(table, ids(1, 2));
     Follower.Position from = new Follower.Position(2, 0, false);

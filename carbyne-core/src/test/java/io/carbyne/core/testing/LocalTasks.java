@@ -1,9 +1,9 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.sort.SortSpace;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.SortSpace;
+import io.carbyne.core.connect.task.Tasks;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.LoadResult;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.RowChange;
 import io.carbyne.core.txn.Table;
@@ -48,6 +51,11 @@ public final class TestTables {
     return new Tables().at(LocalStorage.at(folder));
   }
 
+  /** The same table, as a connector sees it. */
+  public static TableHandle handle(Table table) {
+    return new Catalog().table(table.storage());
+  }
+
   public static Table create(Path parent, TableDefinition definition) {
     Table table = open(parent.resolve(UUID.randomUUID().toString()));
     table.create(definition);
@@ -77,7 +85,7 @@ public final class TestTables {
     }
   }
 
-  public static Load.Result commit(Load load, List<List<Object>> rows) {
+  public static LoadResult commit(Load load, List<List<Object>> rows) {
     try {
       return load.commit("LOAD", List.of(write(load, rows)));
     } catch (RuntimeException e) {
@@ -86,7 +94,7 @@ public final class TestTables {
     }
   }
 
-  public static Load.Result append(Table table, List<List<Object>> rows) {
+  public static LoadResult append(Table table, List<List<Object>> rows) {
     return commit(begin(table), rows);
   }
 

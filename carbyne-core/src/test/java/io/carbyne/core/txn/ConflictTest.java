@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.maintain.CleanOptions;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.format.testing.PlainRows;
@@ -87,7 +88,7 @@ class ConflictTest {
         });
   }
 
-  private static List<Compactor.Merged> compact(Table target, String... ids) {
+  private static List<CompactionResult> compact(Table target, String... ids) {
     return new Compactor(target, TASKS, Map.of()).custom(List.of(ids));
   }
 

@@ -4,10 +4,10 @@ import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.format.CarbyneException;

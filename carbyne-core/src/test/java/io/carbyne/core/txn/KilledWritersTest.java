@@ -4,12 +4,12 @@ import static io.carbyne.core.testing.TestTables.*;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.maintain.CleanOptions;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.KeptFiles;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.format.CarbyneException;

@@ -3,9 +3,9 @@ package io.carbyne.core.write;
 import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.sort.SortSpace;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Field;

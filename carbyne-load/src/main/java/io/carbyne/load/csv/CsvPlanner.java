@@ -1,6 +1,6 @@
 package io.carbyne.load.csv;
 
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.type.Schema;
 import io.carbyne.load.source.SourceFile;
 import io.carbyne.load.source.SourceText;

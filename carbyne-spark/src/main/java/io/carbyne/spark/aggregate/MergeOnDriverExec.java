@@ -2,8 +2,8 @@ package io.carbyne.spark.aggregate;
 
 import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.aggregate.PartialResults;
+import io.carbyne.core.connect.task.ResultLimit;
 import io.carbyne.core.preaggregate.AggregateScan;
-import io.carbyne.core.task.ResultLimit;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.data.SparkLimits;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.TimeFunction;
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.preaggregate.FilterTerms;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.aggregate;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.preaggregate.AggregateScan;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.spark.data.Scala;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Warehouse;
-import io.carbyne.core.log.LogReader;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.table.Locations;
@@ -25,10 +25,11 @@ public final class DatabaseGuard {
     }
     Storage folder = Locations.open(location);
     Set<String> dropped = Arrays.stream(tables).map(Identifier::name).collect(Collectors.toSet());
+    Catalog catalog = new Catalog();
     List<String> others =
         Warehouse.contents(folder).stream()
             .filter(name -> !dropped.contains(name))
-            .filter(name -> !cascade || new LogReader(folder.child(name)).exists())
+            .filter(name -> !cascade || catalog.table(folder.child(name)).exists())
             .toList();
     if (!others.isEmpty()) {
       throw CarbyneException.invalid(

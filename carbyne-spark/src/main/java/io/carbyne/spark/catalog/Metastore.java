@@ -1,6 +1,6 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Warehouse.Entry;
+import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.HadoopStorage;
 import io.carbyne.spark.data.Scala;

@@ -1,8 +1,8 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.catalog.Warehouse;
-import io.carbyne.core.catalog.Warehouse.Entry;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Warehouse;
+import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
@@ -134,7 +134,7 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
               columnsSeen(
                   database,
                   table,
-                  new Tables().at(found.storage()).snapshot().definition().schema()));
+                  new Catalog().table(found.storage()).snapshot().definition().schema()));
     } catch (CarbyneException e) {
       // A table that cannot be read must not hide the others.
       LOG.warn("{}.{} cannot be read: {}", database, table, e.getMessage());

@@ -1,11 +1,10 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.catalog.Warehouse.Entry;
-import io.carbyne.core.log.LogReader;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.NewTable;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.PendingTable;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.Warehouse.Entry;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.options.Settings;
@@ -28,7 +27,7 @@ import org.apache.spark.sql.connector.catalog.TableInfo;
 public final class NamedTables {
   private final String catalog;
   private final Registry registry;
-  private final Tables tables = SessionTables.create();
+  private final Catalog tables = SessionTables.create();
 
   public NamedTables(String catalog, Registry registry) {
     this.catalog = catalog;
@@ -47,7 +46,8 @@ public final class NamedTables {
 
   /** The newest version of the table, if it is Carbyne's. */
   public Optional<SparkTable> loadLatest(Identifier name) {
-    return opening(() -> find(name)).map(entry -> load(name, entry, log -> opening(log::latest)));
+    return opening(() -> find(name))
+        .map(entry -> load(name, entry, table -> opening(table::snapshot)));
   }
 
   private static <T> T opening(Supplier<T> step) {
@@ -65,14 +65,14 @@ public final class NamedTables {
   }
 
   /** The function chooses a version. */
-  public SparkTable load(Identifier name, Entry entry, Function<LogReader, Snapshot> version) {
+  public SparkTable load(Identifier name, Entry entry, Function<TableHandle, Snapshot> version) {
     Settings.check(SparkSession.active());
-    Table table = tables.at(entry.storage());
+    TableHandle table = tables.table(entry.storage());
     return new SparkTable(
         new ScanSource(
             catalog + "." + name,
             table,
-            version.apply(table.log()),
+            version.apply(table),
             ChosenSegments.of(
                 catalog, name, other -> find(Identifier.of(name.namespace(), other)).isPresent())),
         entry.external());
@@ -81,7 +81,7 @@ public final class NamedTables {
   /** Creates an empty table, or names the one that is at the given location. */
   public SparkTable create(Identifier name, TableInfo info) {
     Entry entry = placeOf(name, info);
-    Table table = tables.at(entry.storage());
+    TableHandle table = tables.table(entry.storage());
     boolean exists = table.exists();
     if (!exists) {
       Definitions.checkPlace(entry.storage());
@@ -99,7 +99,7 @@ public final class NamedTables {
   /** A table that gets its first rows, and only then its name, when it is committed. */
   public Staged stage(Identifier name, TableInfo info) {
     Entry entry = placeOf(name, info);
-    Table table = tables.at(entry.storage());
+    TableHandle table = tables.table(entry.storage());
     if (entry.external() && table.exists()) {
       throw new CarbyneException(
           ErrorCode.ALREADY_EXISTS,
@@ -107,7 +107,7 @@ public final class NamedTables {
               .formatted(entry.storage().location()));
     }
     Definitions.checkPlace(entry.storage());
-    NewTable creation = new NewTable(table, Definitions.of(info, 1));
+    PendingTable creation = table.beginCreation(Definitions.of(info, 1));
     return new Staged(
         SparkTable.toCreate(catalog + "." + name, creation, entry.external()),
         () -> {
@@ -130,7 +130,7 @@ public final class NamedTables {
   }
 
   /** Names a table that has just been created, or undoes the creation. */
-  private void register(Identifier name, Entry entry, Table table) {
+  private void register(Identifier name, Entry entry, TableHandle table) {
     try {
       registry.tableCreated(entry);
       registry.add(database(name), name.name(), entry);
@@ -141,7 +141,7 @@ public final class NamedTables {
   }
 
   private SparkTable loadNew(Identifier name, Entry entry) {
-    SparkTable table = load(name, entry, LogReader::latest);
+    SparkTable table = load(name, entry, TableHandle::snapshot);
     registry.columnsSeen(database(name), name.name(), table.definition().schema());
     return table;
   }
@@ -149,7 +149,7 @@ public final class NamedTables {
   /** It reads nothing of the table, so a damaged one can be dropped. */
   public void drop(Identifier name, Entry entry) {
     if (!entry.external()) {
-      tables.at(entry.storage()).drop();
+      tables.table(entry.storage()).drop();
     }
     registry.remove(requireNamed(name), name.name());
   }

@@ -1,6 +1,6 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Warehouse;
+import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.catalog.Warehouse;
-import io.carbyne.core.catalog.Warehouse.Entry;
+import io.carbyne.core.connect.Warehouse;
+import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import java.util.Optional;
 

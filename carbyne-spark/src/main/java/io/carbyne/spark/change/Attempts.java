@@ -1,6 +1,6 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.connect.TableTransaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.rules.Relations;
@@ -14,10 +14,10 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.jspecify.annotations.Nullable;
 
 /** The tries at one insert or overwrite. It gives the first of them its transaction. */
-final class Attempts implements Supplier<Transaction> {
+final class Attempts implements Supplier<TableTransaction> {
   private final SparkTable table;
   private final V2WriteCommand analyzed;
-  private @Nullable Transaction first;
+  private @Nullable TableTransaction first;
 
   Attempts(SparkTable table, V2WriteCommand analyzed) {
     this.table = table;
@@ -25,29 +25,30 @@ final class Attempts implements Supplier<Transaction> {
   }
 
   @Override
-  public Transaction get() {
-    return first != null ? first : new Transaction(table.forChange(), table.source().snapshot());
+  public TableTransaction get() {
+    return first != null ? first : table.forChange().begin(table.source().snapshot());
   }
 
   void run(SparkSession spark, Runnable asPlanned) {
     first = null;
-    Transaction.run(
-        table.forChange(),
-        table.source().snapshot(),
-        transaction -> {
-          if (first == null) {
-            first = transaction;
-            asPlanned.run();
-          } else {
-            rerun(spark, transaction);
-          }
-          return transaction;
-        });
+    table
+        .forChange()
+        .runWithRetries(
+            table.source().snapshot(),
+            transaction -> {
+              if (first == null) {
+                first = transaction;
+                asPlanned.run();
+              } else {
+                rerun(spark, transaction);
+              }
+              return transaction;
+            });
   }
 
-  private void rerun(SparkSession spark, Transaction transaction) {
+  private void rerun(SparkSession spark, TableTransaction transaction) {
     // A write that adds columns may also go on from the columns that it was to add them to.
-    if (!table.source().snapshot().definition().equals(transaction.begin().definition())) {
+    if (!table.source().snapshot().definition().equals(transaction.snapshot().definition())) {
       Plans.requireSameColumns(table, transaction);
     }
     SparkTable target = table.writtenAgainIn(transaction);
@@ -60,7 +61,7 @@ final class Attempts implements Supplier<Transaction> {
               "%s had its rows changed after version %s, which this overwrite read by its path. Nothing changed; load it anew, and write again."
                   .formatted(table.name(), source.source().snapshot().version()));
         }
-        target = target.readByItsOverwrite(transaction.begin());
+        target = target.readByItsOverwrite(transaction.snapshot());
       }
     }
     DataSourceV2Relation written = Relations.over(target, (DataSourceV2Relation) analyzed.table());

@@ -1,6 +1,6 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.write.TaskWriters;
 import org.apache.spark.sql.SparkSession;
@@ -11,9 +11,9 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** What Spark runs for a DELETE, UPDATE or MERGE on a {@link ChangeTarget}. */
 abstract class ChangeJob implements DeltaBatchWrite {
-  final RowChange change;
+  final RowChangeOperation change;
 
-  ChangeJob(RowChange change) {
+  ChangeJob(RowChangeOperation change) {
     this.change = change;
   }
 
@@ -22,7 +22,7 @@ abstract class ChangeJob implements DeltaBatchWrite {
 
   @Override
   public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
-    TaskWriters writers = TaskWriters.of(SparkSession.active(), change.plan());
+    TaskWriters writers = TaskWriters.of(SparkSession.active(), change.handle());
     return (partition, task) -> new ChangeWriter(writers);
   }
 

@@ -1,7 +1,8 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.txn.RowChange;
-import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.connect.RowChangeOperation;
+import io.carbyne.core.connect.RowChangeOperation.RowCounts;
+import io.carbyne.core.connect.TableTransaction;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTasks;
@@ -69,10 +70,12 @@ public record ChangeRows(List<String> table, LogicalPlan plan) implements Statem
         || plan instanceof MergeIntoTable;
   }
 
-  private RowChange.Kind kind() {
+  private RowChangeOperation.Kind kind() {
     return plan instanceof UpdateTable
-        ? RowChange.Kind.UPDATE
-        : plan instanceof DeleteFromTable ? RowChange.Kind.DELETE : RowChange.Kind.MERGE;
+        ? RowChangeOperation.Kind.UPDATE
+        : plan instanceof DeleteFromTable
+            ? RowChangeOperation.Kind.DELETE
+            : RowChangeOperation.Kind.MERGE;
   }
 
   private List<Map.Entry<String, Long>> result(RowCounts counts) {
@@ -99,16 +102,18 @@ public record ChangeRows(List<String> table, LogicalPlan plan) implements Statem
     RowCounts counts =
         SparkTasks.unwrapping(
             () ->
-                Transaction.run(
-                    target.forChange(),
-                    target.source().snapshot(),
-                    transaction -> attempt(spark, target.at(transaction.begin()), transaction)));
+                target
+                    .forChange()
+                    .runWithRetries(
+                        target.source().snapshot(),
+                        transaction ->
+                            attempt(spark, target.at(transaction.snapshot()), transaction)));
     TableName.refresh(spark, table);
     return List.of(RowFactory.create(result(counts).stream().map(Map.Entry::getValue).toArray()));
   }
 
   /** Makes the columns that a MERGE WITH SCHEMA EVOLUTION adds part of the transaction. */
-  private void evolveSchema(SparkSession spark, SparkTable before, Transaction transaction) {
+  private void evolveSchema(SparkSession spark, SparkTable before, TableTransaction transaction) {
     if (plan instanceof MergeIntoTable merge && merge.withSchemaEvolution()) {
       TableName name = TableName.resolve(spark, table);
       SchemaEvolution evolution = new SchemaEvolution(name.catalog(), before);
@@ -126,10 +131,10 @@ public record ChangeRows(List<String> table, LogicalPlan plan) implements Statem
     }
   }
 
-  private RowCounts attempt(SparkSession spark, SparkTable before, Transaction transaction) {
+  private RowCounts attempt(SparkSession spark, SparkTable before, TableTransaction transaction) {
     evolveSchema(spark, before, transaction);
-    SparkTable snapshot = before.at(transaction.readable());
-    ChangeWrite write = new ChangeWrite(new RowChange(transaction, kind()));
+    SparkTable snapshot = before.at(transaction.evolvedSnapshot());
+    ChangeWrite write = new ChangeWrite(transaction.changeRows(kind()));
     ChangeTarget pinned = new ChangeTarget(snapshot, write);
     LogicalPlan change =
         withTarget(

@@ -1,6 +1,6 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.read.Predicates;
@@ -42,7 +42,7 @@ final class ChangeTarget
         SupportsRowLevelOperations,
         SupportsDeleteV2,
         SupportsMetadataColumns {
-  private static final String ADDRESS = RowAddresses.COLUMN.name();
+  private static final String ADDRESS = RowChangeOperation.ROW_ADDRESS.name();
 
   private final SparkTable table;
   private final ChangeJob write;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.connect.TableTransaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;
@@ -20,7 +20,7 @@ final class Plans {
    * Runs an analyzed plan. Wherever it reads the transaction's table by name, it sees the snapshot
    * that the transaction began at.
    */
-  static void run(SparkSession spark, LogicalPlan analyzed, Transaction transaction) {
+  static void run(SparkSession spark, LogicalPlan analyzed, TableTransaction transaction) {
     LogicalPlan pinned =
         analyzed.transformWithSubqueries(
             Scala.rewrite(
@@ -32,16 +32,16 @@ final class Plans {
     return spark.sessionState().executePlan(plan, CommandExecutionMode.SKIP()).analyzed();
   }
 
-  private static DataSourceV2Relation pin(DataSourceV2Relation read, Transaction transaction) {
+  private static DataSourceV2Relation pin(DataSourceV2Relation read, TableTransaction transaction) {
     if (!(read.table() instanceof SparkTable table)
         || read.identifier().isEmpty()
         || Relations.presentOf(read, transaction.table()).isEmpty()) {
       return read;
     }
-    if (!table.definition().schema().equals(transaction.begin().definition().schema())) {
+    if (!table.definition().schema().equals(transaction.snapshot().definition().schema())) {
       throw transaction.conflict("had its columns changed");
     }
-    return unnamed(read, table.at(transaction.begin()));
+    return unnamed(read, table.at(transaction.snapshot()));
   }
 
   /** The same columns from another table. With a name, Spark would load it afresh before it ran. */
@@ -57,8 +57,8 @@ final class Plans {
   }
 
   /** A plan that was analyzed for some columns cannot be run on others. */
-  static void requireSameColumns(SparkTable analyzedFor, Transaction transaction) {
-    if (!analyzedFor.definition().schema().equals(transaction.begin().definition().schema())) {
+  static void requireSameColumns(SparkTable analyzedFor, TableTransaction transaction) {
+    if (!analyzedFor.definition().schema().equals(transaction.snapshot().definition().schema())) {
       throw new CarbyneException(
           ErrorCode.COMMIT_CONFLICT,
           "%s had its columns changed while this write ran. Nothing changed; run it again."

@@ -1,5 +1,6 @@
 package io.carbyne.spark.change;
 
+import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;
@@ -112,7 +113,7 @@ public final class ReplaceWhere extends Rule<LogicalPlan> {
           TableOptions.PARTITION_OVERWRITE_MODE);
     }
     options.remove(TableOptions.REPLACE_WHERE);
-    options.put(TableOptions.PARTITION_OVERWRITE_MODE, WriteOptions.OverwriteMode.STATIC.name());
+    options.put(TableOptions.PARTITION_OVERWRITE_MODE, OverwriteMode.STATIC.name());
     return OverwriteByExpression.byName(relation, rows, Literal.TrueLiteral(), Scala.map(options));
   }
 

@@ -1,5 +1,6 @@
 package io.carbyne.spark.change;
 
+import io.carbyne.spark.table.DefinitionChanges;
 import io.carbyne.spark.table.SparkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ final class SchemaEvolution extends DelegatingCatalogExtension {
 
   /** The table with the changes that Spark has asked for. */
   SparkTable evolved() {
-    return before.evolvedBy(changes);
+    return before.evolvedBy(DefinitionChanges.of(changes));
   }
 
   @Override

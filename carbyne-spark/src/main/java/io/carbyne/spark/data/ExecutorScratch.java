@@ -1,7 +1,7 @@
 package io.carbyne.spark.data;
 
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.sort.SortSpace;
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.SortSpace;
 import java.nio.file.Path;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;

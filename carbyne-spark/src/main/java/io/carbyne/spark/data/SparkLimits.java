@@ -1,6 +1,6 @@
 package io.carbyne.spark.data;
 
-import io.carbyne.core.task.ResultLimit;
+import io.carbyne.core.connect.task.ResultLimit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 

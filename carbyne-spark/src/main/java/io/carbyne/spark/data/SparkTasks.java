@@ -2,9 +2,9 @@ package io.carbyne.spark.data;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.filter.KeySet;
 import java.io.Serializable;

@@ -1,5 +1,6 @@
 package io.carbyne.spark.data;
 
+import io.carbyne.core.meta.ColumnDefaults;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
@@ -25,7 +26,7 @@ public final class SparkTypes {
   static final String COLLATION = Field.COLLATION;
 
   /** A field's comment, default and whatever else Spark attaches, as its JSON. */
-  static final String METADATA = "spark.metadata";
+  static final String METADATA = ColumnDefaults.METADATA;
 
   private SparkTypes() {}
 
@@ -75,8 +76,9 @@ public final class SparkTypes {
     return (StructType) CharVarcharUtils.replaceCharVarcharWithString(of(schema));
   }
 
-  public static Metadata metadata(Field field) {
-    String json = field.properties().get(METADATA);
+  /** The metadata among a field's properties. */
+  public static Metadata metadata(Map<String, String> properties) {
+    String json = properties.get(METADATA);
     return json == null ? Metadata.empty() : Metadata.fromJson(json);
   }
 
@@ -94,7 +96,8 @@ public final class SparkTypes {
         fields.stream()
             .map(
                 field ->
-                    new StructField(field.name(), of(field), field.nullable(), metadata(field)))
+                    new StructField(
+                        field.name(), of(field), field.nullable(), metadata(field.properties())))
             .toArray(StructField[]::new));
   }
 }

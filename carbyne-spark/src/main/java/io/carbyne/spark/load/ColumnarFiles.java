@@ -1,6 +1,6 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;

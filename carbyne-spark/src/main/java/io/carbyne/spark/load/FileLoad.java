@@ -1,8 +1,8 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.manifest.ManifestPart;
-import io.carbyne.core.write.TaskWriter;
-import io.carbyne.core.write.WritePlan;
+import io.carbyne.core.connect.CommitMessage;
+import io.carbyne.core.connect.TableWriter;
+import io.carbyne.core.connect.WriteHandle;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
@@ -34,17 +34,17 @@ import org.apache.spark.sql.types.StructType;
 public final class FileLoad {
   private final SparkSession spark;
   private final JavaSparkContext context;
-  private final WritePlan plan;
+  private final WriteHandle handle;
   private final FixedColumns fixed;
   private final FileRows files;
 
   /** Files that are ready to commit. */
-  public record Written(List<ManifestPart> parts, Rejects rejects) {}
+  public record Written(List<CommitMessage> parts, Rejects rejects) {}
 
-  public FileLoad(SparkSession spark, WritePlan plan, FixedColumns fixed, LoadOptions options) {
+  public FileLoad(SparkSession spark, WriteHandle handle, FixedColumns fixed, LoadOptions options) {
     this.spark = spark;
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    this.plan = plan;
+    this.handle = handle;
     this.fixed = fixed;
     this.files =
         new FileRows(spark, fixed.fromFiles(), options, options.badRecords(Locations::resolve));
@@ -63,14 +63,14 @@ public final class FileLoad {
     }
     int tasks = TextTask.count(bytes, context.defaultParallelism(), fileBytes());
     LoadOptions options = files.optionsFor(listing);
-    List<ManifestPart> parts =
+    List<CommitMessage> parts =
         SparkTasks.unwrapping(
             () ->
                 options.format().isText()
                     ? writeText(files.textTasks(listing, options, fileBytes()), tasks)
                     : writeRows(files.columnar(listing, options), tasks));
     Rejects rejects = files.rejects();
-    if (overwrite && parts.stream().allMatch(part -> part.totals().rows() == 0)) {
+    if (overwrite && parts.stream().allMatch(part -> part.rowsWritten() == 0)) {
       throw rejects.badRecords() > 0
           ? new CarbyneException(
               ErrorCode.BAD_RECORD,
@@ -91,24 +91,25 @@ public final class FileLoad {
         .allMatch(HadoopFile::isEmpty);
   }
 
-  private List<ManifestPart> writeText(JavaRDD<TextTask> work, int sorters) {
+  private List<CommitMessage> writeText(JavaRDD<TextTask> work, int sorters) {
     boolean alone =
-        work.getNumPartitions() <= 1 && plan.definition().properties().globalSortPartitions() <= 1;
-    if (Distribution.shuffles(plan) && !alone) {
+        work.getNumPartitions() <= 1
+            && handle.definition().properties().globalSortPartitions() <= 1;
+    if (handle.needsShuffle() && !alone) {
       return writeRows(files.rows(work), sorters);
     }
-    TaskWriters writers = TaskWriters.of(spark, plan);
+    TaskWriters writers = TaskWriters.of(spark, handle);
     TextWork reading = files.textWork();
     FixedColumns columns = fixed;
     return Serialized.collect(work.map(task -> reading.write(task, columns, writers)));
   }
 
   /** The rows have the columns that the files hold. */
-  private List<ManifestPart> writeRows(JavaRDD<InternalRow> rows, int tasks) {
-    if (Distribution.shuffles(plan)) {
+  private List<CommitMessage> writeRows(JavaRDD<InternalRow> rows, int tasks) {
+    if (handle.needsShuffle()) {
       rows = shuffle(rows, tasks);
     }
-    TaskWriters writers = TaskWriters.of(spark, plan);
+    TaskWriters writers = TaskWriters.of(spark, handle);
     FixedColumns columns = fixed;
     return Serialized.collect(
         rows.mapPartitions(some -> List.of(write(some, columns, writers)).iterator()));
@@ -120,7 +121,7 @@ public final class FileLoad {
     StructType schema = SparkTypes.inQueries(columns).asNullable();
     LogicalPlan read = session.internalCreateDataFrame(rows.rdd(), schema, false).logicalPlan();
     LogicalPlan shared =
-        Distribution.apply(plan.definition(), columns, read, OptionalInt.of(tasks));
+        Distribution.apply(handle.definition(), columns, read, OptionalInt.of(tasks));
     return session
         .sessionState()
         .executePlan(shared, CommandExecutionMode.ALL())
@@ -128,9 +129,9 @@ public final class FileLoad {
         .toJavaRDD();
   }
 
-  private static ManifestPart write(
+  private static CommitMessage write(
       Iterator<InternalRow> rows, FixedColumns fixed, TaskWriters writers) {
-    try (TaskWriter files = writers.open()) {
+    try (TableWriter files = writers.open()) {
       RowBatcher batcher =
           new RowBatcher(fixed.fromFiles(), batch -> files.write(fixed.complete(batch)));
       rows.forEachRemaining(batcher::add);
@@ -140,6 +141,6 @@ public final class FileLoad {
   }
 
   private long fileBytes() {
-    return plan.definition().properties().fileBytes();
+    return handle.definition().properties().fileBytes();
   }
 }

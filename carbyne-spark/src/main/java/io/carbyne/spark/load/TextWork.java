@@ -1,7 +1,7 @@
 package io.carbyne.spark.load;
 
-import io.carbyne.core.manifest.ManifestPart;
-import io.carbyne.core.write.TaskWriter;
+import io.carbyne.core.connect.CommitMessage;
+import io.carbyne.core.connect.TableWriter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -24,9 +24,9 @@ record TextWork(Schema columns, BadRecords badRecords, RejectCounts counts)
     implements Serializable {
 
   /** From text to vectors to files, with no rows between. */
-  ManifestPart write(TextTask task, FixedColumns fixed, TaskWriters writers) {
+  CommitMessage write(TextTask task, FixedColumns fixed, TaskWriters writers) {
     TaskContext context = TaskContext.get();
-    try (TaskWriter files = writers.open()) {
+    try (TableWriter files = writers.open()) {
       open(task)
           .forEach(
               batch -> {

@@ -11,7 +11,8 @@ import static io.carbyne.spark.options.TableOptions.TXN_APP_ID;
 import static io.carbyne.spark.options.TableOptions.TXN_VERSION;
 
 import io.carbyne.core.meta.Names;
-import io.carbyne.core.txn.RetryKey;
+import io.carbyne.core.meta.OverwriteMode;
+import io.carbyne.core.meta.RetryKey;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
@@ -28,12 +29,6 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /** The options of a batch write, checked. */
 public final class WriteOptions {
   private final CaseInsensitiveStringMap options;
-
-  /** Whether an overwrite also clears the partitions that it does not write. */
-  public enum OverwriteMode {
-    STATIC,
-    DYNAMIC
-  }
 
   private enum Flag {
     TRUE,
@@ -63,30 +58,32 @@ public final class WriteOptions {
     return Optional.ofNullable(options.get(REPLACE_WHERE));
   }
 
-  /** The mode that the option asks for, which wins over the session's. */
-  public Optional<OverwriteMode> overwriteMode() {
-    return Optional.ofNullable(options.get(PARTITION_OVERWRITE_MODE))
-        .map(mode -> Names.parse(PARTITION_OVERWRITE_MODE, mode, OverwriteMode.class));
+  /** The mode that the option asks for, if it is given. */
+  public Optional<OverwriteMode> modeOption() {
+    return Optional.ofNullable(options.get(PARTITION_OVERWRITE_MODE)).map(WriteOptions::parseMode);
   }
 
+  /** Whether the option itself asks for a dynamic overwrite. */
   public boolean isDynamic() {
-    return overwriteMode().equals(Optional.of(OverwriteMode.DYNAMIC));
+    return modeOption().equals(Optional.of(OverwriteMode.DYNAMIC));
   }
 
   /** Whether no option says what an overwrite replaces. */
-  public boolean leavesModeToSession() {
-    return overwriteMode().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema();
+public boolean leavesModeToSession() { return modeOption().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema(); }
+
+/** The mode of this write. The session has a say only if the user has set its mode. */
+  public OverwriteMode overwriteMode() {
+    String key = SQLConf.PARTITION_OVERWRITE_MODE().key();
+    SQLConf session = SQLConf.get();
+    return OverwriteMode.of(
+        modeOption(),
+        session.contains(key)
+            ? Optional.of(parseMode(session.getConfString(key)))
+            : Optional.empty());
   }
 
-  /** Whether the user asked for an overwrite to clear partitions that it does not write. */
-  public boolean isStatic() {
-    String key = SQLConf.PARTITION_OVERWRITE_MODE().key();
-    return overwriteMode()
-        .map(mode -> mode == OverwriteMode.STATIC)
-        .orElseGet(
-            () ->
-                SQLConf.get().contains(key)
-                    && SQLConf.get().getConfString(key).equalsIgnoreCase("static"));
+  private static OverwriteMode parseMode(String text) {
+    return Names.parse(PARTITION_OVERWRITE_MODE, text, OverwriteMode.class);
   }
 
   public boolean mergesSchema() {

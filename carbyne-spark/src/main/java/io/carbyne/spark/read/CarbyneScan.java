@@ -1,10 +1,10 @@
 package io.carbyne.spark.read;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.index.IndexUse;
 import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package io.carbyne.spark.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.join.CollectedKeys;
-import io.carbyne.core.task.Tasks;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.filter.Wildcards;

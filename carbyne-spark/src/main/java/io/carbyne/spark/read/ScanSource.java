@@ -1,11 +1,11 @@
 package io.carbyne.spark.read;
 
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.join.JoinInput;
 import io.carbyne.core.join.JoinInput.Narrowing;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScanSource(
     String name,
-    Table table,
+    TableHandle table,
     Snapshot snapshot,
     @Nullable List<String> segments,
     @Nullable ChangeFeed changes,
     List<Narrowing> narrowings) {
-  public ScanSource(String name, Table table, Snapshot snapshot, @Nullable List<String> segments) {
+  public ScanSource(
+      String name, TableHandle table, Snapshot snapshot, @Nullable List<String> segments) {
     this(name, table, snapshot, segments, null, List.of());
   }
 

@@ -76,7 +76,8 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
     }
     this.source = source;
     this.follower =
-        new Follower(source.table(), source.snapshot(), options.getBoolean(IGNORE_DELETES, false));
+        new Follower(
+            source.table().reader(), source.snapshot(), options.getBoolean(IGNORE_DELETES, false));
     this.tableId = source.snapshot().definition().id();
     this.startingVersion = Optional.ofNullable(options.get(STARTING_VERSION)).map(Versions::parse);
     this.startingTime =
@@ -105,7 +106,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
     Mark from = (Mark) start;
     if (from.at.equals(UNKNOWN)) {
       Optional<Long> version =
-          startingVersion.or(() -> startingTime.map(source.table().log().history()::firstFrom));
+          startingVersion.or(() -> startingTime.map(source.table()::firstVersionFrom));
       Position first = new Position(version.orElse(newest), 0, version.isEmpty());
       Position end = advance(first, limit, newest);
       return end.equals(first) ? start : new Mark(tableId, end, first);

@@ -7,6 +7,7 @@ import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.table.DefinitionChanges;
 import io.carbyne.spark.table.SparkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +65,9 @@ public final class MergeSchema {
         : (LogicalPlan)
             write.withNewTable(
                 DataSourceV2Relation.create(
-                    table.evolvedBy(changes), target.catalog(), target.identifier()));
+                    table.evolvedBy(DefinitionChanges.of(changes)),
+                    target.catalog(),
+                    target.identifier()));
   }
 
   private static Optional<DataSourceV2Relation> targetOf(SparkSession spark, V2WriteCommand write) {

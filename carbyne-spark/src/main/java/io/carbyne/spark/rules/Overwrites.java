@@ -1,6 +1,7 @@
 package io.carbyne.spark.rules;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.OverwriteMode;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.TableOptions;
@@ -97,17 +98,14 @@ public final class Overwrites extends Rule<LogicalPlan> {
       V2WriteCommand write, WriteOptions options, SparkTable table) {
     var given = Scala.map(Relations.optionsOf(write));
     if (write instanceof OverwriteByExpression) {
-      boolean leavesLevelsOpen =
-          fixedLevels(write)
-              .filter(fixed -> fixed < table.definition().partitioning().size())
-              .isPresent();
-      if (leavesLevelsOpen && !options.isStatic()) {
+      long fixed = fixedLevels(write).orElse(Long.MAX_VALUE);
+      if (options.overwriteMode().replacesWrittenPartitions(table.definition(), fixed)) {
         return new OverwritePartitionsDynamic(
             write.table(), write.query(), given, write.isByName(), Option.empty());
       } else if (options.isDynamic() && choosesItsRows(write)) {
         throw contradiction();
       }
-    } else if (options.overwriteMode().isPresent() && options.isStatic()) {
+    } else if (options.modeOption().equals(Optional.of(OverwriteMode.STATIC))) {
       if (!isOfWholeTable(write)) {
         throw contradiction();
       }

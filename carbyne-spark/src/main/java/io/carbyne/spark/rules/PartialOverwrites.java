@@ -53,7 +53,7 @@ public final class PartialOverwrites {
         options.isDynamic()
             || (sessionIsDynamic
                 && options.leavesModeToSession()
-                && !table.definition().partitioning().isEmpty());
+                && options.overwriteMode().replacesWrittenPartitions(table.definition(), 0));
     if (!dynamic && !options.keepsTable()) {
       return plan;
     }

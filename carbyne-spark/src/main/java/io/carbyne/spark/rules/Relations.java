@@ -1,5 +1,6 @@
 package io.carbyne.spark.rules;
 
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.table.SparkTable;
@@ -29,8 +30,7 @@ public final class Relations {
   }
 
   /** The table as the relation has it, if that is the present version of the one given. */
-  public static Optional<SparkTable> presentOf(
-      DataSourceV2Relation read, io.carbyne.core.txn.Table table) {
+  public static Optional<SparkTable> presentOf(DataSourceV2Relation read, TableHandle table) {
     return tableOf(read)
         .filter(
             found ->

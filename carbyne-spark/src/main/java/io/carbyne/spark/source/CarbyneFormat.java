@@ -1,6 +1,6 @@
 package io.carbyne.spark.source;
 
-import io.carbyne.core.stream.Lease;
+import io.carbyne.core.meta.Lease;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;

@@ -1,7 +1,8 @@
 package io.carbyne.spark.source;
 
-import io.carbyne.core.txn.NewTable;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.PendingTable;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.Scala;
@@ -85,9 +86,9 @@ final class Save {
   }
 
   private StagedTable stageAtPath(TableInfo info) {
-    Table table = target.atPath();
+    TableHandle table = target.atPath();
     Definitions.checkPlace(table.storage());
-    NewTable creation = new NewTable(table, Definitions.of(info, 1));
+    PendingTable creation = table.beginCreation(Definitions.of(info, 1));
     return new Staged(
         SparkTable.toCreate(table.storage().location(), creation, /* external= */ true),
         creation::finish,
@@ -114,7 +115,8 @@ final class Save {
     LogicalPlan plan;
     if (mode != SaveMode.Overwrite) {
       plan = AppendData.byName(relation, query, Scala.map(given));
-    } else if (options.isStatic() || options.replaceWhere().isPresent()) {
+    } else if (options.overwriteMode() == OverwriteMode.STATIC
+        || options.replaceWhere().isPresent()) {
       plan = OverwriteByExpression.byName(relation, query, Literal.TrueLiteral(), Scala.map(given));
     } else {
       plan = OverwritePartitionsDynamic.byName(relation, query, Scala.map(given));

@@ -7,8 +7,8 @@ import static io.carbyne.spark.options.TableOptions.TIMESTAMP_AS_OF;
 import static io.carbyne.spark.options.TableOptions.VERSION_AS_OF;
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.Settings;
@@ -45,8 +45,8 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
         .map(name -> Scala.list(UnresolvedAttribute.parseAttributeName(name)));
   }
 
-  Table atPath() {
-    return SessionTables.create().at(Locations.resolve(requireNonNull(options.get(PATH))));
+  TableHandle atPath() {
+    return SessionTables.create().table(Locations.resolve(requireNonNull(options.get(PATH))));
   }
 
   Optional<SparkTable> find() {
@@ -58,7 +58,7 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
   SparkTable load() {
     Settings.check(spark);
     Optional<SparkTable> named = name().map(parts -> TableName.require(spark, parts));
-    Table table = named.map(found -> found.source().table()).orElseGet(this::atPath);
+    TableHandle table = named.map(found -> found.source().table()).orElseGet(this::atPath);
     if (named.isPresent()
         && options.containsKey(PATH)
         && !atPath().storage().equals(table.storage())) {
@@ -68,11 +68,11 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
     }
     Optional<Snapshot> past =
         Optional.ofNullable(options.get(VERSION_AS_OF))
-            .map(version -> table.log().at(Versions.parse(version)))
+            .map(version -> table.snapshotAt(Versions.parse(version)))
             .or(
                 () ->
                     Optional.ofNullable(options.get(TIMESTAMP_AS_OF))
-                        .map(time -> table.log().history().asOf(Versions.parseTime(time))));
+                        .map(time -> table.snapshotAsOf(Versions.parseTime(time))));
     return named.isPresent() && past.isEmpty()
         ? named.get()
         : new SparkTable(

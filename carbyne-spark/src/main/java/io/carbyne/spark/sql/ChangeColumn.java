@@ -1,6 +1,6 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.spark.table.Alteration;
+import io.carbyne.spark.table.DefinitionChanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ record ChangeColumn(
     comment.ifPresent(text -> changes.add(TableChange.updateColumnComment(column, text)));
     position.ifPresent(place -> changes.add(TableChange.updateColumnPosition(column, place)));
     changes.add(TableChange.renameColumn(column, newName));
-    Alteration.commit(TableName.require(spark, table).forChange(), changes);
+    TableName.require(spark, table).forChange().alter(DefinitionChanges.of(changes));
     TableName.refresh(spark, table);
     return List.of();
   }

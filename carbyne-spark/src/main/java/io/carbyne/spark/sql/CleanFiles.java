@@ -1,7 +1,8 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.maintain.CleanOptions;
-import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.CleanResult;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,8 @@ record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
   @Override
   public List<Row> run(SparkSession spark) {
     CleanOptions chosen = CleanOptions.parse(options);
-    io.carbyne.core.txn.Table target = TableName.require(spark, table).forChange();
-    Cleaner.Result result =
-        SparkTasks.unwrapping(() -> Cleaner.clean(target, SparkTasks.of(spark), chosen));
+    TableHandle target = TableName.require(spark, table).forChange();
+    CleanResult result = SparkTasks.unwrapping(() -> target.maintenance().clean(chosen));
     if (!chosen.dryRun()) {
       TableName.refresh(spark, table);
     }

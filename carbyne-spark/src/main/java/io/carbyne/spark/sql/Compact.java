@@ -1,8 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.connect.TableMaintenance;
+import io.carbyne.core.connect.TableMaintenance.CompactionKind;
+import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.Names;
-import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.table.Compactors;
 import java.util.List;
@@ -14,15 +15,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** ALTER TABLE ... COMPACT, which returns the segments that it made. */
 record Compact(List<String> table, String kind, List<String> segments) implements Statement {
-  private enum Kind {
-    MINOR,
-    MAJOR,
-    PURGE,
-    CUSTOM,
-    STREAMING,
-    CLOSE_STREAMING
-  }
-
   @Override
   public StructType columns() {
     return new StructType()
@@ -34,26 +26,11 @@ record Compact(List<String> table, String kind, List<String> segments) implement
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Kind chosen = Names.parse("kind of compaction", kind, Kind.class);
-    if ((chosen == Kind.CUSTOM) == segments.isEmpty()) {
-      throw CarbyneException.invalid(
-          "Only a custom compaction names its segments, and it must. Write: COMPACT 'CUSTOM' WHERE SEGMENT.ID IN (2, 3)");
-    }
-    Compactor compactor = Compactors.of(spark, TableName.require(spark, table).forChange());
-    List<Compactor.Merged> made =
-        SparkTasks.unwrapping(
-            () ->
-                switch (chosen) {
-                  case MINOR -> compactor.minor();
-                  case MAJOR -> compactor.major();
-                  case PURGE -> compactor.purge();
-                  case CUSTOM -> compactor.custom(segments);
-                  case STREAMING -> compactor.handoff();
-                  case CLOSE_STREAMING -> {
-                    compactor.finishStreaming(segment -> true);
-                    yield compactor.handoff();
-                  }
-                });
+    CompactionKind chosen = Names.parse("kind of compaction", kind, CompactionKind.class);
+    TableMaintenance maintenance =
+        Compactors.of(spark, TableName.require(spark, table).forChange());
+    List<CompactionResult> made =
+        SparkTasks.unwrapping(() -> maintenance.compact(chosen, segments));
     TableName.refresh(spark, table);
     return made.stream()
         .map(

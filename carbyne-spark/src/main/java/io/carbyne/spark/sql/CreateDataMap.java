@@ -1,9 +1,8 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableDataMaps;
 import io.carbyne.core.meta.Names;
-import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.aggregate.PreAggregateDefinition;
 import io.carbyne.spark.table.SparkTable;
@@ -40,13 +39,11 @@ record CreateDataMap(
     }
     SparkTable table = name.requireKindIn(TableName.require(spark, name.table()));
     Snapshot snapshot = table.source().snapshot();
-    DataMap index =
-        table
-            .forChange()
-            .reader()
-            .indexes()
-            .define(snapshot, name.name(), kind, indexColumns, properties(), deferred);
-    new DataMaps(table.forChange()).create(snapshot, index, ifNotExists);
+    TableDataMaps dataMaps = table.forChange().dataMaps();
+    dataMaps.create(
+        snapshot,
+        dataMaps.defineIndex(snapshot, name.name(), kind, indexColumns, properties(), deferred),
+        ifNotExists);
     return List.of();
   }
 
@@ -64,8 +61,7 @@ record CreateDataMap(
           "The pre-aggregate %s is on %s, but its query reads %s. Name the same table in both.",
           name.name(), String.join(".", name.table()), table.name());
     }
-    new DataMaps(table.forChange())
-        .create(table.source().snapshot(), defined.dataMap(), ifNotExists);
+    table.forChange().dataMaps().create(table.source().snapshot(), defined.dataMap(), ifNotExists);
   }
 
   private Map<String, String> properties() {

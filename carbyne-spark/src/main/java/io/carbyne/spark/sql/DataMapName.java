@@ -1,6 +1,6 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.DataMap;
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.table.SparkTable;

@@ -1,8 +1,7 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.Segment;
-import io.carbyne.core.txn.Segments;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Segment;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.Row;
@@ -13,7 +12,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** DELETE FROM TABLE ... WHERE SEGMENT, which returns the segments that it deleted. */
-record DeleteSegments(List<String> table, Function<Segments, List<Segment>> delete)
+record DeleteSegments(List<String> table, Function<TableHandle, List<Segment>> delete)
     implements Statement {
 
   @Override
@@ -26,8 +25,8 @@ record DeleteSegments(List<String> table, Function<Segments, List<Segment>> dele
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Table target = TableName.require(spark, table).forChange();
-    List<Segment> deleted = delete.apply(new Segments(target));
+    TableHandle target = TableName.require(spark, table).forChange();
+    List<Segment> deleted = delete.apply(target);
     boolean rowsRemain = !target.snapshot().liveSegments().isEmpty();
     TableName.refresh(spark, table);
     return deleted.stream()

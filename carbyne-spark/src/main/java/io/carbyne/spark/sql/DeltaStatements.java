@@ -57,12 +57,13 @@ public final class DeltaStatements extends Rule<LogicalPlan> {
   private static Statement restore(List<String> table, Product timeTravel) {
     return new Restore(
         table,
-        log ->
+        target ->
             text(timeTravel, 2)
-                .map(version -> log.at(Versions.parse(version)))
+                .map(version -> target.snapshotAt(Versions.parse(version)))
                 .orElseGet(
                     () ->
-                        log.history().asOf(Versions.parseTime(text(timeTravel, 1).orElseThrow()))));
+                        target.snapshotAsOf(
+                            Versions.parseTime(text(timeTravel, 1).orElseThrow()))));
   }
 
   private static Optional<String> text(Product plan, int element) {

@@ -1,6 +1,5 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.LogReader;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -22,8 +21,7 @@ record DescribeHistory(List<String> table, long limit) implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
-    LogReader log = TableName.require(spark, table).source().table().log();
-    return log.history().commits(limit).stream()
+    return TableName.require(spark, table).source().table().history(limit).stream()
         .map(
             commit ->
                 RowFactory.create(

@@ -1,6 +1,5 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.txn.DataMaps;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +13,7 @@ record DropDataMap(DataMapName name, boolean ifExists) implements Statement {
   public List<Row> run(SparkSession spark) {
     Optional<SparkTable> table =
         ifExists ? name.findTable(spark) : Optional.of(name.requireTable(spark));
-    table.ifPresent(owner -> new DataMaps(owner.forChange()).drop(name.name(), ifExists));
+    table.ifPresent(owner -> owner.forChange().dataMaps().drop(name.name(), ifExists));
     return List.of();
   }
 }

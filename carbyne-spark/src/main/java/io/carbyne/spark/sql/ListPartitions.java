@@ -1,7 +1,6 @@
 package io.carbyne.spark.sql;
 
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.PartitionSpec;
@@ -30,10 +29,9 @@ record ListPartitions(List<String> table, Map<String, @Nullable String> pattern)
     if (definition.partitioning().isEmpty()) {
       throw CarbyneException.invalid("%s is not partitioned. Try SHOW SEGMENTS.", source.name());
     }
-    return new Partitions(source.table())
-        .list(source.snapshot()).stream()
-            .filter(PartitionSpec.parse(definition, pattern).partitions())
-            .map(partition -> RowFactory.create(PartitionSpec.format(definition, partition)))
-            .toList();
+    return source.table().partitions(source.snapshot()).stream()
+        .filter(PartitionSpec.parse(definition, pattern).partitions())
+        .map(partition -> RowFactory.create(PartitionSpec.format(definition, partition)))
+        .toList();
   }
 }

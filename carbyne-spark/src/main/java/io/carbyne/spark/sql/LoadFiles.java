@@ -1,9 +1,10 @@
 package io.carbyne.spark.sql;
 
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.OverwriteScope;
+import io.carbyne.core.meta.LoadResult;
+import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.load.FixedColumns;
 import io.carbyne.load.LoadOptions;
@@ -56,11 +57,12 @@ record LoadFiles(
   public List<Row> run(SparkSession spark) {
     SparkTable target = TableName.require(spark, table);
     Row result =
-        Transaction.run(
-            target.forChange(),
-            target.source().snapshot(),
-            transaction ->
-                load(spark, target.at(transaction.begin()).writtenIn(() -> transaction)));
+        target
+            .forChange()
+            .runWithRetries(
+                target.source().snapshot(),
+                transaction ->
+                    load(spark, target.at(transaction.snapshot()).writtenIn(() -> transaction)));
     Compactors.of(spark, target.forChange()).afterLoad(target.definition());
     TableName.refresh(spark, table);
     return List.of(result);
@@ -73,26 +75,25 @@ record LoadFiles(
         new LoadOptions(options, name -> sessionDefault(spark, definition, name));
     Definitions.warnOfAutomatic(settings.values().keySet());
     PartitionSpec fixed = fixedLevels(definition);
-    Load load =
-        target.newLoad().sortingBy(settings.values()).overwriting(replaced(definition, fixed));
-    settings.label().ifPresent(load::labelled);
+    InsertOperation load =
+        target
+            .beginInsert(InsertOperation.Kind.LOAD, replaced(definition, fixed))
+            .sortingBy(settings.values());
+    settings.label().map(RetryKey.Label::new).ifPresent(load::once);
     if (fixed.namesOnePartition(definition)) {
       load.intoOnePartition();
     }
     // A retry is skipped before its files are looked for, since they may have been moved by now.
     if (load.isRepeat()) {
-      return row(Load.Result.SKIPPED, Rejects.NONE, settings);
+      return row(LoadResult.SKIPPED, Rejects.NONE, settings);
     }
     FileLoad.Written written =
-        new FileLoad(spark, load.plan(), new FixedColumns(definition, fixed.values()), settings)
+        new FileLoad(spark, load.handle(), new FixedColumns(definition, fixed.values()), settings)
             .write(paths, local, overwrite);
-    return row(
-        load.commit(overwrite ? "LOAD OVERWRITE" : "LOAD", written.parts()),
-        written.rejects(),
-        settings);
+    return row(load.commit(written.parts()), written.rejects(), settings);
   }
 
-  private static Row row(Load.Result result, Rejects rejects, LoadOptions settings) {
+  private static Row row(LoadResult result, Rejects rejects, LoadOptions settings) {
     return result.skipped()
         ? RowFactory.create(
             null,
@@ -133,12 +134,11 @@ record LoadFiles(
     return PartitionSpec.parse(definition, texts);
   }
 
-  private Overwrite replaced(TableDefinition definition, PartitionSpec fixed) {
-    if (!overwrite) {
-      return Overwrite.Whole.NOTHING;
-    }
-    return fixed.namesOnePartition(definition) || new WriteOptions(Map.of()).isStatic()
-        ? new Overwrite.Chosen(fixed.partitions())
-        : Overwrite.Whole.WRITTEN_PARTITIONS;
+  private Optional<OverwriteScope> replaced(TableDefinition definition, PartitionSpec fixed) {
+    return overwrite
+        ? Optional.of(
+            OverwriteScope.of(
+                new WriteOptions(Map.of()).overwriteMode(), definition, fixed.values()))
+        : Optional.empty();
   }
 }

@@ -1,6 +1,5 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.txn.DataMaps;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -10,7 +9,7 @@ record RebuildDataMap(DataMapName name) implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
-    new DataMaps(name.requireTable(spark).forChange()).rebuild(name.name());
+    name.requireTable(spark).forChange().dataMaps().rebuild(name.name());
     return List.of();
   }
 }

@@ -1,8 +1,8 @@
 package io.carbyne.spark.sql;
 
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.table.PartitionSpec;
@@ -22,8 +22,8 @@ record RemovePartitions(
   @Override
   public List<Row> run(SparkSession spark) {
     SparkTable target = TableName.require(spark, table);
-    Partitions partitions = new Partitions(target.forChange());
-    List<Partition> present = partitions.list(target.source().snapshot());
+    TableHandle handle = target.forChange();
+    List<Partition> present = handle.partitions(target.source().snapshot());
     for (Map<String, @Nullable String> clause : clauses) {
       if (present.stream().noneMatch(chosen(target.definition(), clause)) && !ifExists) {
         throw new CarbyneException(
@@ -32,7 +32,7 @@ record RemovePartitions(
                 .formatted(target, clause));
       }
     }
-    partitions.drop(
+    handle.dropPartitions(
         definition -> {
           List<Predicate<Partition>> tests =
               clauses.stream().map(c -> chosen(definition, c)).toList();

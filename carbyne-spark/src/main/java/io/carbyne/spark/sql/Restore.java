@@ -1,9 +1,7 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.LogReader;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.Segments;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.Row;
@@ -13,7 +11,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** RESTORE TABLE. */
-record Restore(List<String> table, Function<LogReader, Snapshot> version) implements Statement {
+record Restore(List<String> table, Function<TableHandle, Snapshot> version) implements Statement {
 
   @Override
   public StructType columns() {
@@ -24,9 +22,9 @@ record Restore(List<String> table, Function<LogReader, Snapshot> version) implem
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Table target = TableName.require(spark, table).forChange();
-    Snapshot past = version.apply(target.log());
-    Snapshot restored = new Segments(target).restore(past);
+    TableHandle target = TableName.require(spark, table).forChange();
+    Snapshot past = version.apply(target);
+    Snapshot restored = target.restore(past);
     TableName.refresh(spark, table);
     return List.of(RowFactory.create(past.version(), restored.version()));
   }

@@ -1,10 +1,9 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.datamap.Coverage;
-import io.carbyne.core.index.IndexDefinitions;
-import io.carbyne.core.log.DataMap;
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.txn.DataMaps;
+import io.carbyne.core.connect.TableDataMaps;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.DataMapCoverage;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.table.SparkTable;
 import java.util.Comparator;
@@ -59,7 +58,7 @@ record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements St
 
   private static Row row(SparkTable owner, DataMap dataMap) {
     Snapshot snapshot = owner.source().snapshot();
-    Coverage.Totals covered = new DataMaps(owner.source().table()).coverage(snapshot, dataMap);
+    DataMapCoverage covered = owner.source().table().dataMaps().coverage(snapshot, dataMap);
     long files =
         snapshot.liveSegments().stream().mapToLong(segment -> segment.live().files()).sum();
     long rows = snapshot.liveSegments().stream().mapToLong(segment -> segment.live().rows()).sum();
@@ -86,7 +85,7 @@ record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements St
             .map(Field::name)
             .collect(Collectors.joining(","));
     return Stream.concat(
-            Stream.of(Map.entry(IndexDefinitions.COLUMNS, columns)),
+            Stream.of(Map.entry(TableDataMaps.INDEX_COLUMNS, columns)),
             new TreeMap<>(index.properties()).entrySet().stream())
         .map(property -> "'%s'='%s'".formatted(property.getKey(), property.getValue()))
         .collect(Collectors.joining(", "));

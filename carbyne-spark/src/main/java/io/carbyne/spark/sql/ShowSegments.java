@@ -1,6 +1,6 @@
 package io.carbyne.spark.sql;
 
-import io.carbyne.core.log.Segment;
+import io.carbyne.core.meta.Segment;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.spark.sql.Row;

@@ -58,19 +58,20 @@ record Statements(ParserInterface spark, Streams streams) {
       return new CleanFiles(table, clean.pairs() == null ? List.of() : pairs(clean.pairs()));
     } else if (tree instanceof DialectParser.DeleteByIdsContext delete) {
       List<String> ids = delete.constant().stream().map(Statements::constant).toList();
-      return new DeleteSegments(table, segments -> segments.deleteByIds(ids));
+      return new DeleteSegments(table, target -> target.deleteSegments(ids));
     } else if (tree instanceof DialectParser.DeleteByTimeContext delete) {
       return new DeleteSegments(
-          table, segments -> segments.deleteStartedBefore(Versions.parseTime(text(delete.text()))));
+          table,
+          target -> target.deleteSegmentsStartedBefore(Versions.parseTime(text(delete.text()))));
     } else if (tree instanceof DialectParser.HistoryContext history) {
       return new DescribeHistory(table, limit(history.NUMBER()));
     } else if (tree instanceof DialectParser.RestoreContext restore) {
       return new Restore(
           table,
-          log ->
+          target ->
               restore.VERSION() != null
-                  ? log.at(Versions.parse(constant(restore.constant())))
-                  : log.history().asOf(Versions.parseTime(text(restore.text()))));
+                  ? target.snapshotAt(Versions.parse(constant(restore.constant())))
+                  : target.snapshotAsOf(Versions.parseTime(text(restore.text()))));
     }
     DialectParser.ChangeContext change = (DialectParser.ChangeContext) tree;
     return new ChangeColumn(

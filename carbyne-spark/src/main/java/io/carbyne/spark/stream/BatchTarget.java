@@ -2,8 +2,8 @@ package io.carbyne.spark.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.stream.MicroBatch;
+import io.carbyne.core.connect.MicroBatchOperation;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.write.SegmentWrite;
 import java.util.Set;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at a micro-batch, as a table to append to. Spark matches and checks the columns. */
 final class BatchTarget implements SupportsWrite {
-  private final MicroBatch batch;
+  private final MicroBatchOperation batch;
   private @Nullable Snapshot committed;
 
-  BatchTarget(MicroBatch batch) {
+  BatchTarget(MicroBatchOperation batch) {
     this.batch = batch;
   }
 
@@ -31,12 +31,12 @@ final class BatchTarget implements SupportsWrite {
 
   @Override
   public String name() {
-    return batch.plan().storage().location();
+    return batch.handle().storage().location();
   }
 
   @Override
   public Column[] columns() {
-    return SparkTypes.columns(batch.plan().definition().schema());
+    return SparkTypes.columns(batch.handle().definition().schema());
   }
 
   @Override
@@ -52,7 +52,7 @@ final class BatchTarget implements SupportsWrite {
           public BatchWrite toBatch() {
             // The sink's transaction aborts itself.
             return new SegmentWrite(
-                batch.plan(), parts -> committed = batch.commit(parts), () -> {});
+                batch.handle(), messages -> committed = batch.commit(messages), () -> {});
           }
         };
     return new WriteBuilder() {

@@ -1,9 +1,9 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.stream.Lease;
-import io.carbyne.core.stream.NamedStreams;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableStreams;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
@@ -61,7 +61,7 @@ public record CreateStream(
 
   @Override
   public List<Row> run(SparkSession spark) {
-    String stream = NamedStreams.canonical(name);
+    String stream = TableStreams.canonicalName(name);
     SparkTable target = TableName.require(spark, sink);
     if (!streams.start(
             stream,
@@ -79,7 +79,7 @@ public record CreateStream(
       org.apache.spark.sql.classic.SparkSession parent, String stream, SparkTable target) {
     StreamProperties options = StreamProperties.parse(properties);
 
-    Table table = target.forChange();
+    TableHandle table = target.forChange();
     // Later settings of the user's session must not reach a stream that runs, nor ours that
     // session.
     org.apache.spark.sql.classic.SparkSession spark = parent.cloneSession();
@@ -111,7 +111,7 @@ public record CreateStream(
     resumption.requireSame(spark, stream, origins);
     String sources =
         origins.stream().map(Origin::table).distinct().sorted().collect(Collectors.joining(", "));
-    StreamMark mark = new NamedStreams(table).start(stream, sources);
+    StreamMark mark = table.streams().start(stream, sources);
     resumption.record(table, mark, origins);
     String checkpoint =
         new org.apache.hadoop.fs.Path(Locations.uri(table.storage().child(mark.checkpoint())))
@@ -134,7 +134,7 @@ public record CreateStream(
             .option(STREAM, stream)
             .option(GENERATION, mark.generation()),
         secrets,
-        () -> Compactors.of(spark, table).tryToKeepUpWithStream());
+        () -> Compactors.of(spark, table).afterMicroBatch());
   }
 
   private static LogicalPlan withSources(

@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.stream.NamedStreams;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableStreams;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.sql.Statement;
@@ -19,8 +19,9 @@ public record DropStream(
 
   @Override
   public List<Row> run(SparkSession spark) {
-    String stream = NamedStreams.canonical(name);
-    Optional<Table> named = sink.map(parts -> TableName.require(spark, parts).source().table());
+    String stream = TableStreams.canonicalName(name);
+    Optional<TableHandle> named =
+        sink.map(parts -> TableName.require(spark, parts).source().table());
     Optional<RunningStream> here =
         named.map(streams::into).orElseGet(streams::all).stream()
             .filter(running -> stream.equals(running.lease().name()))
@@ -34,8 +35,8 @@ public record DropStream(
         named
             .or(() -> here.map(RunningStream::table))
             .or(() -> inCurrentDatabase(spark, stream))
-            .filter(Table::exists)
-            .filter(table -> new NamedStreams(table).drop(stream))
+            .filter(TableHandle::exists)
+            .filter(table -> table.streams().drop(stream))
             .isPresent();
     if (!known && here.isEmpty() && !ifExists) {
       throw new CarbyneException(
@@ -46,7 +47,7 @@ public record DropStream(
     return List.of();
   }
 
-  private static Optional<Table> inCurrentDatabase(SparkSession spark, String stream) {
+  private static Optional<TableHandle> inCurrentDatabase(SparkSession spark, String stream) {
     List<SparkTable> sinks =
         TableName.readableBeside(spark, List.of(stream)).stream()
             .filter(table -> table.source().snapshot().streams().containsKey(stream))

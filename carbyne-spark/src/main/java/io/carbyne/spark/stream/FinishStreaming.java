@@ -12,8 +12,7 @@ public record FinishStreaming(List<String> table) implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Compactors.of(spark, TableName.require(spark, table).forChange())
-        .finishStreaming(segment -> true);
+    Compactors.of(spark, TableName.require(spark, table).forChange()).finishStreaming();
     return List.of();
   }
 }

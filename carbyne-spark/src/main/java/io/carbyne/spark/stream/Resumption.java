@@ -1,8 +1,8 @@
 package io.carbyne.spark.stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Resumption {
   private final @Nullable Origins origins;
   private final long adoptedAt;
 
-  Resumption(Table table, @Nullable StreamMark mark) {
+  Resumption(TableHandle table, @Nullable StreamMark mark) {
     requireCheckpoint(table, mark);
     this.mark = mark;
     this.checkpoint =
@@ -33,12 +33,12 @@ final class Resumption {
         origins != null ? origins.adoptedAt() : checkpoint != null ? System.currentTimeMillis() : 0;
   }
 
-  private static Checkpoint checkpointOf(Table table, StreamMark mark) {
+  private static Checkpoint checkpointOf(TableHandle table, StreamMark mark) {
     return new Checkpoint(table.storage().child(mark.checkpoint()));
   }
 
   /** Without it Spark would begin anew, and repeat or skip records with no word. */
-  private static void requireCheckpoint(Table table, @Nullable StreamMark mark) {
+  private static void requireCheckpoint(TableHandle table, @Nullable StreamMark mark) {
     if (mark != null
         && mark.last() != null
         && !table.storage().exists(mark.checkpoint() + "/metadata")) {
@@ -80,7 +80,7 @@ final class Resumption {
   }
 
   /** Records what a stream that has just been started reads. */
-  void record(Table table, StreamMark started, List<Origin> sources) {
+  void record(TableHandle table, StreamMark started, List<Origin> sources) {
     checkpointOf(table, started).record(started.generation(), new Origins(sources, adoptedAt));
   }
 }

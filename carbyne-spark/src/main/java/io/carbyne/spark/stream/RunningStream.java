@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.stream.Lease;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Lease;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One start of a named stream in this process, until it ends. */
 final class RunningStream {
   private final String sink;
-  private final Table table;
+  private final TableHandle table;
   private final Lease lease;
   private final DataStreamWriter<Row> writer;
   private final Secrets secrets;
@@ -30,7 +30,7 @@ final class RunningStream {
 
   RunningStream(
       String sink,
-      Table table,
+      TableHandle table,
       Lease lease,
       DataStreamWriter<Row> writer,
       Secrets secrets,
@@ -140,7 +140,7 @@ final class RunningStream {
     return sink;
   }
 
-  Table table() {
+  TableHandle table() {
     return table;
   }
 

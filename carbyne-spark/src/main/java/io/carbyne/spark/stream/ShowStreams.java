@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.stream.NamedStreams;
+import io.carbyne.core.connect.TableStreams;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.spark.sql.Statement;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.table.SparkTable;
@@ -43,7 +43,7 @@ public record ShowStreams(Streams streams, Optional<List<String>> sink) implemen
     }
     SparkTable table = TableName.require(spark, sink.get());
     List<RunningStream> here = streams.into(table.source().table());
-    return NamedStreams.in(table.source().snapshot()).stream()
+    return TableStreams.in(table.source().snapshot()).stream()
         .map(
             mark ->
                 here.stream()

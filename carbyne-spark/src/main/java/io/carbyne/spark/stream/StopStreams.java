@@ -1,7 +1,6 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.stream.NamedStreams;
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.spark.sql.Statement;
 import io.carbyne.spark.sql.TableName;
 import java.util.List;
@@ -13,9 +12,9 @@ public record StopStreams(Streams streams, List<String> sink) implements Stateme
 
   @Override
   public List<Row> run(SparkSession spark) {
-    Table table = TableName.require(spark, sink).source().table();
+    TableHandle table = TableName.require(spark, sink).source().table();
     streams.into(table).forEach(RunningStream::stop);
-    new NamedStreams(table).stopAll();
+    table.streams().stopAll();
     return List.of();
   }
 }

@@ -1,6 +1,6 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.stream.Lease;
+import io.carbyne.core.meta.Lease;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.TableOptions.Use;

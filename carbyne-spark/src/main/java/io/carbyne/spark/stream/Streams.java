@@ -1,6 +1,6 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.txn.Table;
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class Streams {
   private final Map<String, RunningStream> started = new TreeMap<>();
 
   /** Starts a stream, unless one of that name is running here. Gives whether it did. */
-  synchronized boolean start(String name, Table sink, Supplier<RunningStream> starter) {
+  synchronized boolean start(String name, TableHandle sink, Supplier<RunningStream> starter) {
     RunningStream before = started.get(name);
     if (before != null && before.isRunning()) {
       if (!before.table().storage().equals(sink.storage())) {
@@ -32,7 +32,7 @@ public final class Streams {
     return List.copyOf(started.values());
   }
 
-  List<RunningStream> into(Table table) {
+  List<RunningStream> into(TableHandle table) {
     return all().stream()
         .filter(stream -> stream.table().storage().equals(table.storage()))
         .toList();

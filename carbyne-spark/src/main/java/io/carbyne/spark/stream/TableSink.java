@@ -1,12 +1,10 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.core.log.Snapshot;
-import io.carbyne.core.log.StreamMark;
-import io.carbyne.core.maintain.Compactor;
-import io.carbyne.core.stream.Lease;
-import io.carbyne.core.stream.MicroBatch;
-import io.carbyne.core.txn.Table;
-import io.carbyne.core.txn.Transaction;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableMaintenance;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Checksums;
@@ -35,11 +33,12 @@ import scala.Option;
  */
 public final class TableSink implements Sink {
   private final SparkSession spark;
-  private final Table table;
+  private final TableHandle table;
   private final String tableId;
   private final Lease lease;
 
-  private final Compactor compactor;
+  private final Map<String, String> settings;
+  private final TableMaintenance maintenance;
   private final AtomicBoolean handingOff = new AtomicBoolean();
   private volatile @Nullable String checkpoint;
 
@@ -55,7 +54,8 @@ public final class TableSink implements Sink {
     this.tableId = target.definition().id();
     this.lease = lease;
 
-    this.compactor = Compactors.of(spark, table);
+    this.settings = Compactors.settingsOf(spark);
+    this.maintenance = table.maintenance(settings);
   }
 
   /** Spark settles the folder only after it has made the sink. */
@@ -79,19 +79,17 @@ public final class TableSink implements Sink {
     Snapshot after =
         SparkTasks.unwrapping(
             () ->
-                Transaction.run(
-                    table,
+                table.runWithRetries(
                     table.snapshot(),
                     transaction -> {
-                      if (!transaction.begin().definition().id().equals(tableId)) {
+                      if (!transaction.snapshot().definition().id().equals(tableId)) {
                         throw new CarbyneException(
                             ErrorCode.COMMIT_CONFLICT,
                             "The table at %s was replaced while a stream wrote to it. Start the stream again."
                                 .formatted(table.storage().location()));
                       }
                       BatchTarget target =
-                          new BatchTarget(
-                              new MicroBatch(transaction, lease, epoch, compactor.session()));
+                          new BatchTarget(transaction.microBatch(lease, epoch, settings));
                       AppendData append =
                           AppendData.byName(
                               DataSourceV2Relation.create(target, Option.empty(), Option.empty()),
@@ -113,7 +111,7 @@ public final class TableSink implements Sink {
   }
 
   private void handOffIfDue(Snapshot snapshot) {
-    if (compactor.isHandoffDue(snapshot) && handingOff.compareAndSet(false, true)) {
+    if (maintenance.isHandoffDue(snapshot) && handingOff.compareAndSet(false, true)) {
       Thread thread = new Thread(this::handOff, "carbyne handoff");
       thread.setDaemon(true);
       thread.start();
@@ -122,7 +120,7 @@ public final class TableSink implements Sink {
 
   private void handOff() {
     try {
-      compactor.tryToKeepUpWithStream();
+      maintenance.afterMicroBatch();
     } finally {
       handingOff.set(false);
     }

@@ -1,8 +1,8 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableMaintenance;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.data.SparkTasks;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.spark.sql.SparkSession;
@@ -11,9 +11,13 @@ import org.apache.spark.sql.SparkSession;
 public final class Compactors {
   private Compactors() {}
 
-  public static Compactor of(SparkSession spark, io.carbyne.core.txn.Table table) {
+  public static TableMaintenance of(SparkSession spark, TableHandle table) {
+    return table.maintenance(settingsOf(spark));
+  }
+
+  public static Map<String, String> settingsOf(SparkSession spark) {
     Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     settings.putAll(Scala.map(spark.conf().getAll()));
-    return new Compactor(table, SparkTasks.of(spark), settings);
+    return settings;
   }
 }

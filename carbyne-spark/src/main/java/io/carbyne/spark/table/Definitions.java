@@ -1,11 +1,11 @@
 package io.carbyne.spark.table;
 
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.AutomaticSettings;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.NewFields;
@@ -70,7 +70,7 @@ public final class Definitions {
   }
 
   /** A statement about a table that is already there may only repeat what it is. */
-  public static void checkDescribes(TableInfo info, Table table) {
+  public static void checkDescribes(TableInfo info, TableHandle table) {
     checkDescribes(info, table.snapshot().definition(), table.storage());
   }
 

@@ -4,7 +4,6 @@ import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -64,7 +63,7 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
   }
 
   public Predicate<Partition> partitions() {
-    return Partitions.having(values);
+    return Partition.having(values);
   }
 
   /** Whether it leaves no level open. */

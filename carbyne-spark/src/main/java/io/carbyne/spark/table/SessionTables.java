@@ -1,10 +1,9 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.catalog.Tables;
-import io.carbyne.core.index.LookupCache;
-import io.carbyne.core.sort.Scratch;
-import io.carbyne.core.task.ResultLimit;
-import io.carbyne.core.task.Tasks;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.task.ResultLimit;
+import io.carbyne.core.connect.task.Scratch;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.spark.data.SparkTasks;
 import java.io.Serializable;
 import java.util.Collections;
@@ -19,15 +18,16 @@ public final class SessionTables {
   /**
    * A server has a session for each client, and the bound on memory must hold for them together.
    */
-  private static final Map<SharedState, LookupCache> CACHES =
+  private static final Map<SharedState, Catalog> CATALOGS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private SessionTables() {}
 
-  public static Tables create() {
-    return new Tables(
-        new ActiveTasks(),
-        CACHES.computeIfAbsent(SparkSession.active().sharedState(), state -> new LookupCache()));
+  public static Catalog create() {
+    return CATALOGS
+        .computeIfAbsent(
+            SparkSession.active().sharedState(), state -> new Catalog(new ActiveTasks()))
+        .forAnotherSession();
   }
 
   private record ActiveTasks() implements Tasks {

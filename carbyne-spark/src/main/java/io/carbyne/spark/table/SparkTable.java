@@ -1,14 +1,15 @@
 package io.carbyne.spark.table;
 
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.OverwriteScope;
+import io.carbyne.core.connect.PendingTable;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableTransaction;
 import io.carbyne.core.join.JoinInput.Narrowing;
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.meta.DefinitionChange;
+import io.carbyne.core.meta.RetryKey;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.txn.NewTable;
-import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.Segments;
-import io.carbyne.core.txn.Table;
-import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.data.SparkTypes;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
@@ -34,7 +34,6 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
-import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -110,29 +109,18 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           name(), place.location());
     }
     TableDefinition replacement = Definitions.of(info, source.snapshot().nextFieldId());
-    Transaction transaction = new Transaction(whole(), source.snapshot());
-    AtomicBoolean written = new AtomicBoolean();
-    SparkTable next =
-        with(write.writing(replacement))
-            .writtenIn(
-                () -> {
-                  written.set(true);
-                  return transaction;
-                });
-    Runnable commitEmpty =
-        () -> {
-          if (!written.get()) {
-            new Load(transaction).replacingTable(replacement).commit("REPLACE TABLE", List.of());
-          }
-        };
-    return new Staged(next, commitEmpty, () -> {});
+    PendingTable pending = whole().beginReplacement(source.snapshot(), replacement);
+    return new Staged(
+        with(write.writing(replacement)).writtenIn(pending::transaction),
+        pending::finish,
+        pending::abort);
   }
 
   /** A table that is not there until its first write, or the staged table, is committed. */
-  public static SparkTable toCreate(String name, NewTable creation, boolean external) {
-    Transaction transaction = creation.transaction();
+  public static SparkTable toCreate(String name, PendingTable creation, boolean external) {
+    TableTransaction transaction = creation.transaction();
     return new SparkTable(
-            new ScanSource(name, transaction.table(), transaction.begin(), null), external)
+            new ScanSource(name, transaction.table(), transaction.snapshot(), null), external)
         .writtenIn(() -> transaction);
   }
 
@@ -146,18 +134,18 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   }
 
   /** The same table, for an overwrite of only the rows that a function finds. */
-  public SparkTable overwrittenWhere(Function<Transaction, Overwrite> rows) {
+  public SparkTable overwrittenWhere(Function<TableTransaction, OverwriteScope> rows) {
     return with(write.replacing(rows));
   }
 
   /** The table as a write will leave it, which commits these changes together with its rows. */
-  public SparkTable evolvedBy(List<TableChange> changes) {
-    return with(write.writing(Alteration.applied(source.snapshot(), changes)));
+  public SparkTable evolvedBy(List<DefinitionChange> changes) {
+    return with(write.writing(DefinitionChange.applyAll(source.snapshot(), changes)));
   }
 
   /** The same write, for another try. */
-  public SparkTable writtenAgainIn(Transaction transaction) {
-    return at(transaction.begin()).with(write.again(transaction));
+  public SparkTable writtenAgainIn(TableTransaction transaction) {
+    return at(transaction.snapshot()).with(write.again(transaction));
   }
 
   /** Whether it is staged to take the place of the table that is there. */
@@ -177,11 +165,11 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   }
 
   /** The same table, for a write whose transaction is another's to begin. */
-  public SparkTable writtenIn(Supplier<Transaction> given) {
+  public SparkTable writtenIn(Supplier<TableTransaction> given) {
     return with(write.in(given));
   }
 
-  public @Nullable Supplier<Transaction> transactions() {
+  public @Nullable Supplier<TableTransaction> transactions() {
     return write.transactions();
   }
 
@@ -194,16 +182,16 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   }
 
   /** The table to commit to. */
-  public Table forChange() {
+  public TableHandle forChange() {
     return requireRows().whole();
   }
 
   /** The table to change the definition of. A stream's source has one too. */
-  public Table forAlteration() {
+  public TableHandle forAlteration() {
     return whole();
   }
 
-  private Table whole() {
+  private TableHandle whole() {
     if (source.segments() != null) {
       throw CarbyneException.invalid(
           "%s cannot be changed while this session reads only some of its segments. First run SET"
@@ -219,8 +207,9 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return this;
   }
 
-  public Load newLoad() {
-    return write.newLoad(forChange(), source.snapshot());
+  /** Begins the write that the statement has set up, which replaces the given rows if any. */
+  public InsertOperation beginInsert(InsertOperation.Kind kind, Optional<OverwriteScope> replaced) {
+    return write.beginInsert(forChange(), source.snapshot(), kind, replaced);
   }
 
   @Override
@@ -270,19 +259,20 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     WriteOptions options = new WriteOptions(info.options());
     Definitions.checkOptionsDescribe(options, this);
+    List<RetryKey> retryKeys = options.retryKeys();
     return new Writes(
         definition(),
-        overwrite -> {
-          Load load = newLoad();
-          options.retryKeys().forEach(load::once);
-          return load.overwriting(write.narrow(overwrite, load));
+        replaced -> {
+          InsertOperation insert = beginInsert(InsertOperation.Kind.INSERT, replaced);
+          retryKeys.forEach(insert::once);
+          return insert;
         },
         () -> Compactors.of(SparkSession.active(), source.table()).afterLoad(definition()));
   }
 
   @Override
   public boolean truncateTable() {
-    new Segments(forChange()).truncate();
+    forChange().truncate();
     return true;
   }
 

@@ -1,12 +1,13 @@
 package io.carbyne.spark.table;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.OverwriteScope;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableTransaction;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.Table;
-import io.carbyne.core.txn.Transaction;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 record WriteSetup(
     TableDefinition definition,
     List<Snapshot> read,
-    @Nullable Function<Transaction, Overwrite> replaced,
-    @Nullable Supplier<Transaction> transactions) {
+    @Nullable Function<TableTransaction, OverwriteScope> replaced,
+    @Nullable Supplier<TableTransaction> transactions) {
 
   static WriteSetup of(TableDefinition definition) {
     return new WriteSetup(definition, List.of(), null, null);
@@ -40,17 +41,17 @@ record WriteSetup(
     return new WriteSetup(definition, all, replaced, transactions);
   }
 
-  WriteSetup replacing(Function<Transaction, Overwrite> rows) {
+  WriteSetup replacing(Function<TableTransaction, OverwriteScope> rows) {
     return new WriteSetup(definition, read, rows, transactions);
   }
 
-  WriteSetup in(Supplier<Transaction> given) {
+  WriteSetup in(Supplier<TableTransaction> given) {
     return new WriteSetup(definition, read, replaced, given);
   }
 
   /** The same write for another try, which has yet to read anything. */
-  WriteSetup again(Transaction transaction) {
-    TableDefinition now = transaction.begin().definition();
+  WriteSetup again(TableTransaction transaction) {
+    TableDefinition now = transaction.snapshot().definition();
     return new WriteSetup(
         now.schema().equals(definition.schema()) ? now : definition,
         List.of(),
@@ -58,19 +59,22 @@ record WriteSetup(
         () -> transaction);
   }
 
-  Load newLoad(Table table, Snapshot loaded) {
-    Load load =
-        new Load(transactions == null ? new Transaction(table, loaded) : transactions.get());
-    read.forEach(load::readingTable);
-    return definition.id().equals(loaded.definition().id())
-        ? load.evolvingTo(definition)
-        : load.replacingTable(definition);
-  }
-
-  /** What an overwrite of the whole table replaces, once any condition has narrowed it. */
-  Overwrite narrow(Overwrite asked, Load load) {
-    return replaced != null && asked == Overwrite.Whole.EVERYTHING
-        ? replaced.apply(load.transaction())
-        : asked;
+  InsertOperation beginInsert(
+      TableHandle table,
+      Snapshot loaded,
+      InsertOperation.Kind kind,
+      Optional<OverwriteScope> asked) {
+    TableTransaction transaction = transactions == null ? table.begin(loaded) : transactions.get();
+    InsertOperation insert = transaction.insert(kind, definition);
+    read.forEach(insert::readingFrom);
+    // Spark asks for the entire table where one of our rules has taken over the condition.
+    asked
+        .map(
+            scope ->
+                replaced != null && scope.equals(OverwriteScope.ENTIRE_TABLE)
+                    ? replaced.apply(transaction)
+                    : scope)
+        .ifPresent(insert::overwriting);
+    return insert;
   }
 }

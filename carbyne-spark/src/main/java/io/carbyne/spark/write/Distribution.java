@@ -4,7 +4,6 @@ import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
-import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.Scala;
@@ -39,11 +38,6 @@ public final class Distribution {
   private static final int COMPRESSION = 2;
 
   private Distribution() {}
-
-  /** Whether the rows must be shuffled first. */
-  public static boolean shuffles(WritePlan plan) {
-    return plan.mixesPartitions() || plan.definition().sortScope() == SortScope.GLOBAL_SORT;
-  }
 
   /**
    * Adds a shuffle, if one is needed.

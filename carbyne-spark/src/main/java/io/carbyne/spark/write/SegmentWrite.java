@@ -1,8 +1,8 @@
 package io.carbyne.spark.write;
 
-import io.carbyne.core.manifest.ManifestPart;
-import io.carbyne.core.write.TaskWriter;
-import io.carbyne.core.write.WritePlan;
+import io.carbyne.core.connect.CommitMessage;
+import io.carbyne.core.connect.TableWriter;
+import io.carbyne.core.connect.WriteHandle;
 import io.carbyne.spark.data.RowBatcher;
 import io.carbyne.spark.data.Serialized;
 import java.util.List;
@@ -16,18 +16,19 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** Writes a segment's files in Spark's tasks, and passes them on to be committed. */
-public record SegmentWrite(WritePlan plan, Consumer<List<ManifestPart>> committer, Runnable aborter)
+public record SegmentWrite(
+    WriteHandle handle, Consumer<List<CommitMessage>> committer, Runnable aborter)
     implements BatchWrite {
 
   @Override
   public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
-    TaskWriters writers = TaskWriters.of(SparkSession.active(), plan);
+    TaskWriters writers = TaskWriters.of(SparkSession.active(), handle);
     return (partition, task) -> newWriter(writers);
   }
 
   private static DataWriter<InternalRow> newWriter(TaskWriters writers) {
-    TaskWriter files = writers.open();
-    RowBatcher rows = new RowBatcher(writers.plan().definition().schema(), files::write);
+    TableWriter files = writers.open();
+    RowBatcher rows = new RowBatcher(writers.handle().definition().schema(), files::write);
     return new DataWriter<>() {
       @Override
       public void write(InternalRow row) {
@@ -58,7 +59,7 @@ public record SegmentWrite(WritePlan plan, Consumer<List<ManifestPart>> committe
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    committer.accept(Serialized.openAll(messages, ManifestPart.class));
+    committer.accept(Serialized.openAll(messages, CommitMessage.class));
   }
 
   @Override

@@ -1,12 +1,12 @@
 package io.carbyne.spark.write;
 
+import io.carbyne.core.connect.InsertOperation;
+import io.carbyne.core.connect.OverwriteScope;
 import io.carbyne.core.meta.TableDefinition;
-import io.carbyne.core.txn.Load;
-import io.carbyne.core.txn.Overwrite;
-import io.carbyne.core.txn.Partitions;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.read.Predicates;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.write.BatchWrite;
@@ -14,34 +14,38 @@ import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what Spark asks of a write into a load. */
+/** Turns what Spark asks of a write into an insert of the core. */
 public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwrite {
   private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
   private final TableDefinition definition;
-  private final Function<Overwrite, Load> loads;
+  private final Function<Optional<OverwriteScope>, InsertOperation> inserts;
   private final Runnable afterCommit;
-  private Overwrite overwrite = Overwrite.Whole.NOTHING;
+  private @Nullable OverwriteScope overwrite;
 
   /** The function is called when the write runs, which an explained one never does. */
-  public Writes(TableDefinition definition, Function<Overwrite, Load> loads, Runnable afterCommit) {
+  public Writes(
+      TableDefinition definition,
+      Function<Optional<OverwriteScope>, InsertOperation> inserts,
+      Runnable afterCommit) {
     this.afterCommit = afterCommit;
     this.definition = definition;
-    this.loads = loads;
+    this.inserts = inserts;
   }
 
   @Override
   public WriteBuilder truncate() {
-    overwrite = Overwrite.Whole.EVERYTHING;
+    overwrite = OverwriteScope.ENTIRE_TABLE;
     return this;
   }
 
   @Override
   public WriteBuilder overwriteDynamicPartitions() {
-    overwrite = Overwrite.Whole.WRITTEN_PARTITIONS;
+    overwrite = OverwriteScope.WRITTEN_PARTITIONS;
     return this;
   }
 
@@ -50,8 +54,7 @@ public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwri
     overwrite =
         new Predicates(definition.schema())
             .translateAll(predicates)
-            .flatMap(filter -> Partitions.passing(definition, filter))
-            .map(Overwrite.Chosen::new)
+            .flatMap(filter -> OverwriteScope.partitionsPassing(definition, filter))
             .orElseThrow(
                 () ->
                     CarbyneException.invalid(
@@ -63,22 +66,22 @@ public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwri
 
   @Override
   public Write build() {
-    String operation = overwrite == Overwrite.Whole.NOTHING ? "INSERT" : "INSERT OVERWRITE";
+    String operation = overwrite == null ? "INSERT" : "INSERT OVERWRITE";
     return new Write() {
       @Override
       public BatchWrite toBatch() {
-        Load load = loads.apply(overwrite);
+        InsertOperation insert = inserts.apply(Optional.ofNullable(overwrite));
         return new SegmentWrite(
-            load.plan(),
-            parts -> {
-              if (load.commit(operation, parts).skipped()) {
+            insert.handle(),
+            messages -> {
+              if (insert.commit(messages).skipped()) {
                 LOG.warn(
                     "Skipped a write to {}, which has already taken its label or txnVersion.",
-                    load.plan().storage().location());
+                    insert.handle().storage().location());
               }
               afterCommit.run();
             },
-            load::abort);
+            insert::abort);
       }
 
       @Override

@@ -1,9 +1,9 @@
 package io.carbyne.tags.sync;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.filter.Filter;
@@ -32,7 +32,7 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
     return new Scope(null, reason);
   }
 
-  static Scope since(Bookmark mark, Table table, Snapshot snapshot, TagColumns columns) {
+  static Scope since(Bookmark mark, TableHandle table, Snapshot snapshot, TagColumns columns) {
     if (mark.reflected() == Bookmark.NOTHING) {
       return everyone("the last copy was interrupted");
     } else if (!mark.columns().equals(columns.fingerprint())) {
@@ -40,7 +40,7 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
     }
     try {
       if (mark.target() > snapshot.version()
-          || !table.log().at(mark.target()).commitId().equals(mark.targetCommit())) {
+          || !table.snapshotAt(mark.target()).commitId().equals(mark.targetCommit())) {
         return everyone("the table has another history");
       }
       Roaring64Bitmap changed = new Roaring64Bitmap();

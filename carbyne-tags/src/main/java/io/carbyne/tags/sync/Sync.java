@@ -1,8 +1,8 @@
 package io.carbyne.tags.sync;
 
-import io.carbyne.core.log.Snapshot;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.TableScan;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -23,7 +23,7 @@ import org.roaringbitmap.longlong.Roaring64Bitmap;
 public final class Sync {
   private static final Audience EVERYONE = Audience.of("any OR NOT any").allowingUnknownTags();
 
-  private final Table table;
+  private final TableHandle table;
   private final TagColumns.Choice choice;
   private final Store store;
   private final AtomicLong written = new AtomicLong();
@@ -48,7 +48,7 @@ public final class Sync {
     }
   }
 
-  public Sync(Table table, TagColumns.Choice choice, Store store) {
+  public Sync(TableHandle table, TagColumns.Choice choice, Store store) {
     this.table = table;
     this.choice = choice;
     this.store = store;

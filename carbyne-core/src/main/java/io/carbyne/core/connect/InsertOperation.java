@@ -1,0 +1,79 @@
+package io.carbyne.core.connect;
+
+import io.carbyne.core.meta.LoadResult;
+import io.carbyne.core.meta.RetryKey;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.txn.Load;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An append or an overwrite, which adds one segment. Set it up before taking its {@link #handle}.
+ */
+public final class InsertOperation {
+  /** The statement, which names the commit in the table's history. */
+  public enum Kind {
+    INSERT,
+    LOAD
+  }
+
+  private final Kind kind;
+  private final Load load;
+  private boolean overwrites;
+
+  InsertOperation(Kind kind, Load load) {
+    this.kind = kind;
+    this.load = load;
+  }
+
+  /** Removes some rows in the same commit. */
+  public InsertOperation overwriting(OverwriteScope scope) {
+    overwrites = true;
+    load.overwriting(scope.rows());
+    return this;
+  }
+
+  /** Skips the write if the table has taken this key, so that a retry is safe. */
+  public InsertOperation once(RetryKey key) {
+    load.once(key);
+    return this;
+  }
+
+  /**
+   * Says that the rows come from a version of this table, so an overwrite must not miss newer ones.
+   */
+  public InsertOperation readingFrom(Snapshot version) {
+    load.readingTable(version);
+    return this;
+  }
+
+  /** Sorts as these options say, where they differ from the table's properties. */
+  public InsertOperation sortingBy(Map<String, String> options) {
+    load.sortingBy(options);
+    return this;
+  }
+
+  /** Says that all the rows are of one partition, so the tasks need not sort by partition. */
+  public InsertOperation intoOnePartition() {
+    load.intoOnePartition();
+    return this;
+  }
+
+  /** Whether the table had taken a key before the write began, so that there is nothing to do. */
+  public boolean isRepeat() {
+    return load.isRepeat();
+  }
+
+  public WriteHandle handle() {
+    return new WriteHandle(load.plan());
+  }
+
+  public LoadResult commit(List<CommitMessage> messages) {
+    return load.commit(kind + (overwrites ? " OVERWRITE" : ""), CommitMessage.filesOf(messages));
+  }
+
+  /** Deletes the files that were written, unless the table has them or may have them. */
+  public void abort() {
+    load.abort();
+  }
+}

@@ -1,0 +1,92 @@
+package io.carbyne.core.connect;
+
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.scan.RowSet;
+import io.carbyne.core.txn.Overwrite;
+import io.carbyne.core.txn.RowChange;
+import io.carbyne.core.txn.Transaction;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.type.Field;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A DELETE, an UPDATE or a MERGE. It deletes rows of the version that its transaction began at, and
+ * may add a segment, in one commit. The engine names rows by reading {@link #ROW_ADDRESS}.
+ */
+public final class RowChangeOperation {
+  /** In the columns of a scan, this one reads as each row's address in the scanned version. */
+  public static final Field ROW_ADDRESS = RowAddresses.COLUMN;
+
+  /** The statement, which names the commit in the table's history. */
+  public enum Kind {
+    DELETE,
+    UPDATE,
+    MERGE
+  }
+
+  /** What a statement did. An updated row counts as neither inserted nor deleted. */
+  public record RowCounts(long inserted, long updated, long deleted) {
+    public static final RowCounts NONE = new RowCounts(0, 0, 0);
+  }
+
+  private final TableDefinition definition;
+  private final RowChange change;
+  private final Tasks tasks;
+
+  RowChangeOperation(Transaction transaction, Kind kind, Tasks tasks) {
+    this.definition = transaction.definition();
+    this.change = new RowChange(transaction, RowChange.Kind.valueOf(kind.name()));
+    this.tasks = tasks;
+  }
+
+  public WriteHandle handle() {
+    return new WriteHandle(change.plan());
+  }
+
+  public RowCounts commit(List<CommitMessage> messages) {
+    RowSet deleted = new RowSet();
+    Map<Integer, Long> updatedByFile = new HashMap<>();
+    for (CommitMessage message : messages) {
+      if (!message.updatedByFile().isEmpty() && deleted.intersects(message.deleted())) {
+        throw TableWriter.updatedTwice();
+      }
+      deleted.addAll(message.deleted());
+      message.updatedByFile().forEach((file, rows) -> updatedByFile.merge(file, rows, Long::sum));
+    }
+    long written = messages.stream().mapToLong(CommitMessage::rowsWritten).sum();
+    long updated = updatedByFile.values().stream().mapToLong(Long::longValue).sum();
+    long removed = change.commit(deleted, updatedByFile, CommitMessage.filesOf(messages));
+    return new RowCounts(written - updated, updated, removed - updated);
+  }
+
+  /**
+   * Finds the rows that pass a filter and commits their deletion, with no writers of the engine's.
+   */
+  public RowCounts deleteWhere(Filter filter) {
+    return new RowCounts(0, 0, change.deleteWhere(filter, tasks));
+  }
+
+  /**
+   * Commits nothing, and gives the rows that the tasks deleted to an overwrite in the same
+   * transaction.
+   */
+  public OverwriteScope toOverwrite(List<CommitMessage> messages) {
+    RowSet rows = new RowSet();
+    messages.forEach(message -> rows.addAll(message.deleted()));
+    return new OverwriteScope(new Overwrite.ChosenRows(rows));
+  }
+
+  /**
+   * The same for the rows that pass a filter. If those are whole partitions, they are chosen at the
+   * commit, so that overwrites of different partitions never conflict.
+   */
+  public OverwriteScope toOverwrite(Filter filter) {
+    return OverwriteScope.partitionsPassing(definition, filter)
+        .orElseGet(
+            () -> new OverwriteScope(new Overwrite.ChosenRows(change.rowsPassing(filter, tasks))));
+  }
+}

@@ -1,0 +1,181 @@
+package io.carbyne.core.connect;
+
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.Commit;
+import io.carbyne.core.meta.DataFile;
+import io.carbyne.core.meta.DefinitionChange;
+import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.scan.TableReader;
+import io.carbyne.core.txn.Partitions;
+import io.carbyne.core.txn.Segments;
+import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Transaction;
+import io.carbyne.format.storage.Storage;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * One table, at no particular version. Any thread may use a handle. Each method here that changes
+ * the table is one commit. Rows are written in a {@link TableTransaction}.
+ */
+public final class TableHandle {
+  private final Table table;
+  private final Tasks tasks;
+
+  TableHandle(Table table, Tasks tasks) {
+    this.table = table;
+    this.tasks = tasks;
+  }
+
+  Table table() {
+    return table;
+  }
+
+  Tasks tasks() {
+    return tasks;
+  }
+
+  public TableReader reader() {
+    return table.reader();
+  }
+
+  public Storage storage() {
+    return table.storage();
+  }
+
+  /** Whether the folder holds a table, even a damaged or half-dropped one. */
+  public boolean exists() {
+    return table.exists();
+  }
+
+  /** The newest version. */
+  public Snapshot snapshot() {
+    return table.snapshot();
+  }
+
+  public Snapshot snapshotAt(long version) {
+    return table.log().at(version);
+  }
+
+  /** The last version that was committed at or before a time. */
+  public Snapshot snapshotAsOf(Instant time) {
+    return table.log().history().asOf(time);
+  }
+
+  /** The first version that was committed at or after a time, which may be yet to come. */
+  public long firstVersionFrom(Instant time) {
+    return table.log().history().firstFrom(time);
+  }
+
+  /** Up to this many commits, newest first. */
+  public List<Commit> history(long limit) {
+    return table.log().history().commits(limit);
+  }
+
+  /** The data files that a segment still has. */
+  public List<DataFile> files(Segment segment) {
+    return table.liveFiles(segment);
+  }
+
+  /** The partitions that hold rows, in order. */
+  public List<Partition> partitions(Snapshot snapshot) {
+    return new Partitions(table).list(snapshot);
+  }
+
+  /** Creates the table with no rows. */
+  public Snapshot create(TableDefinition definition) {
+    return table.create(definition);
+  }
+
+  /** Begins to create the table together with its first rows. */
+  public PendingTable beginCreation(TableDefinition definition) {
+    return PendingTable.toCreate(this, definition);
+  }
+
+  /** Begins to put another table in this one's place. Its field ids must be new to {@code old}. */
+  public PendingTable beginReplacement(Snapshot old, TableDefinition definition) {
+    return PendingTable.toReplace(begin(old), definition);
+  }
+
+  /** Begins one try at a write, which the caller commits or aborts. */
+  public TableTransaction begin(Snapshot snapshot) {
+    return new TableTransaction(this, new Transaction(table, snapshot));
+  }
+
+  /**
+   * Runs a write, and runs it again on the newest version whenever another commit was in its way.
+   * The files of a try that fails are deleted.
+   */
+  public <T> T runWithRetries(Snapshot first, Function<TableTransaction, T> write) {
+    return Transaction.run(
+        table, first, transaction -> write.apply(new TableTransaction(this, transaction)));
+  }
+
+  /** Changes columns and properties. No data file is rewritten. */
+  public Snapshot alter(List<DefinitionChange> changes) {
+    return table.commit(
+        "ALTER TABLE", draft -> draft.define(DefinitionChange.applyAll(draft.base(), changes)));
+  }
+
+  /** Commits the rows and the definition of an older version again. */
+  public Snapshot restore(Snapshot past) {
+    return new Segments(table).restore(past);
+  }
+
+  /** Deletes every row. */
+  public void truncate() {
+    new Segments(table).truncate();
+  }
+
+  /** Deletes all of these segments, or none, and returns them. */
+  public List<Segment> deleteSegments(Collection<String> ids) {
+    return new Segments(table).deleteByIds(ids);
+  }
+
+  /** Deletes the segments whose loads began before a time, and returns them. */
+  public List<Segment> deleteSegmentsStartedBefore(Instant time) {
+    return new Segments(table).deleteStartedBefore(time);
+  }
+
+  /** Deletes the partitions that pass a test, which is made for the definition at the commit. */
+  public void dropPartitions(Function<TableDefinition, Predicate<Partition>> test) {
+    new Partitions(table).drop(test);
+  }
+
+  /** Deletes the table, and nothing else that its folder holds. */
+  public void drop() {
+    table.drop();
+  }
+
+  /** Undoes a creation, unless someone has committed to the table since. */
+  public void dropIfUnused() {
+    table.dropIfUnused();
+  }
+
+  /** The table's indexes and pre-aggregates. */
+  public TableDataMaps dataMaps() {
+    return new TableDataMaps(table);
+  }
+
+  /** The named streams that write to the table. */
+  public TableStreams streams() {
+    return new TableStreams(table);
+  }
+
+  /** Compaction, clean-up and verification, as the table's properties say. */
+  public TableMaintenance maintenance() {
+    return maintenance(Map.of());
+  }
+
+  /** The same, with a session's settings for the properties that the table does not have. */
+  public TableMaintenance maintenance(Map<String, String> session) {
+    return new TableMaintenance(table, tasks, session);
+  }
+}

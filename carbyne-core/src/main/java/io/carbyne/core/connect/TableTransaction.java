@@ -1,0 +1,106 @@
+package io.carbyne.core.connect;
+
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.stream.MicroBatch;
+import io.carbyne.core.txn.Load;
+import io.carbyne.core.txn.Transaction;
+import io.carbyne.format.CarbyneException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One try at a write, which makes one commit or none. Every write takes the same three steps:
+ *
+ * <ol>
+ *   <li>The engine's coordinator begins an operation here, and sends its {@link WriteHandle} to the
+ *       tasks.
+ *   <li>Each task writes with a {@link TableWriter}, and sends back a {@link CommitMessage}.
+ *   <li>The coordinator commits the operation, with the message of one attempt of each task.
+ * </ol>
+ */
+public final class TableTransaction {
+  private final TableHandle table;
+  private final Transaction transaction;
+  private boolean hasInsert;
+
+  TableTransaction(TableHandle table, Transaction transaction) {
+    this.table = table;
+    this.transaction = transaction;
+  }
+
+  public TableHandle table() {
+    return table;
+  }
+
+  /** The version that the transaction began at. */
+  public Snapshot snapshot() {
+    return transaction.begin();
+  }
+
+  /** The rows of that version, with the columns that {@link #evolve} has given them. */
+  public Snapshot evolvedSnapshot() {
+    return transaction.readable();
+  }
+
+  /** Makes new or wider columns part of the commit. They must derive from {@link #snapshot}'s. */
+  public void evolve(TableDefinition evolved) {
+    transaction.evolve(evolved);
+  }
+
+  /** Begins an append or an overwrite of rows that have the table's columns. */
+  public InsertOperation insert(InsertOperation.Kind kind) {
+    return insert(kind, transaction.definition());
+  }
+
+  /**
+   * The same for rows of another definition, which is committed with them. If it has the table's
+   * id, the table's columns evolve to it. If not, it replaces the table.
+   */
+  public InsertOperation insert(InsertOperation.Kind kind, TableDefinition definition) {
+    hasInsert = true;
+    Load load = new Load(transaction);
+    boolean sameTable = definition.id().equals(snapshot().definition().id());
+    return new InsertOperation(
+        kind, sameTable ? load.evolvingTo(definition) : load.replacingTable(definition));
+  }
+
+  void replaceUnlessWritten(TableDefinition replacement) {
+    if (!hasInsert) {
+      new Load(transaction).replacingTable(replacement).commit("REPLACE TABLE", List.of());
+    }
+  }
+
+  /** Begins a DELETE, an UPDATE or a MERGE. */
+  public RowChangeOperation changeRows(RowChangeOperation.Kind kind) {
+    return new RowChangeOperation(transaction, kind, table.tasks());
+  }
+
+  /**
+   * Begins one batch of a stream. Refuses a stream that has lost its lease, or whose batches the
+   * table has otherwise.
+   *
+   * @param session the settings that count where the table has no property
+   */
+  public MicroBatchOperation microBatch(
+      Lease lease, StreamMark.Epoch epoch, Map<String, String> session) {
+    return new MicroBatchOperation(new MicroBatch(transaction, lease, epoch, session));
+  }
+
+  /**
+   * The error for a commit that is in this try's way. {@link TableHandle#runWithRetries} answers it
+   * with another try.
+   *
+   * @param what happened to the table, as in "had its columns changed"
+   */
+  public CarbyneException conflict(String what) {
+    return transaction.conflict(what);
+  }
+
+  /** Deletes the files that were written, unless the table has them or may have them. */
+  public void abort() {
+    transaction.abort();
+  }
+}

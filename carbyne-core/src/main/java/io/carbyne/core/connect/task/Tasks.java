@@ -1,0 +1,52 @@
+package io.carbyne.core.connect.task;
+
+import io.carbyne.format.filter.KeySet;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs pieces of work side by side: on a cluster, or in this process. */
+public interface Tasks {
+  /** Work that can be sent to another process. It may be run more than once. */
+  interface Work<T, R> extends Function<T, R>, Serializable {}
+
+  /** Runs each piece in the calling thread. */
+  Tasks IN_THREAD =
+      new Tasks() {
+        @Override
+        public <T extends Serializable, R extends Serializable> List<R> map(
+            List<T> inputs, Work<T, R> work) {
+          return inputs.stream().map(work).toList();
+        }
+
+        @Override
+        public int parallelism() {
+          return 1;
+        }
+
+        @Override
+        public Scratch scratch() {
+          return () -> SortSpace.shareOfHeap(1, Path.of(System.getProperty("java.io.tmpdir")));
+        }
+      };
+
+  /** The results, in the order of the inputs. */
+  <T extends Serializable, R extends Serializable> List<R> map(List<T> inputs, Work<T, R> work);
+
+  /** Keys that many pieces of work will carry, so that each process need get them only once. */
+  default KeySet.Source share(KeySet keys) {
+    return () -> keys;
+  }
+
+  /** How much optional work may bring back. */
+  default ResultLimit resultLimit() {
+    return ResultLimit.ofHeap();
+  }
+
+  /** How many pieces can run at once. */
+  int parallelism();
+
+  /** What work can ask, wherever it runs, for room to sort. */
+  Scratch scratch();
+}

@@ -1,7 +1,0 @@
-package io.carbyne.core.log;
-
-import java.time.Instant;
-import java.util.Map;
-
-/** One line of a table's history. */
-public record Commit(long version, Instant time, String operation, Map<String, String> details) {}

@@ -1,0 +1,23 @@
+package io.carbyne.core.log;
+
+import io.carbyne.core.meta.Milestones;
+import io.carbyne.core.proto.MilestonesProto;
+
+/** A snapshot's milestones to and from their stored form. */
+final class MilestonesCodec {
+  private MilestonesCodec() {}
+
+  static MilestonesProto encode(Milestones milestones) {
+    return MilestonesProto.newBuilder()
+        .setHorizon(milestones.horizon())
+        .setUpdate(milestones.update())
+        .setRestore(milestones.restore())
+        .setRearrangement(milestones.rearrangement())
+        .build();
+  }
+
+  static Milestones decode(MilestonesProto proto) {
+    return new Milestones(
+        proto.getHorizon(), proto.getUpdate(), proto.getRestore(), proto.getRearrangement());
+  }
+}

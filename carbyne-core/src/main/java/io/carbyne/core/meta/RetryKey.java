@@ -1,0 +1,61 @@
+package io.carbyne.core.meta;
+
+import io.carbyne.format.CarbyneException;
+
+/** What tells a write that is run again from a new one, so that the table takes its rows once. */
+public sealed interface RetryKey {
+  int MAX_LENGTH = 256;
+
+  boolean isTakenIn(Snapshot table);
+
+  /** Of the writes with one label, the table takes only the first. */
+  record Label(String text) implements RetryKey {
+    public Label {
+      requireName("A LABEL", text);
+    }
+
+    @Override
+    public boolean isTakenIn(Snapshot table) {
+      return table.labels().contains(text);
+    }
+  }
+
+  /**
+   * The table takes an application's write only if its version is above the last that it took. One
+   * number is kept for each application, however many writes it makes.
+   */
+  record AppVersion(String application, long version) implements RetryKey {
+    private static final String PREFIX = "application ";
+
+    public AppVersion {
+      requireName("An application's id", application);
+    }
+
+    /** Whether a mark holds an application's version, and not the progress of a stream. */
+    public static boolean isVersion(StreamMark mark) {
+      return mark.name().startsWith(PREFIX);
+    }
+
+    /** The mark under which the table keeps this version. */
+    public StreamMark mark() {
+      return new StreamMark(name(), "", 0, "", new StreamMark.Epoch(application, version, 0), 0);
+    }
+
+    private String name() {
+      return PREFIX + application;
+    }
+
+    @Override
+    public boolean isTakenIn(Snapshot table) {
+      StreamMark mark = table.streams().get(name());
+      StreamMark.Epoch last = mark == null ? null : mark.last();
+      return last != null && last.number() >= version;
+    }
+  }
+
+  private static void requireName(String what, String text) {
+    if (text.isBlank() || text.length() > MAX_LENGTH) {
+      throw CarbyneException.invalid("%s must have 1 to %s characters.", what, MAX_LENGTH);
+    }
+  }
+}

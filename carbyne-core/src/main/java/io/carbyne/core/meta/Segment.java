@@ -1,0 +1,166 @@
+package io.carbyne.core.meta;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one load, insert, update or compaction added.
+ *
+ * @param schema the number of the schema that its files were written with
+ * @param sortedBy the ids of the columns that each of its files is sorted by
+ * @param statistics by field id, over all that was written, whatever has been deleted since
+ */
+public record Segment(
+    String id,
+    Instant start,
+    Duration duration,
+    int schema,
+    List<Integer> sortedBy,
+    Manifest manifest,
+    SegmentStatistics statistics,
+    SegmentState state) {
+  public static final Comparator<Segment> BY_ID = Comparator.comparing(SegmentId::of);
+
+  private static final Manifest NO_MANIFEST = new Manifest("", 0, 0);
+
+  public Segment {
+    sortedBy = List.copyOf(sortedBy);
+  }
+
+  /** Whether its rows are part of the table. */
+  public enum Status {
+    SUCCESS("Success"),
+    /** It takes the files of each new micro-batch. */
+    STREAMING("Streaming"),
+    /** It takes no more, and waits for handoff. */
+    STREAMING_FINISH("Streaming Finish"),
+    MARKED_FOR_DELETE("Marked for Delete"),
+    COMPACTED("Compacted");
+
+    private final String label;
+
+    Status(String label) {
+      this.label = label;
+    }
+
+    public String label() {
+      return label;
+    }
+  }
+
+  /** The file that lists a segment's data files. */
+  public record Manifest(String path, long length, int footerChecksum) {}
+
+  /** The sum of some data files. */
+  public record Totals(int files, long rows, long bytes) implements Serializable {
+    public static final Totals ZERO = new Totals(0, 0, 0);
+
+    public Totals plus(Totals other) {
+      return new Totals(files + other.files, rows + other.rows, bytes + other.bytes);
+    }
+
+    Totals minus(Totals other) {
+      return new Totals(files - other.files, rows - other.rows, bytes - other.bytes);
+    }
+  }
+
+  public Status status() {
+    return state.status();
+  }
+
+  public boolean isLive() {
+    return status() == Status.SUCCESS || isStreamed();
+  }
+
+  /**
+   * Whether it holds micro-batches as they were written: small files, neither sorted nor indexed.
+   */
+  public boolean isStreamed() {
+    return status() == Status.STREAMING || status() == Status.STREAMING_FINISH;
+  }
+
+  /** The same segment, closed to more micro-batches if it was open. */
+  public Segment finished() {
+    return status() == Status.STREAMING ? with(state.ended(Status.STREAMING_FINISH, "")) : this;
+  }
+
+  /** What its files add up to, leaving out the removed ones but not deleted rows. */
+  public Totals live() {
+    return state.live();
+  }
+
+  /** The rows that have not been deleted. */
+  public long rowCount() {
+    return live().rows() - state.deletedRows();
+  }
+
+  /** The files that it was written with. */
+  public int fileCount() {
+    return live().files() + state.removedFiles().size();
+  }
+
+  /** Whether it has lost no row, so that its statistics are exactly those of its rows. */
+  public boolean isIntact() {
+    return state.removedFiles().isEmpty() && state.deletes().isEmpty();
+  }
+
+  /** Whether the file of this number is part of the table. */
+  public boolean hasFile(int file) {
+    return isLive() && file < fileCount() && !state.removedFiles().contains(file);
+  }
+
+  public @Nullable DeletionVector deletesOf(int file) {
+    return state.deletes().get(file);
+  }
+
+  public Updates updates() {
+    return state.updates();
+  }
+
+  /** Whether clean-up has let its files go. */
+  public boolean isCleaned() {
+    return manifest.equals(NO_MANIFEST);
+  }
+
+  public Segment markedForDelete() {
+    return with(state.ended(Status.MARKED_FOR_DELETE, ""));
+  }
+
+  public Segment compactedInto(String heir) {
+    return with(state.ended(Status.COMPACTED, heir));
+  }
+
+  /** What the table's history keeps of it, which holds none of its values. */
+  public Segment cleaned() {
+    return new Segment(
+        id, start, duration, schema, List.of(), NO_MANIFEST, SegmentStatistics.NONE, state.trace());
+  }
+
+  /** The segment without some of its live files, and with new deletion vectors for others. */
+  public Segment without(Collection<DataFile> files, Map<Integer, DeletionVector> vectors) {
+    if (files.size() == live().files()) {
+      return markedForDelete();
+    }
+    Totals left =
+        files.stream()
+            .map(file -> new Totals(1, file.rowCount(), file.length()))
+            .reduce(live(), Totals::minus);
+    return with(state.changed(left, files.stream().map(DataFile::number).toList(), vectors));
+  }
+
+  public Segment with(Updates changed) {
+    return with(
+        new SegmentState(
+            status(), live(), state.removedFiles(), state.deletes(), state.mergedTo(), changed));
+  }
+
+  public Segment with(SegmentState changed) {
+    return new Segment(id, start, duration, schema, sortedBy, manifest, statistics, changed);
+  }
+}

@@ -1,0 +1,145 @@
+package io.carbyne.core.meta;
+
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.type.Field;
+import io.carbyne.format.type.Schema;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.OrderedPMap;
+import org.pcollections.PSet;
+
+/**
+ * A table at one version. It never changes.
+ *
+ * @param recentCommitIds those of this version and some before it, newest last
+ * @param schemas every schema that the table has had, by number
+ * @param segments by id, oldest first, deleted ones too
+ */
+public record Snapshot(
+    long version,
+    Instant time,
+    List<String> recentCommitIds,
+    TableDefinition definition,
+    List<Schema> schemas,
+    OrderedPMap<String, Segment> segments,
+    PSet<String> labels,
+    long nextSegmentId,
+    Milestones milestones,
+    DerivedData derived,
+    Map<String, StreamMark> streams) {
+
+  public Snapshot withDerived(DerivedData changed) {
+    return new Snapshot(
+        version,
+        time,
+        recentCommitIds,
+        definition,
+        schemas,
+        segments,
+        labels,
+        nextSegmentId,
+        milestones,
+        changed,
+        streams);
+  }
+
+  /** The same rows, read with the columns of another version if that is the later one. */
+  public Snapshot withColumnsOf(Snapshot other) {
+    return other.version <= version
+        ? this
+        : new Snapshot(
+            version,
+            time,
+            recentCommitIds,
+            other.definition,
+            other.schemas,
+            segments,
+            labels,
+            nextSegmentId,
+            milestones,
+            derived,
+            streams);
+  }
+
+  /** Tells this state from any other, in a copied or re-created table too. */
+  public String commitId() {
+    return recentCommitIds.get(recentCommitIds.size() - 1);
+  }
+
+  /** The oldest version that can still be read. */
+  public long horizon() {
+    return milestones.horizon();
+  }
+
+  public List<Segment> liveSegments() {
+    return segments.values().stream().filter(Segment::isLive).toList();
+  }
+
+  /** An id above those of all the fields that the table has ever had. */
+  public int nextFieldId() {
+    return schemas.stream().flatMap(s -> s.allFields().stream()).mapToInt(Field::id).max().orElse(0)
+        + 1;
+  }
+
+  /** How rows written under the schema of this number read now. */
+  public SchemaMapping mapping(int schema) {
+    return new SchemaMapping(
+        schemas.get(schema), definition.schema(), definition.initialDefaults());
+  }
+
+  /** The live segments of these ids. */
+  public List<Segment> liveSegments(Collection<String> ids) {
+    ids.forEach(this::requireNotCompacted);
+    List<String> missing = ids.stream().filter(id -> liveSegment(id) == null).toList();
+    if (!missing.isEmpty()) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "The table has no live segment %s. SHOW SEGMENTS lists those that it has."
+              .formatted(String.join(", ", missing)));
+    }
+    Set<String> wanted = Set.copyOf(ids);
+    return segments.values().stream().filter(segment -> wanted.contains(segment.id())).toList();
+  }
+
+  public @Nullable Segment liveSegment(String id) {
+    Segment segment = segments.get(id);
+    return segment != null && segment.isLive() ? segment : null;
+  }
+
+  private void requireNotCompacted(String id) {
+    String heir = id;
+    Set<String> passed = new HashSet<>();
+    for (Segment segment = segments.get(id);
+        segment != null && segment.status() == Segment.Status.COMPACTED && passed.add(heir);
+        segment = segments.get(heir)) {
+      heir = segment.state().mergedTo();
+    }
+    if (!heir.equals(id)) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "Segment %s has been compacted into segment %s. Name that one, or choose its rows by a condition."
+              .formatted(id, heir));
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Snapshot that && commitId().equals(that.commitId());
+  }
+
+  @Override
+  public int hashCode() {
+    return commitId().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "version " + version;
+  }
+}

@@ -1,0 +1,39 @@
+package io.carbyne.core.meta;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What updates have had to do with a segment. An update deletes a row where it is and writes it
+ * anew in its own segment, so deleting either segment does not do what it seems to.
+ *
+ * @param holdsUpdates whether it has the new versions of rows whose old versions are deleted
+ * @param movedRows how many of its rows updates have written anew in other segments
+ */
+public record Updates(boolean holdsUpdates, long movedRows) {
+  public static final Updates NONE = new Updates(false, 0);
+
+  /** Those of the segment that a compaction makes of some of a table's. */
+  public static Updates ofCompacted(List<Segment> sources, Snapshot table) {
+    Set<String> ids = sources.stream().map(Segment::id).collect(Collectors.toSet());
+    boolean updatesElsewhere =
+        table.liveSegments().stream()
+            .anyMatch(other -> other.updates().holdsUpdates && !ids.contains(other.id()));
+    boolean gathersUpdates = sources.stream().anyMatch(source -> source.updates().holdsUpdates);
+    // Updated rows that are back with the loads they came from are those loads' rows again.
+    boolean rejoinsLoads =
+        sources.stream().map(Segment::updates).anyMatch(it -> !it.holdsUpdates && it.movedRows > 0)
+            && table.liveSegments().stream()
+                .noneMatch(other -> other.updates().movedRows > 0 && !ids.contains(other.id()));
+    return new Updates(
+        gathersUpdates && !rejoinsLoads,
+        gathersUpdates && !updatesElsewhere
+            ? 0
+            : sources.stream().mapToLong(source -> source.updates().movedRows).sum());
+  }
+
+  public Updates plusMoved(long rows) {
+    return new Updates(holdsUpdates, movedRows + rows);
+  }
+}
