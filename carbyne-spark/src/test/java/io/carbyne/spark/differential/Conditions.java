@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Conditions whose constants mostly come from the rows, so that they lie on the edges. */
 record Conditions(Dice dice, RandomRows rows) {
@@ -41,11 +43,60 @@ record Conditions(Dice dice, RandomRows rows) {
   private String tree(State state, int depth) {
     String not = dice.perhaps(5, "NOT ");
     if (depth == 0) {
-      return not + "(" + (dice.oneIn(12) ? search() : on(state, column(state))) + ")";
+      return not + "(" + (dice.oneIn(3) ? ofAnyKind(state) : on(state, column(state))) + ")";
     }
     return "%s(%s %s %s)"
         .formatted(
             not, tree(state, depth - 1), dice.pick("AND", "OR"), tree(state, dice.below(depth)));
+  }
+
+  /** A condition of the kind under AND, OR and NOT, with others that can be pushed down too. */
+  String around(FilterKind kind, State state) {
+    return dice.pick(
+            "(NOT (%s))",
+            "((%s) AND (%s))",
+            "((%s) OR (%s))",
+            "(NOT (%s) OR (%s))",
+            "(NOT ((%s) AND (%s)))",
+            "(NOT ((%s) OR (%s)))",
+            "(((%s) OR (%s)) AND NOT (%s))",
+            "((NOT (%s) AND (%s)) OR (%s))")
+        .formatted(of(kind, state), ofAnyKind(state), ofAnyKind(state));
+  }
+
+  private String ofAnyKind(State state) {
+    return of(dice.pick(FilterKind.values()), state);
+  }
+
+  /** A condition of the kind, or a comparison if the table has no column for that kind. */
+  String of(FilterKind kind, State state) {
+    Column atomic = dice.pick(state.columns(Column::isAtomic));
+    return switch (kind) {
+      case COMPARISON -> compare(atomic.sql(), literal(atomic.field()));
+      case NULL_TEST -> column(state).in(dice.pick("@ IS NULL", "@ IS NOT NULL"));
+      case SHORT_LIST -> in(atomic);
+      case LONG_LIST -> inLongList(state, atomic);
+      case LIKE -> dice.oneIn(2) ? likeWords() : like(dice.pick(state.columns(Column::isText)));
+      case ARRAY -> onEntries(state, column -> column.is(Kind.ARRAY));
+      case MAP -> onEntries(state, column -> column.is(Kind.MAP));
+      case TEXT -> search();
+    };
+  }
+
+  /** Any condition, but on a large table mostly one that keeps the plain query quick. */
+  String sparing(State state) {
+    String condition = dice.oneIn(2) ? "true" : any(state);
+    return state.count() > 10_000 && !dice.oneIn(4)
+        ? condition + " AND " + fewIds(state, 5000)
+        : condition;
+  }
+
+  /** A condition that few enough rows pass for the driver to fetch them, perhaps by an index. */
+  String fewRows(State state) {
+    List<Derived> indexes = state.derived().stream().filter(Derived::isIndex).toList();
+    return indexes.isEmpty() || dice.oneIn(2)
+        ? fewIds(state, 200)
+        : aimedAt(state, dice.pick(indexes)) + " AND id < " + dice.pick(2000, 9000);
   }
 
   private Column column(State state) {
@@ -90,13 +141,17 @@ record Conditions(Dice dice, RandomRows rows) {
     } else if (column.isFlatList()) {
       return onEntries(column);
     }
-    return switch (dice.below(12)) {
+    Column other = dice.pick(state.columns(each -> each.type().equals(column.type())));
+    return dice.oneIn(12) && column.comparesWith(other)
+        ? compare(column.sql(), other.sql())
+        : againstConstants(column);
+  }
+
+  /** A condition on an atomic value that names no other. */
+  String againstConstants(Column column) {
+    return switch (dice.below(11)) {
       case 0, 1 -> in(column);
       case 2 -> between(column);
-      case 3 -> {
-        Column other = dice.pick(state.columns(each -> each.type().equals(column.type())));
-        yield column.comparesWith(other) ? compare(column.sql(), other.sql()) : in(column);
-      }
       case 4 -> onKey(column, dice.pick(Term.keys(column)));
       case 5, 6 ->
           column.isText()
@@ -117,6 +172,11 @@ record Conditions(Dice dice, RandomRows rows) {
             ? column.sql()
             : "(" + column.in(pattern) + ")",
         "(" + constant + ")");
+  }
+
+  private String onEntries(State state, Predicate<Column> fits) {
+    List<Column> lists = state.columns(fits.and(Column::isFlatList));
+    return lists.isEmpty() ? of(FilterKind.COMPARISON, state) : onEntries(dice.pick(lists));
   }
 
   private String onEntries(Column list) {
@@ -145,6 +205,38 @@ record Conditions(Dice dice, RandomRows rows) {
             dice.perhaps(4, "NOT "),
             literals(column.field(), most),
             dice.perhaps(8, ", NULL"));
+  }
+
+  /** A list that Spark turns into a set. Ids stand in for floats, whose zeros a set tells apart. */
+  private String inLongList(State state, Column column) {
+    int length = dice.pick(15, 60, 60, 400);
+    boolean ofIds =
+        dice.oneIn(3)
+            || column.isReal()
+            || (column.field().isCollated() && state.count() * length > 100_000);
+    Column tested = ofIds ? state.column(dice.pick(RandomFields.ID, RandomFields.REF)) : column;
+    Stream<String> values =
+        ofIds
+            ? dice.random()
+                .ints(length, 0, 2 * (int) state.count() + length)
+                .mapToObj(Integer::toString)
+            : rows.several(column.field(), length).map(RandomAtoms::literal);
+    return "%s %sIN (%s%s)"
+        .formatted(
+            tested.sql(),
+            dice.perhaps(4, "NOT "),
+            values.collect(joining(", ")),
+            dice.perhaps(8, ", NULL"));
+  }
+
+  /** A pattern that is more than a prefix, a suffix or a substring. */
+  private String likeWords() {
+    return "%s LIKE '%s%s%%%s%%'"
+        .formatted(
+            RandomFields.NOTE,
+            dice.perhaps(2, "%"),
+            dice.pick(RandomRows.WORDS).substring(0, 2),
+            dice.pick(RandomRows.WORDS).substring(2));
   }
 
   private String between(Column column) {

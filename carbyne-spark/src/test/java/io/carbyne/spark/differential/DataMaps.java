@@ -56,7 +56,23 @@ final class DataMaps {
         List<Column> fit =
             state.topLevel(
                 column -> column.isAtomic() || (column.isFlatList() && kind.equals("bitmap")));
-        index(table, name, start, dice.some(1, 3, () -> dice.pick(fit)));
+        // An index is sure to be used only for a column that no other index serves.
+        List<Column> unserved =
+            fit.stream()
+                .filter(column -> !column.field().isCollated())
+                .filter(
+                    column ->
+                        state.derived().stream()
+                            .noneMatch(other -> other.indexed().contains(column.id())))
+                .toList();
+        Column own = dice.pick(unserved.isEmpty() ? fit : unserved);
+        index(
+            table,
+            name,
+            start,
+            Stream.concat(Stream.of(own), dice.some(0, 2, () -> dice.pick(fit)).stream())
+                .distinct()
+                .toList());
       }
     }
   }

@@ -1,57 +1,78 @@
 package io.carbyne.spark.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Random histories of all features together give the answers that plain rows give. With {@code
- * -Ddifferential.minutes=M}, whole histories run for that long, from {@code -Ddifferential.seed=N}
- * on. With a seed alone, just that history runs. With neither, the start of one does.
+ * Random histories of all features together give the answers that plain rows give, and between them
+ * make every rule fire. By default a few seeds run. These properties choose others:
+ *
+ * <ul>
+ *   <li>{@code -Ddifferential.seed=N} runs that seed alone.
+ *   <li>{@code -Ddifferential.queries=12,40} then runs only the queries with those numbers, and the
+ *       statements before them.
+ *   <li>{@code -Ddifferential.minutes=M} runs one seed after another for that long.
+ * </ul>
  */
 class DifferentialTest {
+  private static final int DEFAULT_SEED_COUNT = 3;
   private static final Long SEED = Long.getLong("differential.seed");
   private static final Long MINUTES = Long.getLong("differential.minutes");
-  private static final int STEPS_OF_A_SHORT_RUN = 8;
+  private static final List<Integer> QUERIES =
+      Pattern.compile("\\d+")
+          .matcher(System.getProperty("differential.queries", ""))
+          .results()
+          .map(number -> Integer.valueOf(number.group()))
+          .toList();
 
   private final Tally tally = new Tally();
-  private final List<Long> failed = new ArrayList<>();
 
   @TempDir Path folder;
 
-  @Test
-  void answersAreThoseOfPlainRows() {
-    boolean isShort = SEED == null && MINUTES == null;
-    long end = System.nanoTime() + Duration.ofMinutes(MINUTES == null ? 0 : MINUTES).toNanos();
-    long seed = SEED == null ? 0 : SEED;
-    do {
-      run(seed++, isShort ? STEPS_OF_A_SHORT_RUN : Integer.MAX_VALUE);
-    } while (System.nanoTime() - end < 0);
-    System.out.println(tally);
-
-    assertThat(failed).as("the seeds that failed, whose statements are printed above").isEmpty();
-    if (isShort || MINUTES != null) {
-      assertThat(tally.used())
-          .contains("lookup", "bloomfilter", "bitmap", "lucene", "preaggregate");
-      assertThat(tally.mostQueriesHadRows()).isTrue();
-    }
+  @TestFactory
+  Stream<DynamicTest> answersAreThoseOfPlainRows() {
+    Stream<DynamicTest> histories =
+        seeds().mapToObj(seed -> dynamicTest("seed " + seed, () -> run(seed)));
+    Stream<DynamicTest> coverage =
+        SEED != null && MINUTES == null
+            ? Stream.of()
+            : Stream.of(
+                dynamicTest("every rule fired", () -> assertThat(tally.neverFired()).isEmpty()),
+                dynamicTest(
+                    "most queries had rows",
+                    () -> assertThat(tally.mostQueriesHadRows()).isTrue()));
+    return Stream.concat(histories, coverage).onClose(() -> System.out.println(tally));
   }
 
-  private void run(long seed, int maxSteps) {
+  private static LongStream seeds() {
+    if (MINUTES == null) {
+      return SEED == null ? LongStream.range(0, DEFAULT_SEED_COUNT) : LongStream.of(SEED);
+    }
+    long end = System.nanoTime() + Duration.ofMinutes(MINUTES).toNanos();
+    return LongStream.iterate(
+        SEED == null ? 0 : SEED, seed -> System.nanoTime() - end < 0, seed -> seed + 1);
+  }
+
+  private void run(long seed) {
     tally.seed();
-    try (Twins twins = new Twins(tally, History.hasLargeTable(seed))) {
+    try (Twins twins = new Twins(tally)) {
+      Checker checker = new Checker(seed, twins, tally, QUERIES);
       try {
-        History.run(seed, twins, folder.resolve("seed" + seed), maxSteps);
+        History.run(seed, twins, checker, folder.resolve("seed" + seed));
       } catch (Exception | AssertionError e) {
-        failed.add(seed);
-        System.out.printf("Seed %s failed after:%n%s%n", seed, twins.journal());
-        e.printStackTrace(System.out);
+        checker.statementFailed(e);
       }
+      checker.assertNoFailures();
     }
   }
 }

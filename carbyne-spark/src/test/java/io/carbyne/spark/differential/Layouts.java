@@ -2,13 +2,14 @@ package io.carbyne.spark.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import java.util.List;
 
 /** Creates tables, and chooses how their rows are partitioned, sorted and cut into files. */
-record Layouts(Dice dice, Twins twins, RandomFields fields) {
-  ModelTable create(String name, boolean large) {
-    State state = new State(fields.table(), null, 0, List.of());
+record Layouts(Dice dice, Twins twins) {
+  ModelTable create(String name, List<Field> fields, boolean large) {
+    State state = new State(fields, null, 0, List.of());
     List<Column> free =
         state.topLevel(
             column ->

@@ -126,10 +126,13 @@ record Loads(Dice dice, Twins twins, RandomRows rows, Conditions conditions, Pat
   }
 
   private void offer(ModelTable table, boolean replaces) {
+    int kept = replaces ? 0 : (int) table.state().count();
     int count =
-        table.isLarge() && (replaces || table.state().count() < LARGE)
-            ? dice.between(LARGE + 2000, LARGE + 20_000)
-            : dice.between(1, dice.pick(5, 100, 100, 1500, 5000));
+        table.isLarge() && kept < LARGE
+            ? dice.between(LARGE + 4000, LARGE + 10_000) - kept
+            : table.idBound() == 0
+                ? dice.between(200, 1500)
+                : dice.between(1, dice.pick(5, 100, 100, 1500, 5000));
     twins.offer(
         table.state().fields(), rows.rows(table, table.newIds(count)), dice.pick(1, 1, 2, 3));
   }

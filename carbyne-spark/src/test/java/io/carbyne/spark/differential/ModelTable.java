@@ -17,8 +17,8 @@ final class ModelTable {
   private final Twins twins;
   private final String name;
   private final List<Level> levels;
-  private final boolean large;
   private final NavigableMap<Long, State> versions = new TreeMap<>();
+  private boolean large;
   private long idBound;
 
   /** The Carbyne table must have just been created. */
@@ -45,6 +45,10 @@ final class ModelTable {
   /** Whether loads should keep it at a size where joins and scans take other paths. */
   boolean isLarge() {
     return large;
+  }
+
+  void stopBeingLarge() {
+    large = false;
   }
 
   State state() {

@@ -12,18 +12,6 @@ import java.util.stream.Stream;
 
 /** Queries on one table. */
 record Queries(Dice dice, Conditions conditions) {
-  Query any(Source source) {
-    List<Derived> derived = source.state().derived();
-    return switch (dice.below(12)) {
-      case 0, 1, 2 -> filter(source, conditions.any(source.state()));
-      case 3 -> bounds(source);
-      case 4, 5 -> aggregate(source);
-      case 6 -> distinct(source);
-      case 7, 8 -> dice.oneIn(4) ? page(source) : top(source);
-      default -> derived.isEmpty() ? aggregate(source) : aimedAt(source, dice.pick(derived));
-    };
-  }
-
   static Query everything(Source source) {
     return new Query("all rows", "SELECT * FROM " + source.sql(), Query.Settled.ROWS);
   }
@@ -50,6 +38,11 @@ record Queries(Dice dice, Conditions conditions) {
         Query.Settled.ROWS);
   }
 
+  Query aimedAtAnyDerived(Source source) {
+    List<Derived> derived = source.state().derived();
+    return derived.isEmpty() ? aggregate(source) : aimedAt(source, dice.pick(derived));
+  }
+
   Query aimedAt(Source source, Derived derived) {
     if (!derived.isIndex()) {
       return rollUp(source, derived);
@@ -63,7 +56,7 @@ record Queries(Dice dice, Conditions conditions) {
             : condition);
   }
 
-  private Query filter(Source source, String condition) {
+  Query filter(Source source, String condition) {
     String columns =
         switch (dice.below(5)) {
           case 0 -> "count(*)";
@@ -91,7 +84,7 @@ record Queries(Dice dice, Conditions conditions) {
   }
 
   /** What statistics may answer. */
-  private Query bounds(Source source) {
+  Query bounds(Source source) {
     List<String> measures =
         dice.some(
             1,
@@ -100,7 +93,7 @@ record Queries(Dice dice, Conditions conditions) {
     return grouped("bounds", source, List.of(), measures, where(source, 2));
   }
 
-  private Query aggregate(Source source) {
+  Query aggregate(Source source) {
     State state = source.state();
     List<String> keys = dice.some(0, 2, () -> expression(exact(state), Term::keys));
     List<String> measures =
@@ -148,13 +141,15 @@ record Queries(Dice dice, Conditions conditions) {
 
   private static Query grouped(
       String kind, Source source, List<String> keys, List<String> measures, String where) {
-    List<String> readable =
-        measures.stream()
-            .map(
-                measure ->
-                    measure.startsWith("bitmap") ? "bitmap_to_array(" + measure + ")" : measure)
-            .toList();
-    return new Query(kind, groupBy(source.sql() + where, keys, readable), Query.Settled.GROUPS);
+    return new Query(
+        kind,
+        groupBy(source.sql() + where, keys, measures.stream().map(Queries::readable).toList()),
+        Query.Settled.GROUPS);
+  }
+
+  /** A measure in a form that plain rows can give too. */
+  static String readable(String measure) {
+    return measure.startsWith("bitmap") ? "bitmap_to_array(" + measure + ")" : measure;
   }
 
   static String groupBy(String from, List<String> keys, List<String> measures) {
@@ -165,7 +160,7 @@ record Queries(Dice dice, Conditions conditions) {
             keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys));
   }
 
-  private Query distinct(Source source) {
+  Query distinct(Source source) {
     List<Column> columns = dice.some(1, 2, () -> atomic(source.state()));
     String sql =
         "SELECT DISTINCT %s FROM %s%s"
@@ -181,7 +176,7 @@ record Queries(Dice dice, Conditions conditions) {
         Query.Settled.GROUPS);
   }
 
-  private Query top(Source source) {
+  Query top(Source source) {
     Column key = atomic(source.state());
     String order = key.sql() + dice.pick("", " DESC", " NULLS LAST", " DESC NULLS FIRST");
     String from = source.sql() + where(source, 2);
@@ -197,19 +192,24 @@ record Queries(Dice dice, Conditions conditions) {
     return new Query("order and limit", sql + limit(source), Query.Settled.ORDER);
   }
 
-  /** Any rows will do, as long as there are enough, none comes twice, and all pass the filter. */
-  private Query page(Source source) {
+  Query page(Source source) {
     String condition =
         dice.oneIn(2) ? "true" : conditions.on(source.state(), atomic(source.state()));
+    return page(source, condition, limit(source));
+  }
+
+  /** Any rows will do, as long as there are enough, none comes twice, and all pass the filter. */
+  static Query page(Source source, String condition, String limit) {
     return new Query(
         "limit",
         "SELECT count(*), count(DISTINCT id), count_if(%2$s) FROM (SELECT * FROM %1$s WHERE %2$s%3$s)"
-            .formatted(source.sql(), condition, limit(source)),
+            .formatted(source.sql(), condition, limit),
         Query.Settled.ROWS);
   }
 
   private String limit(Source source) {
-    int rows = (int) source.state().count() + 1;
+    // Past the 10,000 rows that the driver fetches, a larger limit only costs time.
+    int rows = (int) Math.min(source.state().count(), 12_000) + 1;
     return " LIMIT "
         + dice.pick(1, 3, 20, 1 + dice.below(rows))
         + dice.perhaps(3, " OFFSET " + dice.pick(1, dice.below(rows)));

@@ -8,6 +8,8 @@ record Query(String kind, String sql, Settled settled) {
     /** The rows in any order, where either zero may stand for a group. */
     GROUPS,
     /** The rows in order, where zeros of either sign tie. */
-    ORDER
+    ORDER,
+    /** The rows in any order, or an arithmetic error that no plan can avoid. */
+    ROWS_OR_ERROR
   }
 }

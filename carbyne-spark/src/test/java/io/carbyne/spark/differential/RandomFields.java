@@ -20,7 +20,10 @@ final class RandomFields {
   /** Holds words between spaces, so that plain SQL can stand for a text search. */
   static final String NOTE = "note";
 
-  static final Set<String> FIXED = Set.of(ID, REF, NOTE);
+  /** Holds a few small integers and seldom a null, so that groups are few and values repeat. */
+  static final String GRADE = "grade";
+
+  static final Set<String> FIXED = Set.of(ID, REF, NOTE, GRADE);
 
   private static final List<Type> ATOMIC =
       Stream.concat(
@@ -47,18 +50,42 @@ final class RandomFields {
     this.dice = dice;
   }
 
+  /** A table with a column for each kind of index and filter, and for each special order. */
+  List<Field> completeTable() {
+    List<Field> columns = new ArrayList<>(dice.some(1, 3, this::column));
+    columns.add(collated());
+    columns.add(of(Type.DOUBLE));
+    columns.add(of(dice.pick(Type.FLOAT, Type.DOUBLE)));
+    columns.add(of(dice.pick(Type.decimal(7, 2), Type.decimal(15, 2), Type.decimal(22, 4))));
+    columns.add(of(dice.pick(Type.TIMESTAMP, Type.TIMESTAMP, Type.TIMESTAMP_NTZ)));
+    columns.add(of(Type.array(of(dice.pick(Type.INT, Type.BIGINT, Type.STRING, Type.DATE)))));
+    columns.add(
+        of(
+            Type.map(
+                of(dice.pick(Type.STRING, Type.INT)),
+                of(dice.pick(Type.STRING, Type.INT, Type.DOUBLE)))));
+    return withFixed(columns);
+  }
+
   List<Field> table() {
-    List<Field> columns = new ArrayList<>(dice.some(3, 8, this::column));
+    return withFixed(dice.some(3, 8, this::column));
+  }
+
+  private List<Field> withFixed(List<Field> others) {
+    List<Field> columns = new ArrayList<>(others);
     columns.add(of(Type.BIGINT).withName(ID));
     columns.add(of(dice.pick(Type.INT, Type.BIGINT)).withName(REF));
     columns.add(of(Type.STRING).withName(NOTE));
+    columns.add(of(Type.INT).withName(GRADE));
     return dice.shuffled(columns);
   }
 
   Field column() {
-    return dice.oneIn(20)
-        ? of(Type.STRING).withProperties(Map.of(Field.COLLATION, "UTF8_LCASE"))
-        : field(2);
+    return dice.oneIn(12) ? collated() : field(2);
+  }
+
+  private Field collated() {
+    return of(Type.STRING).withProperties(Map.of(Field.COLLATION, "UTF8_LCASE"));
   }
 
   Field field(int depth) {
@@ -73,7 +100,14 @@ final class RandomFields {
 
   private Field of(Type type) {
     nextId++;
-    return Field.of(nextId, "c" + nextId, type);
+    // A marker tells a filter on an array from a filter on a map by the column's name.
+    String prefix =
+        switch (type.kind()) {
+          case ARRAY -> "a";
+          case MAP -> "m";
+          default -> "c";
+        };
+    return Field.of(nextId, prefix + nextId, type);
   }
 
   /** The types that a field may be widened to. */

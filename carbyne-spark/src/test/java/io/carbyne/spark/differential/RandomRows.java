@@ -18,6 +18,9 @@ final class RandomRows {
   static final List<String> WORDS =
       List.of("call", "calls", "dropped", "near", "the", "harbour", "Harbor", "mast", "rare");
 
+  private static final List<String> SPELLINGS =
+      List.of("a", "A", "b", "B", "Z", "", "harbour", "Harbour", "HARBOUR");
+
   private static final int SAMPLES_OF_A_BATCH = 12;
   private static final int VALUES_OF_A_PARTITION_LEVEL = 4;
 
@@ -34,6 +37,7 @@ final class RandomRows {
     Map<String, Supplier<Object>> fixed = new HashMap<>();
     fixed.put(RandomFields.ID, Arrays.stream(ids).iterator()::next);
     fixed.put(RandomFields.NOTE, withNulls(this::sentence));
+    fixed.put(RandomFields.GRADE, () -> dice.oneIn(100) ? null : dice.between(-2, 20));
     List<Supplier<Object>> columns = new ArrayList<>();
     for (Field field : table.state().fields()) {
       if (field.name().equals(RandomFields.REF)) {
@@ -57,6 +61,12 @@ final class RandomRows {
   /** Mostly a value that the field has had. */
   Object likely(Field field) {
     return dice.oneIn(8) ? atoms.shaped(field.type()).get() : known(field);
+  }
+
+  /** So many values, some of which the field has had. */
+  Stream<Object> several(Field field, int count) {
+    Supplier<Object> shaped = atoms.shaped(field.type());
+    return Stream.generate(() -> dice.oneIn(8) ? known(field) : shaped.get()).limit(count);
   }
 
   private Supplier<Object> references(Field field, int idBound) {
@@ -99,6 +109,11 @@ final class RandomRows {
 
   private Supplier<Object> atomic(Field field, int count) {
     Supplier<Object> shaped = atoms.shaped(field.type());
+    if (field.isCollated()) {
+      // Spark is slow to compare collated text that is not ASCII, so a batch has little of it.
+      return sampled(
+          field, () -> dice.oneIn(8 + count / 50) ? shaped.get() : dice.pick(SPELLINGS), count);
+    }
     List<Object> common = atoms.common(field.type()).subList(0, dice.between(1, 12));
     int commonEvery = dice.pick(1, 1, 3, 200, Integer.MAX_VALUE, Integer.MAX_VALUE);
     return sampled(field, () -> dice.oneIn(commonEvery) ? dice.pick(common) : shaped.get(), count);

@@ -11,8 +11,7 @@ final class Results {
 
   private Results() {}
 
-  static void compare(
-      List<Object> actual, List<Object> expected, Query.Settled settled, String plan) {
+  static void compare(List<Object> actual, List<Object> expected, Query.Settled settled) {
     UnaryOperator<Object> settle =
         settled == Query.Settled.ROWS ? UnaryOperator.identity() : Results::withoutSignedZeros;
     List<Object> ours = actual.stream().map(settle).toList();
@@ -24,8 +23,8 @@ final class Results {
     List<String> missing = surplus(plain, ours);
     if (settled == Query.Settled.ORDER || !extra.isEmpty() || !missing.isEmpty()) {
       throw new AssertionError(
-          "Carbyne gave %s rows for %s, or another order.%nExtra: %s%nMissing: %s%n%s"
-              .formatted(ours.size(), plain.size(), extra, missing, plan));
+          "Carbyne gave %s rows for %s, or another order.%nExtra: %s%nMissing: %s"
+              .formatted(ours.size(), plain.size(), extra, missing));
     }
   }
 
@@ -42,6 +41,10 @@ final class Results {
   private static Object withoutSignedZeros(Object cell) {
     if (cell instanceof List<?> cells) {
       return cells.stream().map(Results::withoutSignedZeros).toList();
+    } else if (cell instanceof Map<?, ?> entries) {
+      Map<Object, Object> settled = new HashMap<>();
+      entries.forEach((key, value) -> settled.put(key, withoutSignedZeros(value)));
+      return settled;
     }
     return cell instanceof Float || cell instanceof Double
         ? (Object) (((Number) cell).doubleValue() + 0.0)

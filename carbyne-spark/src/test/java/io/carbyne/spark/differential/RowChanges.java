@@ -13,24 +13,39 @@ import org.apache.spark.sql.Row;
 
 /** Statements that delete and change rows. */
 record RowChanges(Dice dice, Twins twins, RandomRows rows, Conditions conditions) {
+  /** Changes every row that it is applied to, so that a row too many or too few shows. */
+  private static final Map<String, String> NEXT_GRADE =
+      Map.of(RandomFields.GRADE, "nvl(grade, 0) + 1");
+
   void delete(ModelTable table, ModelTable other) {
-    String condition = condition(table, other);
+    delete(table, condition(table, other));
+  }
+
+  /** Makes a large table small, which leaves files whose rows are mostly deleted. */
+  void thinOut(ModelTable table) {
+    delete(table, "id % 25 <> 0 AND id > 300");
+    table.stopBeingLarge();
+  }
+
+  private void delete(ModelTable table, String condition) {
     long before = table.state().count();
     List<Row> result =
         twins.run("DELETE", "DELETE FROM %s WHERE %s".formatted(table.name(), condition));
-    table.become(table.without("SELECT id FROM %s WHERE %s".formatted(table.name(), condition)));
+    table.become("SELECT * FROM %s WHERE (%s) IS NOT TRUE".formatted(table.name(), condition));
     assertThat(result.get(0).getLong(0))
         .as("rows deleted")
         .isEqualTo(before - table.state().count());
   }
 
   void update(ModelTable table, ModelTable other) {
-    State state = table.state();
-    String condition = condition(table, other);
     Map<String, String> values = new LinkedHashMap<>();
-    List<Column> settable = state.topLevel(column -> !column.sql().equals(RandomFields.ID));
+    List<Column> settable = table.state().topLevel(column -> !column.sql().equals(RandomFields.ID));
     dice.some(1, 3, () -> dice.pick(settable))
         .forEach(column -> values.put(column.sql(), column.cast(value(table, column))));
+    update(table, values, condition(table, other));
+  }
+
+  private void update(ModelTable table, Map<String, String> values, String condition) {
     twins.run(
         "UPDATE",
         "UPDATE %s SET %s WHERE %s"
@@ -40,13 +55,52 @@ record RowChanges(Dice dice, Twins twins, RandomRows rows, Conditions conditions
                     .map(set -> set.getKey() + " = " + set.getValue())
                     .collect(joining(", ")),
                 condition));
-    String matching = " FROM %s WHERE %s".formatted(table.name(), condition);
     table.become(
-        "%s UNION ALL SELECT %s FROM (SELECT *%s)"
+        "SELECT %s FROM (SELECT *, (%s) IS TRUE AS hit FROM %s)"
+            .formatted(selectUpdated(table, values), condition, table.name()));
+  }
+
+  /** A select list in which the rows whose column {@code hit} is true take the values. */
+  private static String selectUpdated(ModelTable table, Map<String, String> values) {
+    return table
+        .state()
+        .select(
+            column ->
+                values.containsKey(column.sql())
+                    ? "IF(hit, %s, %s)".formatted(values.get(column.sql()), column.sql())
+                    : column.sql());
+  }
+
+  /** A DELETE, an UPDATE or a MERGE, as the turn says, with a filter of the kind. */
+  void changeWhere(ModelTable table, FilterKind kind, long turn) {
+    State state = table.state();
+    String condition =
+        conditions.around(kind, state)
+            + " AND "
+            + conditions.fewIds(state, (int) Math.min(600, 1 + state.count() / 4));
+    switch (Math.floorMod(turn, 3)) {
+      case 0 -> delete(table, condition);
+      case 1 -> update(table, NEXT_GRADE, condition);
+      default -> mergeWhere(table, condition);
+    }
+  }
+
+  /** The source holds the even ids, and the condition stands in one of a MERGE's three places. */
+  private void mergeWhere(ModelTable table, String condition) {
+    int place = dice.below(3);
+    twins.run(
+        "MERGE",
+        "MERGE INTO %s USING (SELECT id AS wanted FROM range(0, %s, 2)) ON id = wanted %s %s THEN UPDATE SET grade = %s"
             .formatted(
-                table.without("SELECT id" + matching),
-                state.select(column -> values.getOrDefault(column.sql(), column.sql())),
-                matching));
+                table.name(),
+                table.idBound(),
+                List.of("AND", "WHEN MATCHED AND", "WHEN NOT MATCHED BY SOURCE AND").get(place),
+                condition + (place == 0 ? " WHEN MATCHED" : ""),
+                NEXT_GRADE.get(RandomFields.GRADE)));
+    table.become(
+        "SELECT %s FROM (SELECT *, id %% 2 = %s AND (%s) IS TRUE AS hit FROM %s)"
+            .formatted(
+                selectUpdated(table, NEXT_GRADE), place == 2 ? 1 : 0, condition, table.name()));
   }
 
   private String value(ModelTable table, Column column) {

@@ -1,21 +1,16 @@
 package io.carbyne.spark.differential;
 
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** What a run has done, and which of Carbyne's short cuts its queries took. */
+/** What a run has done, and which rules its queries made fire. */
 final class Tally {
-  private static final Pattern USE = Pattern.compile("uses: ([a-z]+)_\\d+");
-  private static final List<String> SHORT_CUTS =
-      List.of("aggregated in the scan", "MergeOnDriver", "on the driver", "join keys");
-
   private final Map<String, Integer> statements = new TreeMap<>();
   private final Map<String, Integer> queries = new TreeMap<>();
-  private final Map<String, Integer> uses = new TreeMap<>();
+  private final Map<Marker, Integer> fired = new EnumMap<>(Marker.class);
   private int seeds;
   private int answers;
   private int overflows;
@@ -28,22 +23,18 @@ final class Tally {
     statements.merge(kind, 1, Integer::sum);
   }
 
-  void query(String kind, String plan, boolean hasRows) {
+  void query(String kind, List<Marker> rules, boolean hasRows) {
     queries.merge(kind, 1, Integer::sum);
     answers += hasRows ? 1 : 0;
-    Stream.concat(
-            USE.matcher(plan).results().map(use -> use.group(1)).distinct(),
-            SHORT_CUTS.stream().filter(plan::contains))
-        .forEach(use -> uses.merge(use, 1, Integer::sum));
+    rules.forEach(rule -> fired.merge(rule, 1, Integer::sum));
   }
 
   void overflow() {
     overflows++;
   }
 
-  /** The kinds of index and pre-aggregate, and the short cuts, that some query used. */
-  Set<String> used() {
-    return uses.keySet();
+  List<Marker> neverFired() {
+    return Arrays.stream(Marker.values()).filter(rule -> !fired.containsKey(rule)).toList();
   }
 
   /** Whether most queries tested something, by having rows to get right. */
@@ -64,6 +55,7 @@ final class Tally {
         "Queries: %s %s".formatted(total(queries), queries),
         "Queries with rows: %s. Left out, as they overflow on plain rows: %s"
             .formatted(answers, overflows),
-        "Queries that used: " + uses);
+        "Rules that fired: " + fired,
+        "Rules that never fired: " + neverFired());
   }
 }

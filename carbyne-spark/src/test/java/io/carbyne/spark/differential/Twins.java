@@ -6,12 +6,13 @@ import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;
-import io.carbyne.spark.testing.SparkCells;
 import io.carbyne.spark.testing.TestSpark;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -26,16 +27,26 @@ final class Twins implements AutoCloseable {
   /** A view that both sessions see, of rows that are about to be written. */
   static final String BATCH = "global_temp.batch";
 
-  private final SparkSession ours = TestSpark.fresh();
+  private final SparkSession ours = TestSpark.fresh().newSession();
   private final SparkSession plain = ours.newSession();
   private final List<String> journal = new ArrayList<>();
+  private final Map<String, Object> settings = new TreeMap<>();
   private final Tally tally;
+  private String lastStatement = "";
 
-  Twins(Tally tally, boolean manyRows) {
+  Twins(Tally tally) {
     this.tally = tally;
-    // Each query runs once, so compiling it pays only over many rows.
+    for (SparkSession session : List.of(ours, plain)) {
+      // Spark describes each query for a user interface, which the tests do not have.
+      session.conf().set("spark.sql.ui.explainMode", "simple");
+      // Otherwise each session's tasks compile their code anew, and look for classes by RPC.
+      session.conf().set("spark.sql.artifact.isolation.enabled", false);
+    }
+    SparkSession.setActiveSession(ours);
+    ours.conf().set("spark.sql.shuffle.partitions", 2);
+    plain.conf().set("spark.sql.lightweightPlanChangeValidation", false);
     plain.conf().set("spark.sql.codegen.wholeStage", false);
-    plain.conf().set("spark.sql.codegen.factoryMode", manyRows ? "FALLBACK" : "NO_CODEGEN");
+    compilePlainQueries(false);
     plain.conf().set("spark.sql.adaptive.enabled", false);
     plain.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
     plain.conf().set("spark.sql.shuffle.partitions", 1);
@@ -43,9 +54,15 @@ final class Twins implements AutoCloseable {
     plain.conf().set("spark.sql.constraintPropagation.enabled", false);
   }
 
+  /** Each query runs once, so compiling it pays only over many rows. */
+  void compilePlainQueries(boolean compiles) {
+    plain.conf().set("spark.sql.codegen.factoryMode", compiles ? "FALLBACK" : "NO_CODEGEN");
+  }
+
   /** Runs a statement on Carbyne's tables. */
   List<Row> run(String kind, String statement) {
     journal.add(statement + ";");
+    lastStatement = statement;
     tally.statement(kind);
     return ours.sql(statement).collectAsList();
   }
@@ -84,34 +101,30 @@ final class Twins implements AutoCloseable {
   }
 
   void set(String key, Object value) {
-    ours.conf().set(key, value.toString());
-    note("SET %s = %s;".formatted(key, value));
-  }
-
-  void check(Query query) {
-    Dataset<Row> expected = plain(query.sql());
-    List<Object> expectedRows;
-    try {
-      expectedRows = SparkCells.of(expected);
-    } catch (ArithmeticException e) {
-      // Whether the row that overflows is ever looked at depends on the plan.
-      tally.overflow();
-      return;
+    if (!value.equals(settings.put(key, value))) {
+      ours.conf().set(key, value.toString());
+      note("SET %s = %s;".formatted(key, value));
     }
-    journal.add(query.sql() + ";");
-    Dataset<Row> actual = ours.sql(query.sql());
-    List<Object> actualRows = SparkCells.of(actual);
-    String plan = actual.queryExecution().executedPlan().toString();
-    assertThat(types(actual)).as("the result's types").isEqualTo(types(expected));
-    Results.compare(actualRows, expectedRows, query.settled(), plan);
-    journal.remove(journal.size() - 1);
-    tally.query(query.kind(), plan, !expectedRows.isEmpty());
   }
 
-  private static List<String> types(Dataset<Row> result) {
-    return Arrays.stream(result.schema().fields())
-        .map(field -> field.dataType().catalogString())
-        .toList();
+  Map<String, Object> settings() {
+    return Collections.unmodifiableMap(settings);
+  }
+
+  Dataset<Row> ours(String query) {
+    return ours.sql(query);
+  }
+
+  String lastStatement() {
+    return lastStatement;
+  }
+
+  String explainLastStatement() {
+    try {
+      return ours.sql("EXPLAIN " + lastStatement).first().getString(0);
+    } catch (Exception e) {
+      return "The statement has no plan: " + e;
+    }
   }
 
   /** Waits until a table's streams have read what there is. */
