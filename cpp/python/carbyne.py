@@ -39,9 +39,9 @@ def scan(location, *, columns=None, where=None, limit=None, version=None, as_of=
 
 
 def stream(location, **options):
-    """The same as a bare Arrow stream, in a PyCapsule, for DuckDB to filter by its own rules.
+    """Like scan, but returns a bare Arrow stream in a PyCapsule, which DuckDB filters itself.
 
-    Given a reader, DuckDB leaves filters to pyarrow, which has others for NaN and -0.0.
+    Given a reader, DuckDB pushes filters down to pyarrow, which compares NaN and -0.0 differently.
     """
     return scan(location, **options).__arrow_c_stream__()
 
@@ -62,7 +62,7 @@ def write(location, rows, *, overwrite=False, label=None):
     path = _path(location)
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(rows, pandas.DataFrame) and not any(rows.index.names):
-        # Once rows are filtered or sorted, their numbers would pass for a column.
+        # After a filter or a sort, pyarrow would export the unnamed index as a column.
         rows = rows.reset_index(drop=True)
     pyarrow.RecordBatchReader.from_stream(rows)._export_to_c(ctypes.addressof(exported))
     _check(_library.carbyne_write(path, options, exported, ctypes.byref(written)))
@@ -106,5 +106,5 @@ def _plain(value):
         return str(value)
     if isinstance(value, bytes):
         return {"hex": value.hex()}
-    # NumPy's numbers and arrays, and pandas' series, know their Python twins.
+    # tolist converts NumPy's numbers and arrays, and pandas' series, to plain Python values.
     return _plain(value.tolist()) if hasattr(value, "tolist") else value

@@ -44,7 +44,8 @@ struct OpenScan {
   Resource reader;
   std::string error;
 
-  // After one failure every call fails, so that a scan that lost rows never seems to end well.
+  // After one failure every later call fails too, so that a scan that lost rows never appears to
+  // end normally.
   template <typename Struct>
   static int fill(ArrowArrayStream* stream, const char* method, Struct* out) {
     auto* scan = static_cast<OpenScan*>(stream->private_data);

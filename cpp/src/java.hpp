@@ -9,8 +9,8 @@
 
 namespace carbyne {
 
-// This thread's way into Java for one call from outside. It frees the local references made
-// meanwhile. Everything throws Error in place of Java's exceptions.
+// The calling thread's access to Java for the length of one call from C. Its destructor frees the
+// JNI local references made meanwhile. Every method turns a Java exception into an Error.
 class Java {
  public:
   Java();
@@ -18,7 +18,7 @@ class Java {
   Java(const Java&) = delete;
   Java& operator=(const Java&) = delete;
 
-  // They last as long as this object does. NULL is empty text.
+  // These arrays are valid as long as this object is. NULL is passed as empty text.
   jbyteArray text(const char* utf8);
   jlongArray longs(const std::vector<jlong>& values);
 
@@ -56,7 +56,7 @@ class Java {
   jobject bridge_;
 };
 
-// Closes a Java object, in whichever thread it ends.
+// Owns a Java object, and closes it in whichever thread runs the destructor.
 class Resource {
  public:
   explicit Resource(jobject global) : object_(global) {}

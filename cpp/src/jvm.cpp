@@ -46,7 +46,8 @@ std::string class_path() {
   return more.empty() ? path : path + ":" + more;
 }
 
-// This JVM never shuts down, and so would leave behind the libraries that it unpacks.
+// A temporary folder that is removed at exit. The JVM is never shut down, so it would leave behind
+// the native libraries that it unpacks.
 const std::string& scratch_folder() {
   static const struct Folder {
     std::string path = (fs::temp_directory_path() / "carbyne-XXXXXX").string();
@@ -125,8 +126,8 @@ Jvm start() {
 
 }  // namespace
 
-// A process gets one try, and Java should not start on its first thread. The result is never
-// freed, since a static object's destructor may still release a stream.
+// A process can try to create a JVM only once, and should not do so on its main thread. The result
+// is never freed, since a static object's destructor may still release a stream.
 const Jvm& jvm() {
   if (is_forked()) {
     throw Error(CARBYNE_NO_JVM, "This process was forked from one that had used Carbyne, and Java does not survive "
@@ -136,7 +137,7 @@ const Jvm& jvm() {
   return started->get();
 }
 
-// Attaching costs as much as reading a batch, so it is not undone after each call.
+// Attaching a thread costs as much as reading a batch, so the thread stays attached until it ends.
 JNIEnv* enter() {
   struct Attachment {
     JavaVM* vm = nullptr;

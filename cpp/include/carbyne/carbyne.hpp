@@ -1,4 +1,5 @@
-// Carbyne's tables for C++17. It is all inline over carbyne.h, so any compiler can use one library.
+// Carbyne's tables for C++17. Everything here is an inline wrapper of carbyne.h, so one build of
+// the library works with any compiler.
 #ifndef CARBYNE_HPP
 #define CARBYNE_HPP
 
@@ -25,7 +26,8 @@ class CARBYNE_API Error : public std::runtime_error {
   carbyne_status status_;
 };
 
-// Owns one of Arrow's C structs. Whoever is given get() may fill it, or move what it holds away.
+// Owns one of Arrow's C structs. Code that is given get() may fill the struct, or take over its
+// contents.
 template <typename Struct>
 class Owned {
  public:
@@ -161,7 +163,7 @@ class Table {
 
   std::int64_t append(Stream rows) const { return write(rows, "{}"); }
 
-  // Safe to repeat: of the writes with one label, a table takes only the first.
+  // An idempotent append: a table commits only the first of the writes that have the same label.
   std::int64_t append(Stream rows, const std::string& label) const {
     return write(rows, "{\"label\":" + detail::quoted(label) + "}");
   }

@@ -39,7 +39,7 @@ std::string joined(const Items& items, ToJson to_json) {
 // A boolean, a number or text. Text also spells a decimal, a date or time in ISO 8601, or binary in hex.
 class Value {
  public:
-  // A null pointer becomes JSON's null, which is refused with a pointer to is_null.
+  // A null pointer becomes JSON's null, which is refused with the advice to use is_null.
   Value(const char* text) : json_(text ? detail::quoted(text) : "null") {}
   Value(std::nullptr_t) = delete;
   Value(const std::string& text) : json_(detail::quoted(text)) {}
@@ -67,7 +67,8 @@ class Value {
   std::string json_;
 };
 
-// It means what it does in Spark: a null passes only is_null, and NaN is the largest number.
+// A condition has the same meaning as in Spark: a null passes only is_null, and NaN is the largest
+// number.
 class Condition {
  public:
   // SQL's TEXT_MATCH.

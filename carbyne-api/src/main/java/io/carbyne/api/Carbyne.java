@@ -27,7 +27,10 @@ public interface Carbyne {
     return create(Map.of());
   }
 
-  /** The same, with Hadoop's settings for remote locations, such as {@code fs.s3a.endpoint}. */
+  /**
+   * A new instance that uses these Hadoop settings, such as {@code fs.s3a.endpoint}, for remote
+   * locations.
+   */
   static Carbyne create(Map<String, String> storageSettings) {
     return ServiceLoader.load(Internal.Provider.class, Carbyne.class.getClassLoader())
         .findFirst()
@@ -47,8 +50,8 @@ public interface Carbyne {
   CarbyneTable openTable(String location);
 
   /**
-   * Starts one data file that belongs to no table. Its name must be free. It cannot be read until
-   * it is committed.
+   * Starts to write a standalone data file, which belongs to no table. No file may exist at the
+   * location. The file cannot be read until the writer is committed.
    */
   RowWriter writeFile(String location, List<Column> columns);
 

@@ -32,7 +32,8 @@ public interface CarbyneTable {
   RowWriter append();
 
   /**
-   * The same, made safe to repeat: of the writes with one label, a table takes only the first.
+   * Starts an idempotent append: a table commits only the first of the writes that have the same
+   * label.
    *
    * @param label up to 256 characters
    */
@@ -45,7 +46,7 @@ public interface CarbyneTable {
   long delete(Where condition);
 
   /**
-   * Creates an index and builds it. Every later write keeps it up.
+   * Creates an index and builds it. Every later write maintains it.
    *
    * @param kind such as {@code lookup}, {@code bloomfilter} or {@code lucene}
    */

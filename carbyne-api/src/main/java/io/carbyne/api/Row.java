@@ -62,7 +62,7 @@ public final class Row {
         "The row has no column '%s'. It has %s.".formatted(column, columns));
   }
 
-  /** The same, as the class that it is known to have. */
+  /** The value of the column of this name, cast to the given class. */
   public <T> @Nullable T get(String column, Class<T> type) {
     Object value = get(column);
     if (value != null && !type.isInstance(value)) {
@@ -85,7 +85,7 @@ public final class Row {
     return byContent(values()).hashCode();
   }
 
-  /** Something that equals the same of another value, if the two hold the same. */
+  /** Returns an object that compares by content, even if the value holds byte arrays. */
   private static Object byContent(@Nullable Object value) {
     if (value instanceof List<?> elements) {
       return elements.stream().map(Row::byContent).toList();

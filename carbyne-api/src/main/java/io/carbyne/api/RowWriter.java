@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * uncommitted deletes what it wrote. It serves one thread at a time.
  *
  * <p>{@link ColumnType} says which values a column takes. A row or batch that does not fit is
- * refused whole with {@link TableException.Reason#BAD_RECORD}, and the writer can go on. After any
- * other failure it can only be closed.
+ * refused entirely with {@link TableException.Reason#BAD_RECORD}, and the writer remains usable.
+ * After any other failure it can only be closed.
  */
 public interface RowWriter extends AutoCloseable {
   /** The columns that each row must have a value or a null for. */
@@ -27,7 +27,10 @@ public interface RowWriter extends AutoCloseable {
    */
   void writeBatch(Object... columns);
 
-  /** Ends the transaction, and returns the number of rows: 0 if its label was already taken. */
+  /**
+   * Commits the transaction. Returns the number of rows, or 0 if a write with the same label was
+   * already committed.
+   */
   long commit();
 
   @Override

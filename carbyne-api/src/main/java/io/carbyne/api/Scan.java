@@ -5,26 +5,27 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Some rows and columns of one version of a table, or of a file. It never changes: each step gives
- * a new scan, and each can be read many times, by any thread. Rows come in no promised order.
+ * A selection of rows and columns from one version of a table, or from a file. A scan is immutable:
+ * each step returns a new scan, which any thread can read any number of times. The order of rows is
+ * not defined.
  */
 public interface Scan {
   /** The columns of its rows. */
   List<Column> columns();
 
-  /** Only these of its columns, in this order. Names match in any letter case. */
+  /** Keeps only these columns, in this order. Names match in any letter case. */
   Scan select(String... columns);
 
   /**
-   * Only the rows for which this is true as well. It may name columns that are not selected, and
-   * must come before any limit.
+   * Keeps only the rows for which the condition is true, in addition to any earlier condition. The
+   * condition may name columns that are not selected. It must be added before any limit.
    */
   Scan where(Where condition);
 
   /** At most this many of its rows. */
   Scan limit(long rows);
 
-  /** The number of rows, from statistics and indexes where they tell. */
+  /** Counts the rows, using statistics and indexes where possible. */
   long count();
 
   /** Reads as the stream is consumed. Close a stream that is not read to its end. */

@@ -26,7 +26,7 @@ public final class TableException extends RuntimeException {
     NOT_FOUND,
     /** The place or the name is taken. */
     ALREADY_EXISTS,
-    /** Clean-up has let the version go. */
+    /** Clean-up has removed the version. */
     VERSION_EXPIRED,
     /** Another writer's commit was in the way. Nothing changed, so the write can be made again. */
     COMMIT_CONFLICT,

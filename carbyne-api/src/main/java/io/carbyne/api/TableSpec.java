@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a new table is to be. It never changes: each step gives a new one. */
+/** The definition of a new table. It is immutable: each step returns a new definition. */
 public final class TableSpec {
   private final List<Column> columns;
   private final List<Level> partitioning;

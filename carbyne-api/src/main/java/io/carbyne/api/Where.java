@@ -87,7 +87,10 @@ public final class Where {
     return not(isNull(column));
   }
 
-  /** No character of the text is a wildcard, here or in the next two. */
+  /**
+   * The text starts with this prefix. Here, and in {@link #endsWith} and {@link #contains}, no
+   * character is a wildcard.
+   */
   public static Where startsWith(String column, String text) {
     return test(Operation.STARTS_WITH, column, text);
   }

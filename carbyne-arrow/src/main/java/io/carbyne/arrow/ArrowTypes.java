@@ -81,7 +81,7 @@ final class ArrowTypes {
     List<Field> children = field.getChildren();
     return switch (type.getTypeID()) {
       case Bool -> ColumnType.BOOLEAN;
-      case Int -> whole((ArrowType.Int) type);
+      case Int -> integerType((ArrowType.Int) type);
       case FloatingPoint ->
           ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
               ? ColumnType.DOUBLE
@@ -115,7 +115,7 @@ final class ArrowTypes {
             .formatted(field.getName(), field.getType()));
   }
 
-  private static ColumnType whole(ArrowType.Int type) {
+  private static ColumnType integerType(ArrowType.Int type) {
     return switch (type.getIsSigned() ? type.getBitWidth() : 2 * type.getBitWidth()) {
       case Byte.SIZE -> ColumnType.TINYINT;
       case Short.SIZE -> ColumnType.SMALLINT;

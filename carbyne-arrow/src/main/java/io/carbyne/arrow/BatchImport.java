@@ -27,9 +27,9 @@ import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /**
- * Copies Arrow's vectors to a writer, with the checks that a row gets.
+ * Copies Arrow's vectors to a writer, and validates them as the SDK validates rows.
  *
- * @param offsets by identity, the rows to skip in vectors that were slices in another language
+ * @param offsets for each vector that arrived from C as a slice, the number of leading rows to skip
  */
 record BatchImport(DictionaryProvider dictionaries, Map<FieldVector, Integer> offsets) {
   /** Appends one of a vector's rows. */
@@ -52,7 +52,10 @@ record BatchImport(DictionaryProvider dictionaries, Map<FieldVector, Integer> of
         });
   }
 
-  /** A column that is missing is more often a mistake than a wish for nulls. */
+  /**
+   * Orders the vectors like the fields. A missing column is an error, since it is more often a
+   * mistake than a request for nulls.
+   */
   private static List<FieldVector> byName(List<FieldVector> vectors, List<Field> fields) {
     FieldVector[] ordered = new FieldVector[fields.size()];
     for (FieldVector vector : vectors) {
@@ -105,8 +108,8 @@ record BatchImport(DictionaryProvider dictionaries, Map<FieldVector, Integer> of
     } else if (field.type().isNested() || !given.children().isEmpty()) {
       throw CarbyneException.invalid(
           "Column %s is %s, and the batch has %s. Cast it.", field.name(), field.type(), given);
-    } else if (same && source instanceof BaseIntVector whole && kind != Kind.DECIMAL) {
-      return (row, into) -> ((LongVector) into).append(whole.getValueAsLong(row));
+    } else if (same && source instanceof BaseIntVector integers && kind != Kind.DECIMAL) {
+      return (row, into) -> ((LongVector) into).append(integers.getValueAsLong(row));
     } else if (same && source instanceof Float8Vector reals) {
       return (row, into) -> ((LongVector) into).appendDouble(reals.get(row));
     } else if (same && source instanceof VariableWidthFieldVector bytes) {

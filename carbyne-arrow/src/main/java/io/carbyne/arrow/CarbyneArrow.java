@@ -29,7 +29,8 @@ public final class CarbyneArrow {
    * caller commits the writer, and closes both.
    */
   public static void write(ArrowReader stream, RowWriter writer) throws IOException {
-    // Even with no rows, lest an overwrite from the wrong source empty a table.
+    // The columns are checked even if there are no rows, so that an overwrite from the wrong source
+    // cannot empty a table.
     new BatchImport(stream, Map.of())
         .add(stream.getVectorSchemaRoot().getFieldVectors(), 0, 0, (BufferedRows) writer);
     while (stream.loadNextBatch()) {

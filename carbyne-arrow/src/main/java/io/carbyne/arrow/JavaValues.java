@@ -30,12 +30,12 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 final class JavaValues {
   private JavaValues() {}
 
-  /** For the rows that are not null. */
+  /** Returns a function from a row's index to its value. It must not be called for a null row. */
   static IntFunction<Object> of(FieldVector source, ColumnType type) {
     if (source instanceof UInt8Vector unsigned) {
       return unsigned::getObjectNoOverflow;
-    } else if (source instanceof BaseIntVector whole) {
-      return whole::getValueAsLong;
+    } else if (source instanceof BaseIntVector integers) {
+      return integers::getValueAsLong;
     } else if (source instanceof Float2Vector halves) {
       return halves::getValueAsFloat;
     } else if (source.getField().getType() instanceof ArrowType.Decimal decimal) {
@@ -53,7 +53,10 @@ final class JavaValues {
     return source::getObject;
   }
 
-  /** Arrow for Java takes in decimals of 32 and 64 bits, and would read them as having 128. */
+  /**
+   * Arrow's Java library imports decimals of 32 and 64 bits, but would read them as if they had
+   * 128, so they are read from the buffer directly.
+   */
   private static IntFunction<Object> decimals(FieldVector source, ArrowType.Decimal type) {
     ArrowBuf data = source.getDataBuffer();
     return switch (type.getBitWidth()) {

@@ -79,7 +79,10 @@ record JsonConditions(Query scan) {
         : operator.equals("is null") ? Where.isNull(subject) : Where.textMatch(subject);
   }
 
-  /** By halves, since each join copies both sides. */
+  /**
+   * Combines the operands as a balanced tree, because each {@code and} or {@code or} copies both
+   * sides.
+   */
   private Where join(boolean all, List<JsonNode> operands) {
     if (operands.size() == 1) {
       return of(operands.get(0));
@@ -115,7 +118,8 @@ record JsonConditions(Query scan) {
     if (json.isBoolean()) {
       return json.booleanValue();
     } else if (json.path("hex").isTextual()) {
-      // Python's bytes, whose digits must not be taken for text or a number.
+      // Python's bytes arrive as {"hex": ...}, so that their digits are not mistaken for text or a
+      // number.
       if (field.type().kind() != Kind.BINARY) {
         throw CarbyneException.invalid(
             "Column %s is %s, and cannot be compared with bytes. Decode them.",

@@ -29,7 +29,7 @@ final class NativeBridge {
   private final Carbyne carbyne = Carbyne.create();
   private final BufferAllocator allocator;
 
-  /** Its allocator is never closed, since a program may hold a batch until it ends. */
+  /** The allocator is never closed, since a program may hold a batch until the process ends. */
   NativeBridge() {
     this(new RootAllocator());
   }
@@ -78,7 +78,7 @@ final class NativeBridge {
         ArrowSchema.wrap(address));
   }
 
-  /** At the end of the scan it leaves the struct as it is. */
+  /** Exports the next batch. At the end of the scan, it leaves the C struct untouched. */
   void exportNext(AutoCloseable scan, long address) throws IOException {
     ArrowReader reader = (ArrowReader) scan;
     if (reader.loadNextBatch()) {

@@ -47,7 +47,7 @@ final class NativeRows implements AutoCloseable {
     return ArrowTypes.toColumns(struct.getChildren(), dictionaries);
   }
 
-  /** Arrow would keep only the last field of a name. */
+  /** Refuses duplicate names, of which Arrow would silently keep only the last. */
   private static void requireDistinct(Field parent) {
     if (parent.getChildren().stream().map(Field::getName).distinct().count()
         < parent.getChildren().size()) {
@@ -57,7 +57,10 @@ final class NativeRows implements AutoCloseable {
     parent.getChildren().forEach(NativeRows::requireDistinct);
   }
 
-  /** Even a stream with no rows must fit, lest an overwrite from the wrong source empty a table. */
+  /**
+   * Checks the columns even if the stream has no rows, so that an overwrite from the wrong source
+   * cannot empty a table.
+   */
   void requireFit(RowWriter writer) {
     columns();
     try (FieldVector none = struct.createVector(allocator)) {
@@ -66,14 +69,17 @@ final class NativeRows implements AutoCloseable {
     }
   }
 
-  /** The offsets are an array's own, then its children's, then its dictionary's. */
+  /**
+   * Copies a batch to the writer. The offsets are in depth-first order: an array's own, then its
+   * children's, then its dictionary's.
+   */
   void copy(long array, long[] offsets, RowWriter writer) {
     try (FieldVector rows = struct.createVector(allocator)) {
       Data.importIntoVector(allocator, ArrowArray.wrap(array), rows, dictionaries);
       Map<FieldVector, Integer> byVector = new HashMap<>();
       assign(rows, Arrays.stream(offsets).iterator(), byVector);
       BatchImport batch = new BatchImport(dictionaries, byVector);
-      // A failure ends the whole write here, so a large batch need not be taken in one piece.
+      // Here any failure aborts the entire write, so a large batch can be added in pieces.
       for (int from = Math.toIntExact(offsets[0]), to; from < rows.getValueCount(); from = to) {
         to = from + Math.min(ROWS_AT_ONCE, rows.getValueCount() - from);
         if (IntStream.range(from, to).anyMatch(rows::isNull)) {

@@ -4,11 +4,11 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Folder;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Times;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Answer;
 import io.carbyne.tpch.Tpch;
 import io.carbyne.tpch.TpchQuery;
@@ -92,46 +92,49 @@ final class AggregatesCommand implements Callable<Integer> {
             console,
             options,
             new Dataset("tpch", options.csvFolder(), Tpch.tables(), Tuning.SCANS))) {
-      List<Heat> heats = questions.stream().map(AggregatesCommand::heat).toList();
+      List<Workload> workloads = questions.stream().map(AggregatesCommand::workload).toList();
       if (gain == null) {
-        track.raceQueries(heats);
+        track.raceQueries(workloads);
       } else {
-        printGain(track, heats, gain);
+        printGain(track, workloads, gain);
       }
     }
     return 0;
   }
 
-  private void printGain(Track track, List<Heat> heats, List<Integer> numbers) throws IOException {
+  private void printGain(Track track, List<Workload> workloads, List<Integer> numbers)
+      throws IOException {
     Stream<TpchQuery> tpch =
         numbers.isEmpty() ? Tpch.queries().stream() : numbers.stream().map(Tpch::query);
-    List<QueryHeat> queries =
+    List<QueryWorkload> queries =
         Stream.concat(
-                heats.stream().filter(QueryHeat.class::isInstance).map(QueryHeat.class::cast),
-                tpch.map(query -> new QueryHeat(query.toString(), round -> query.sql())))
+                workloads.stream()
+                    .filter(QueryWorkload.class::isInstance)
+                    .map(QueryWorkload.class::cast),
+                tpch.map(query -> new QueryWorkload(query.toString(), round -> query.sql())))
             .toList();
     track.begin();
     new AggregationGain(console, options, track.contenders().iterator().next()).print(queries);
   }
 
-  private static Heat heat(Question question) {
+  private static Workload workload(Question question) {
     return switch (question) {
-      case Q1 -> new QueryHeat("Q1", AggregatesCommand::pricing);
-      case Q6 -> new QueryHeat("Q6", round -> Tpch.query(6).sql());
+      case Q1 -> new QueryWorkload("Q1", AggregatesCommand::pricing);
+      case Q6 -> new QueryWorkload("Q6", round -> Tpch.query(6).sql());
       case COUNT ->
-          new QueryHeat("count(l_suppkey)", round -> "SELECT count(l_suppkey) FROM lineitem");
+          new QueryWorkload("count(l_suppkey)", round -> "SELECT count(l_suppkey) FROM lineitem");
       case ORDERS ->
-          new QueryHeat(
+          new QueryWorkload(
               "A group for each order",
               round ->
                   "SELECT stddev(q) FROM (SELECT sum(l_quantity) AS q FROM lineitem GROUP BY l_orderkey)");
       case UNIQUE ->
-          new QueryHeat(
+          new QueryWorkload(
               "A group for each row",
               round ->
                   "SELECT max(n) FROM (SELECT count(*) AS n FROM lineitem GROUP BY l_partkey, l_shipdate)");
       case STORED ->
-          new WithPreAggregate(new QueryHeat("Q1, pre-aggregated", AggregatesCommand::pricing));
+          new WithPreAggregate(new QueryWorkload("Q1, pre-aggregated", AggregatesCommand::pricing));
     };
   }
 
@@ -145,7 +148,7 @@ final class AggregatesCommand implements Callable<Integer> {
   }
 
   /** Carbyne has the pre-aggregate only while this runs, since other races share the table. */
-  private record WithPreAggregate(Heat query) implements Heat {
+  private record WithPreAggregate(Workload query) implements Workload {
     @Override
     public String name() {
       return query.name();

@@ -2,10 +2,10 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.Scoreboard;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.spark.aggregate.AggregateInScan;
 import io.carbyne.tpch.Answer;
 import java.util.List;
@@ -17,7 +17,7 @@ record AggregationGain(Console console, RaceOptions options, Contender carbyne) 
   private static final String LINE = "%-26s%11s%11s%9s";
   private static final String RULES_OFF = "spark.sql.optimizer.excludedRules";
 
-  void print(List<QueryHeat> queries) {
+  void print(List<QueryWorkload> queries) {
     Race race =
         new Race(
             List.of(carbyne),
@@ -27,7 +27,7 @@ record AggregationGain(Console console, RaceOptions options, Contender carbyne) 
             console::showStatus);
     console.print(LINE.formatted("Aggregated by", "The scan", "Spark", "Ratio"));
     carbyne.use();
-    for (QueryHeat query : queries.stream().filter(this::isAggregatedInScan).toList()) {
+    for (QueryWorkload query : queries.stream().filter(this::isAggregatedInScan).toList()) {
       List<List<Double>> seconds = race.runByTurns(List.of(query, new LeftToSpark(query)));
       double scan = seconds.get(0).get(0);
       double spark = seconds.get(1).get(0);
@@ -40,14 +40,14 @@ record AggregationGain(Console console, RaceOptions options, Contender carbyne) 
     }
   }
 
-  private boolean isAggregatedInScan(QueryHeat query) {
+  private boolean isAggregatedInScan(QueryWorkload query) {
     return carbyne
         .query("EXPLAIN FORMATTED " + query.sqlOfRound().apply(0))
         .toString()
         .contains("aggregated in the scan");
   }
 
-  private record LeftToSpark(Heat query) implements Heat {
+  private record LeftToSpark(Workload query) implements Workload {
     @Override
     public String name() {
       return query.name();

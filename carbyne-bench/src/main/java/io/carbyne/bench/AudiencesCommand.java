@@ -3,12 +3,12 @@ package io.carbyne.bench;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.testing.Population;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -65,17 +65,19 @@ final class AudiencesCommand implements Callable<Integer> {
     console.print(
         "%,d users, %,d tags; warm-ups: %s, rounds: %s"
             .formatted(population.userCount(), TAGS, options.warmUps, options.rounds));
-    List<Contender> lanes = List.copyOf(stores);
-    Race race = options.race(lanes, console);
-    Scoreboard scoreboard = new Scoreboard(lanes, console::print);
+    List<Contender> contenders = List.copyOf(stores);
+    Race race = options.race(contenders, console);
+    Scoreboard scoreboard = new Scoreboard(contenders, console::print);
     scoreboard.printHeader();
     for (Question question : questions) {
-      Heat heat =
+      Workload workload =
           question == Question.SIZE
-              ? new QueryHeat("Size, by five conditions", round -> sizeOf(population.broad(round)))
-              : new QueryHeat("A small audience's ids", round -> idsOf(population.narrow(round)));
-      lanes.forEach(lane -> options.warmUp(heat, lane));
-      scoreboard.printTimes(heat.name(), race.run(heat));
+              ? new QueryWorkload(
+                  "Size, by five conditions", round -> sizeOf(population.broad(round)))
+              : new QueryWorkload(
+                  "A small audience's ids", round -> idsOf(population.narrow(round)));
+      contenders.forEach(contender -> options.warmUp(workload, contender));
+      scoreboard.printTimes(workload.name(), race.run(workload));
     }
     scoreboard.printSizes();
     if (options.stores.contains(Store.CARBYNE)) {

@@ -3,8 +3,9 @@ package io.carbyne.bench;
 import java.util.List;
 
 /**
- * A month of calls in order of time, as a Spark query. Each value is a hash of its row's number, so
- * every store gets the same rows, and a number makes about 40 calls however many rows there are.
+ * A Spark query that generates a month of calls in time order. Each value is a hash of its row's
+ * number, so every store gets the same rows. Each phone number makes about 40 calls, however many
+ * rows there are.
  */
 record CallRecords(long rowCount) {
   static final String COLUMNS =
@@ -46,7 +47,7 @@ record CallRecords(long rowCount) {
           "in the old town",
           "on a train");
 
-  /** The phone number of a subscriber, of which any index names one. */
+  /** Returns a subscriber's phone number. Any index is valid, since it wraps around. */
   String number(long index) {
     return Long.toString(FIRST_NUMBER + Math.floorMod(index, numberCount()) * NUMBER_STEP);
   }

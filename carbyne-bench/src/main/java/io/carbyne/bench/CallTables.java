@@ -31,8 +31,8 @@ final class CallTables {
   private final AtomicIntegerArray loadsEnded;
 
   /**
-   * SQL keeps versions for whole hours, so clean-up goes through the core, as another process
-   * would.
+   * Clean-up calls the core directly, as another process would, because SQL cannot retain versions
+   * for less than an hour.
    */
   private final Tables cleaned = new Tables();
 

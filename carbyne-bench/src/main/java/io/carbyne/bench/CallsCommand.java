@@ -2,11 +2,11 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Answer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -93,38 +93,38 @@ final class CallsCommand implements Callable<Integer> {
     }
 
     RaceSpark spark = options.startSpark(console);
-    List<Contender> lanes = new ArrayList<>();
+    List<Contender> contenders = new ArrayList<>();
     for (Store store : options.stores) {
       if (store != Store.DUCKDB) {
-        lanes.add(enter(store, spark, records));
+        contenders.add(enter(store, spark, records));
       }
     }
     console.print(
         "%,d calls in %s loads; warm-ups: %s, rounds: %s"
             .formatted(records.rowCount(), segments, options.warmUps, options.rounds));
-    Scoreboard scoreboard = new Scoreboard(lanes, console::print);
+    Scoreboard scoreboard = new Scoreboard(contenders, console::print);
     scoreboard.printHeader();
     for (Question question : questions) {
       if (question != Question.GROWTH) {
-        Heat heat = heat(question, records);
-        // A round of the crowd is twenty queries.
+        Workload workload = workload(question, records);
+        // Each round of the concurrent workload runs twenty queries, so it gets fewer rounds.
         int share = question == Question.CLIENTS ? 5 : 1;
         Race race =
             new Race(
-                lanes,
+                contenders,
                 options.warmUps / share,
                 Math.max(1, options.rounds / share),
                 System::nanoTime,
                 console::showStatus);
-        lanes.forEach(lane -> options.warmUp(heat, lane));
-        scoreboard.printTimes(heat.name(), race.run(heat));
+        contenders.forEach(contender -> options.warmUp(workload, contender));
+        scoreboard.printTimes(workload.name(), race.run(workload));
       }
     }
     scoreboard.printSizes();
     if (questions.contains(Question.GROWTH) && options.stores.contains(Store.CARBYNE)) {
       raceGrowth(
           enter(Store.CARBYNE, spark, new CallRecords(records.rowCount() / GROWTH)),
-          (CallsContender) lanes.get(0));
+          (CallsContender) contenders.get(0));
     }
     console.clearStatus();
     return 0;
@@ -160,52 +160,52 @@ final class CallsCommand implements Callable<Integer> {
         .formatted(records.number(key(question, round)));
   }
 
-  private static Heat heat(Question question, CallRecords records) {
+  private static Workload workload(Question question, CallRecords records) {
     IntFunction<String> number = round -> records.number(key(question, round));
     return switch (question) {
       case NUMBER, GROWTH ->
-          new QueryHeat("One number's calls", round -> callsOf(records, question, round));
+          new QueryWorkload("One number's calls", round -> callsOf(records, question, round));
       case JOIN ->
-          new QueryHeat(
+          new QueryWorkload(
               "Joined to the cells",
               round ->
                   "SELECT c.*, m.town, m.mast FROM calls c JOIN cells m ON c.cell = m.cell WHERE c.caller = '%s'"
                       .formatted(number.apply(round)));
       case WATCHED ->
-          new QueryHeat(
+          new QueryWorkload(
               "Numbers from a small table",
               round ->
                   "SELECT c.* FROM calls c JOIN watched w ON c.caller = w.phone WHERE w.case_id = "
                       + round % CallsContender.WATCHED_CASES);
       case CONTACTS ->
-          new QueryHeat(
+          new QueryWorkload(
               "Contacts' contacts",
               round ->
                   "SELECT DISTINCT b.callee FROM calls a JOIN calls b ON b.caller = a.callee WHERE a.caller = '%s'"
                       .formatted(number.apply(round)));
       case CLIENTS ->
-          new CrowdHeat(
+          new ConcurrentWorkload(
               CLIENTS + " clients at once", CLIENTS, query -> callsOf(records, question, query));
       case TRAFFIC ->
-          new QueryHeat(
+          new QueryWorkload(
               "Traffic per cell",
               round ->
                   "SELECT cell, sum(up_bytes + down_bytes), count(*) FROM calls WHERE seconds > %s GROUP BY cell"
                       .formatted(60 + round % 60));
       case TOP ->
-          new QueryHeat(
+          new QueryWorkload(
               "Top ten numbers of an app",
               round ->
                   "SELECT caller, sum(up_bytes + down_bytes) AS bytes FROM calls WHERE app = 'video' AND seconds > %s GROUP BY caller ORDER BY bytes DESC, caller LIMIT 10"
                       .formatted(round % 10));
-      case WORD -> new WordHeat(round -> records.rareWord(key(question, round)));
+      case WORD -> new WordWorkload(round -> records.rareWord(key(question, round)));
     };
   }
 
   /** The tables hold different rows, so their answers are not compared. */
   private void raceGrowth(CallsContender small, CallsContender large) {
-    Heat heat =
-        new Heat() {
+    Workload workload =
+        new Workload() {
           @Override
           public String name() {
             return "Growth";
@@ -223,7 +223,7 @@ final class CallsCommand implements Callable<Integer> {
             return () -> Answer.of(List.of());
           }
         };
-    List<Double> seconds = options.race(List.of(small, large), console).run(heat);
+    List<Double> seconds = options.race(List.of(small, large), console).run(workload);
     console.print(
         String.format(
             Locale.ROOT,
@@ -234,7 +234,7 @@ final class CallsCommand implements Callable<Integer> {
   }
 
   /** Carbyne searches its text index, which is built on first use, and the peers use LIKE. */
-  private record WordHeat(IntFunction<String> word) implements Heat {
+  private record WordWorkload(IntFunction<String> word) implements Workload {
     @Override
     public String name() {
       return "A rare word";

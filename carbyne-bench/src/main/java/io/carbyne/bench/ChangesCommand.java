@@ -4,7 +4,7 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.CarbyneContender;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
@@ -24,7 +24,10 @@ import picocli.CommandLine.Option;
 
 @Command(name = "changes", description = "Deletes and updates of 1%% of lineitem, and scans after.")
 final class ChangesCommand implements Callable<Integer> {
-  /** Each round takes another hundredth of the rows, and deletes and updates have half each. */
+  /**
+   * Each round changes a different 1% of the rows. Deletes use the first half of the rows, and
+   * updates the second.
+   */
   private static final int MAX_ROUNDS = 50;
 
   private static final String SUMMARY =
@@ -72,11 +75,12 @@ final class ChangesCommand implements Callable<Integer> {
       track.begin();
       undoChanges(track);
       if (parts.contains(Part.DELETE)) {
-        track.race(new ChangeHeat("Delete 1%", round -> DELETE + hundredth(round), SUMMARY));
+        track.race(new ChangeWorkload("Delete 1%", round -> DELETE + hundredth(round), SUMMARY));
       }
       if (parts.contains(Part.UPDATE)) {
         track.race(
-            new ChangeHeat("Update 1%", round -> UPDATE + hundredth(MAX_ROUNDS + round), SUMMARY));
+            new ChangeWorkload(
+                "Update 1%", round -> UPDATE + hundredth(MAX_ROUNDS + round), SUMMARY));
       }
       if (parts.contains(Part.SCAN)) {
         raceScans(track, dataset);
@@ -109,7 +113,8 @@ final class ChangesCommand implements Callable<Integer> {
       contender.use();
       contender.query(DELETE + hundredth(0));
     }
-    scans.forEach((name, sql) -> track.race(new QueryHeat(name + ", 1% deleted", round -> sql)));
+    scans.forEach(
+        (name, sql) -> track.race(new QueryWorkload(name + ", 1% deleted", round -> sql)));
     for (Contender contender : track.contenders()) {
       if (contender instanceof CarbyneContender carbyne) {
         compareWithClean(carbyne, dataset, scans);
@@ -139,8 +144,8 @@ final class ChangesCommand implements Callable<Integer> {
           List<List<Double>> seconds =
               race.runByTurns(
                   List.of(
-                      new QueryHeat(name, round -> sql.replace(table.name(), CLEAN_TABLE)),
-                      new QueryHeat(name, round -> sql)));
+                      new QueryWorkload(name, round -> sql.replace(table.name(), CLEAN_TABLE)),
+                      new QueryWorkload(name, round -> sql)));
           double clean = seconds.get(0).get(0);
           double deleted = seconds.get(1).get(0);
           console.print(

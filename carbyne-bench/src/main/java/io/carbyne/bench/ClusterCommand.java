@@ -36,7 +36,7 @@ final class ClusterCommand implements Callable<Integer> {
   private static final List<String> QUERIES =
       List.of(Tpch.query(1).sql(), "SELECT sum(hash(*)) FROM lineitem");
 
-  /** A query is over too soon for as few rounds as a load takes. */
+  /** Queries are much shorter than loads, so they need more rounds for a stable time. */
   private static final int MORE_QUERY_ROUNDS = 2;
 
   private final Console console;
@@ -104,7 +104,8 @@ final class ClusterCommand implements Callable<Integer> {
       double loading = options.turns().medians(List.of(round -> spark.execute(load))).get(0);
       List<?> answers = QUERIES.stream().map(spark::query).toList();
       List<Double> querying =
-          new Turns(options.warmUps + MORE_QUERY_ROUNDS, options.rounds + MORE_QUERY_ROUNDS)
+          new RoundRobinTimer(
+                  options.warmUps + MORE_QUERY_ROUNDS, options.rounds + MORE_QUERY_ROUNDS)
               .medians(
                   QUERIES.stream().<IntConsumer>map(sql -> round -> spark.query(sql)).toList());
       return new Outcome(List.of(loading, querying.get(0), querying.get(1)), answers);

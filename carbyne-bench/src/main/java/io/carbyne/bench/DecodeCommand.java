@@ -25,7 +25,9 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Neither reader's values are looked at, and both leave a dictionary's codes as they are. */
+/**
+ * Times decoding alone. The values are not consumed, and neither reader expands dictionary codes.
+ */
 @Command(
     name = "decode",
     description = "All columns of TPC-H on one thread, beside Spark's vectorized Parquet reader.")

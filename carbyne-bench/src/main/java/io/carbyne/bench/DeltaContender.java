@@ -15,7 +15,7 @@ record DeltaContender(RaceSpark spark, Dataset dataset, Path folder) implements 
     return new DeltaContender(new RaceSpark(newSession()), dataset, folder);
   }
 
-  /** Delta takes the session catalog, and so has a session of its own. */
+  /** Delta replaces the session catalog, so it needs a session of its own. */
   static SparkSession newSession() {
     return SparkSession.builder()
         .withExtensions(new io.delta.sql.DeltaSparkSessionExtension())

@@ -36,7 +36,7 @@ final class DuckDbContender implements Contender, AutoCloseable {
 
   @Override
   public Role role() {
-    return Role.MARK;
+    return Role.REFERENCE;
   }
 
   @Override

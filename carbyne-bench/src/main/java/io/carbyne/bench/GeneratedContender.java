@@ -58,7 +58,10 @@ interface GeneratedContender extends Contender {
     return spark().query(sql);
   }
 
-  /** A receipt, written last, says that a load ended. */
+  /**
+   * Loads the tables, unless an earlier run did. A marker file, written last, shows that a load
+   * completed.
+   */
   default void loadUnlessKept(boolean again, Console console) throws IOException {
     Path receipt = root().resolve(database() + ".loaded");
     if (again || !Files.exists(receipt) || !Files.isDirectory(folder())) {

@@ -45,7 +45,7 @@ final class IndexesCommand implements Callable<Integer> {
         new CallRecords(Math.max(1, (long) (CallsCommand.ROWS_PER_SCALE * options.scale)));
     console.print("%,d calls".formatted(records.rowCount()));
     if (minio != null) {
-      try (S3Track track = new S3Track(console, options, minio)) {
+      try (S3RequestCounter track = new S3RequestCounter(console, options, minio)) {
         countRequests(track, records);
       }
     } else {
@@ -104,7 +104,7 @@ final class IndexesCommand implements Callable<Integer> {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  private static void countRequests(S3Track track, CallRecords records) {
+  private static void countRequests(S3RequestCounter track, CallRecords records) {
     create(track.spark());
     track.spark().execute("INSERT INTO calls " + records.select(0, records.rowCount()));
     IntFunction<String> byNumber =

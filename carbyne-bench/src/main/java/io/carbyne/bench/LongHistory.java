@@ -29,7 +29,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * The log and segment indexes of a table that was loaded every five minutes. It has no data files.
+ * The log and the manifests of a table that was loaded every five minutes. It has no data files.
  */
 record LongHistory(Table table) {
   static final int FILES_PER_SEGMENT = 40;
@@ -50,7 +50,7 @@ record LongHistory(Table table) {
                           : Field.of(id, "c" + id, id % 4 == 0 ? Type.STRING : Type.BIGINT))
               .toList());
 
-  /** Adds those that an earlier run has not. */
+  /** Adds the segments that an earlier run has not already added. */
   void growTo(int segments) {
     TableDefinition definition =
         (table.exists() ? table.snapshot() : table.create(TableDefinition.of(SCHEMA))).definition();

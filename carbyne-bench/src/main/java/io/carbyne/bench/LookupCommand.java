@@ -2,7 +2,7 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Dataset;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.tpch.Tpch;
 import java.io.IOException;
@@ -34,8 +34,8 @@ final class LookupCommand implements Callable<Integer> {
     try (Track track = new Track(console, options, dataset)) {
       track.raceQueries(
           List.of(
-              new QueryHeat("By order (in load order)", this::byOrder),
-              new QueryHeat("By part (scattered)", this::byPart)));
+              new QueryWorkload("By order (in load order)", this::byOrder),
+              new QueryWorkload("By part (scattered)", this::byPart)));
     }
     return 0;
   }

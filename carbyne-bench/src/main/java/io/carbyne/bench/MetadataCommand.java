@@ -50,9 +50,12 @@ final class MetadataCommand implements Callable<Integer> {
 
     print(
         "Opening it",
-        time(new Turns(0, 1), sizes, size -> round -> open(spark, size).table().snapshot()),
+        time(
+            new RoundRobinTimer(0, 1),
+            sizes,
+            size -> round -> open(spark, size).table().snapshot()),
         Times::median);
-    Turns few = new Turns(options.warmUps / 2, (options.rounds + 4) / 5);
+    RoundRobinTimer few = new RoundRobinTimer(options.warmUps / 2, (options.rounds + 4) / 5);
     print(
         "Planning an hour in Spark",
         time(few, sizes, size -> round -> planHour(spark, size, round)),
@@ -95,7 +98,7 @@ final class MetadataCommand implements Callable<Integer> {
   }
 
   private static List<Times> time(
-      Turns turns, List<Integer> sizes, Function<Integer, IntConsumer> task) {
+      RoundRobinTimer turns, List<Integer> sizes, Function<Integer, IntConsumer> task) {
     return turns.time(sizes.stream().map(task).toList());
   }
 

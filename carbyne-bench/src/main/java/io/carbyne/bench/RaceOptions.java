@@ -2,9 +2,9 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Workload;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,12 +67,12 @@ final class RaceOptions {
     this.stores = stores;
   }
 
-  Race race(List<Contender> lanes, Console console) {
-    return new Race(lanes, warmUps, rounds, System::nanoTime, console::showStatus);
+  Race race(List<Contender> contenders, Console console) {
+    return new Race(contenders, warmUps, rounds, System::nanoTime, console::showStatus);
   }
 
-  Turns turns() {
-    return new Turns(warmUps, rounds);
+  RoundRobinTimer turns() {
+    return new RoundRobinTimer(warmUps, rounds);
   }
 
   boolean reloads(Store store) {
@@ -104,14 +104,14 @@ final class RaceOptions {
   }
 
   /**
-   * A few rounds give a quick contender's code too little time to be compiled, so each gets as
-   * long.
+   * Warms a contender up for a fixed time. A fixed number of rounds would give the JIT too little
+   * time for a fast contender.
    */
-  void warmUp(Heat heat, Contender lane) {
-    heat.prepare(lane);
+  void warmUp(Workload workload, Contender contender) {
+    workload.prepare(contender);
     long end = System.nanoTime() + (warmUps == 0 ? 0 : WARM_UP.toNanos());
     for (int round = warmUps + rounds; System.nanoTime() < end; round++) {
-      heat.run(lane, round);
+      workload.run(contender, round);
     }
   }
 }

@@ -6,7 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * A bar for each query, on a scale where half as fast lies as far below 1 as twice as fast above.
+ * A chart with a bar for each query. The scale is logarithmic, so half as fast lies as far below 1
+ * as twice as fast lies above it.
  */
 record RatioChart(Map<String, Double> ratios) {
   private static final int STEP = 34;

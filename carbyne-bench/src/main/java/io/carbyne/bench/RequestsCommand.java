@@ -43,7 +43,7 @@ final class RequestsCommand implements Callable<Integer> {
     Dataset dataset =
         new Dataset("requests", options.csvFolder(), List.of(Tpch.table("lineitem")), Tuning.SCANS);
     dataset.generateMissingCsv(options.scale);
-    try (S3Track track = new S3Track(console, options, minio)) {
+    try (S3RequestCounter track = new S3RequestCounter(console, options, minio)) {
       TpchTable table = dataset.tables().get(0);
       track.delayRequests(Duration.ofMillis(delayMillis));
       track.measure(
@@ -74,7 +74,7 @@ final class RequestsCommand implements Callable<Integer> {
   }
 
   /** A query names the files by their path, since a new session's catalog is empty. */
-  private static void measureParquet(S3Track track, Dataset dataset) {
+  private static void measureParquet(S3RequestCounter track, Dataset dataset) {
     String folder = Minio.BUCKET + "/parquet";
     track
         .spark()

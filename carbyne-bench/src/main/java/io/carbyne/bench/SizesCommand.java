@@ -2,11 +2,11 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.cli.race.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,20 +41,20 @@ final class SizesCommand implements Callable<Integer> {
   }
 
   private void race(RaceSpark spark, String table, String columns, String rows) throws IOException {
-    List<Contender> lanes = new ArrayList<>();
+    List<Contender> contenders = new ArrayList<>();
     for (Store store : List.of(Store.CARBYNE, Store.PARQUET, Store.ICEBERG)) {
       if (options.stores.contains(store)) {
-        OneTable lane =
+        OneTable contender =
             new OneTable(store, spark, table, columns, rows, Tuning.SCANS, options.folderOfScale());
-        lane.loadUnlessKept(options.reloads(store), console);
-        lanes.add(lane);
+        contender.loadUnlessKept(options.reloads(store), console);
+        contenders.add(contender);
       }
     }
-    Scoreboard scoreboard = new Scoreboard(lanes, console::print);
+    Scoreboard scoreboard = new Scoreboard(contenders, console::print);
     scoreboard.printHeader();
-    Heat hash =
-        new QueryHeat("A hash of all " + table, round -> "SELECT sum(hash(*)) FROM " + table);
-    scoreboard.printTimes(hash.name(), options.race(lanes, console).run(hash));
+    Workload hash =
+        new QueryWorkload("A hash of all " + table, round -> "SELECT sum(hash(*)) FROM " + table);
+    scoreboard.printTimes(hash.name(), options.race(contenders, console).run(hash));
     scoreboard.printSizes();
   }
 

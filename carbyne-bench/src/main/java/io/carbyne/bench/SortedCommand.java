@@ -2,7 +2,7 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Dataset;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.tpch.Tpch;
 import java.io.IOException;
@@ -40,8 +40,8 @@ final class SortedCommand implements Callable<Integer> {
     try (Track track = new Track(console, options, dataset)) {
       track.raceQueries(
           List.of(
-              new QueryHeat("First two sort columns", SortedCommand::byFirstTwo),
-              new QueryHeat("Fourth sort column", SortedCommand::byFourth)));
+              new QueryWorkload("First two sort columns", SortedCommand::byFirstTwo),
+              new QueryWorkload("Fourth sort column", SortedCommand::byFourth)));
     }
     return 0;
   }

@@ -45,7 +45,10 @@ final class StandaloneCluster implements AutoCloseable {
         "spark.scheduler.minRegisteredResourcesRatio", "1");
   }
 
-  /** Holds each executor to a core, or a lone one would compile and collect on the idle ones. */
+  /**
+   * Pins each executor to one core. Otherwise a single executor would use the idle cores for
+   * compilation and garbage collection.
+   */
   void pinExecutors() throws IOException, InterruptedException {
     List<ProcessHandle> executors = daemons.get(0).children().toList();
     for (int core = 0; core < executors.size(); core++) {

@@ -37,8 +37,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 
 /**
- * What a long stream does to its table, measured in the core with no engine. Each step ends with a
- * clean-up that keeps that step's versions, as a daily one keeps a week's.
+ * Measures how a long stream affects its table, in the core with no engine. Each step ends with a
+ * clean-up that keeps only that step's versions, as a daily clean-up would keep a week's.
  */
 record StreamCurve(Console console, Path folder) {
   private static final int STEPS = 10;

@@ -19,7 +19,10 @@ record StreamHistory(Console console, Path folder, List<StreamSink> sinks, int b
       "SELECT app, sum(seconds) FROM %s WHERE cell < 500 GROUP BY app ORDER BY app";
   private static final int ROUNDS = 7;
 
-  /** A receipt, written last, says that a table is whole. */
+  /**
+   * Fills the tables, unless an earlier run did. A marker file, written last, shows that a table is
+   * complete.
+   */
   void fillUnlessKept(Callable<StreamSink.Feed> topic) throws Exception {
     List<StreamSink> missing = sinks.stream().filter(sink -> !Files.exists(receipt(sink))).toList();
     if (!missing.isEmpty()) {
@@ -51,7 +54,7 @@ record StreamHistory(Console console, Path folder, List<StreamSink> sinks, int b
 
   /** Each sink's median seconds, after as many rounds to warm up. They take turns. */
   List<Double> race() {
-    return new Turns(ROUNDS, ROUNDS)
+    return new RoundRobinTimer(ROUNDS, ROUNDS)
         .medians(
             sinks.stream().<IntConsumer>map(sink -> round -> sink.query(TRAFFIC, false)).toList());
   }

@@ -2,9 +2,9 @@ package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Dataset;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Tpch;
 import io.carbyne.tpch.TpchQuery;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class TpchCommand implements Callable<Integer> {
         numbers.isEmpty() ? Tpch.queries() : numbers.stream().map(Tpch::query).toList();
     Dataset dataset = new Dataset("tpch", options.csvFolder(), Tpch.tables(), Tuning.SCANS);
     try (Track track = new Track(console, options, dataset)) {
-      track.raceQueries(queries.stream().map(this::heat).toList());
+      track.raceQueries(queries.stream().map(this::workload).toList());
       if (chart != null) {
         Files.writeString(chart, new RatioChart(track.ratios()).toSvg());
       }
@@ -49,10 +49,10 @@ final class TpchCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Heat heat(TpchQuery query) {
+  private Workload workload(TpchQuery query) {
     String sql = query.sql();
     boolean published = options.scale == Tpch.PUBLISHED_SCALE;
-    return new QueryHeat(
+    return new QueryWorkload(
         query.toString(),
         round -> sql,
         published ? Optional.of(query.publishedAnswer()) : Optional.empty());

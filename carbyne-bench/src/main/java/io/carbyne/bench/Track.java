@@ -6,12 +6,12 @@ import io.carbyne.cli.race.CarbyneContender;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Folder;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.LoadHeat;
+import io.carbyne.cli.race.LoadWorkload;
 import io.carbyne.cli.race.ParquetContender;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
+import io.carbyne.cli.race.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The chosen contenders on one dataset, with their files under one folder. */
+/** Runs the chosen contenders on one data set of TPC-H, with their files under one folder. */
 final class Track implements AutoCloseable {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
@@ -46,7 +46,7 @@ final class Track implements AutoCloseable {
     scoreboard = new Scoreboard(lanes, console::print);
   }
 
-  /** Loads what is not kept from an earlier run, and heads the results. */
+  /** Loads the tables that no earlier run has left, and prints the header of the results. */
   void begin() throws IOException {
     for (Map.Entry<Store, Contender> entry : contenders.entrySet()) {
       loadUnlessKept(entry.getKey(), entry.getValue());
@@ -58,13 +58,13 @@ final class Track implements AutoCloseable {
     return contenders.values();
   }
 
-  void race(Heat heat) {
-    scoreboard.printTimes(heat.name(), race.run(heat));
+  void race(Workload workload) {
+    scoreboard.printTimes(workload.name(), race.run(workload));
   }
 
-  void raceQueries(List<Heat> heats) throws IOException {
+  void raceQueries(List<Workload> workloads) throws IOException {
     begin();
-    heats.forEach(this::race);
+    workloads.forEach(this::race);
     scoreboard.printGeometricMean();
     scoreboard.printSizes();
   }
@@ -76,7 +76,7 @@ final class Track implements AutoCloseable {
   void raceLoads() {
     contenders.values().forEach(contender -> new Folder(contender.folder()).delete());
     printHeader();
-    Heat load = new LoadHeat("Load", dataset);
+    Workload load = new LoadWorkload("Load", dataset);
     List<Double> seconds = race.run(load);
     scoreboard.printTimes(load.name(), seconds);
     scoreboard.printThroughput(seconds, dataset.csvBytes(), CORES);
@@ -106,7 +106,10 @@ final class Track implements AutoCloseable {
     return options.folderOfScale().resolve(store.toString());
   }
 
-  /** A receipt, written last, says that a load ended and how it was tuned. */
+  /**
+   * Loads the tables, unless an earlier run did. A marker file, written last, shows that a load
+   * completed and records its tuning.
+   */
   private void loadUnlessKept(Store store, Contender contender) throws IOException {
     Path receipt = options.folderOfScale().resolve("%s-%s.loaded".formatted(dataset.name(), store));
     String tuning = dataset.tuning().toString();

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * It lives in this module, whose class path holds most of the others. The rest need libraries or a
- * JDK of their own, so it reads their sources.
+ * Checks the dependencies between modules. This module's class path holds most of the others. The
+ * rest need libraries or a JDK of their own, so they are checked by their sources.
  */
 class ModuleGraphTest {
   /** By the word that follows {@code io.carbyne} in a module's packages. */

@@ -18,7 +18,7 @@ public enum ErrorCode {
   STORAGE_FAILURE,
   NOT_FOUND,
   ALREADY_EXISTS,
-  /** A version of a table that clean-up has let go. */
+  /** A version of a table that clean-up has removed. */
   VERSION_EXPIRED,
   /** Another writer made a change that this one cannot be applied to. */
   COMMIT_CONFLICT,

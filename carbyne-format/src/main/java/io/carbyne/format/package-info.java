@@ -1,4 +1,4 @@
-/** The data file and all that it is made of, with no table and no engine in sight. */
+/** The data file format and its building blocks. Nothing here knows about tables or engines. */
 @NullMarked
 package io.carbyne.format;
 

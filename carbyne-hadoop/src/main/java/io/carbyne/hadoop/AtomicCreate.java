@@ -16,7 +16,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.web.WebHdfsFileSystem;
 
-/** How a file system creates a whole file unless its path is taken, as one step. */
+/**
+ * The ways in which a file system can atomically create a complete file, unless its path is taken.
+ */
 enum AtomicCreate {
   /** HDFS renames atomically, and refuses to replace a file. */
   BY_RENAME {
@@ -28,7 +30,8 @@ enum AtomicCreate {
         try (OutputStream out = SyncedFile.create(files, draft)) {
           out.write(content);
         }
-        // An empty file is a mark, such as a drop's, and is the same whoever wins.
+        // An empty file is only a marker, such as that of a dropped table, so it does not matter
+        // which writer wins.
         if (content.length > 0) {
           client.subclusters.require(files, target.getParent());
         }
@@ -66,7 +69,10 @@ enum AtomicCreate {
     }
   },
 
-  /** S3 takes If-None-Match on a put. S3A's plain create only looks first, and so can race. */
+  /**
+   * S3 supports If-None-Match on a put. S3A's ordinary create only checks for the file first, so
+   * two writers could both succeed.
+   */
   BY_CONDITIONAL_PUT {
     @Override
     boolean create(HadoopClient client, Path target, byte[] content) throws IOException {
@@ -106,12 +112,16 @@ enum AtomicCreate {
   private static final int RENAME_TRIES = 3;
   private static final String CONDITIONAL = "fs.option.create.conditional.overwrite";
 
-  /** A scheme says little: {@code s3:} may be S3A, and a mount of {@code hdfs:} may lead to S3. */
+  /**
+   * Chooses by the file system's capabilities. The scheme is not reliable: {@code s3:} may be S3A,
+   * and a mount under {@code hdfs:} may lead to S3.
+   */
   static Optional<AtomicCreate> of(HadoopClient client, Path path) throws IOException {
     if (client.isObjectStore(path)) {
       return Optional.of(BY_CONDITIONAL_PUT);
     }
-    // Only HDFS has storage policies. Over HTTP, it cannot sync a file to disk.
+    // Only HDFS has storage policies, so they identify it. WebHDFS is excluded, since it cannot
+    // sync a file to disk.
     boolean hdfs =
         client.files().hasPathCapability(path, CommonPathCapabilities.FS_STORAGEPOLICY)
             && !(client.files() instanceof WebHdfsFileSystem);
@@ -122,7 +132,7 @@ enum AtomicCreate {
 
   abstract PendingFile begin(HadoopClient client, Path target) throws IOException;
 
-  /** Whether the store took a conditional put. */
+  /** Makes a conditional put. Returns false if the path is taken. */
   static boolean put(FileSystem files, Path target, byte[] content) throws IOException {
     requireOffered(files, target);
     FSDataOutputStream stream = beginPut(files, target);
@@ -162,7 +172,7 @@ enum AtomicCreate {
   }
 
   private static void requireTaken(IOException failure) throws IOException {
-    // By name, since S3A is not always on the class path.
+    // The class is matched by name, since S3A is not always on the class path.
     if (!(failure instanceof FileAlreadyExistsException)
         && !failure.getClass().getSimpleName().equals("RemoteFileChangedException")) {
       throw failure;
@@ -178,7 +188,7 @@ enum AtomicCreate {
     if (rename(files, draft, target)) {
       return true;
     }
-    // Also the answer to a repeated rename that had worked, so the file may be this one.
+    // A retry of a rename that had succeeded also ends here, so the existing file may be our own.
     files.delete(draft, false);
     if (!files.exists(target)) {
       throw new IOException("the rename was refused");
@@ -186,7 +196,10 @@ enum AtomicCreate {
     return false;
   }
 
-  /** A client of a lone name node does not repeat a call whose reply was lost. */
+  /**
+   * Retries the rename, because the client of a single name node does not retry a call whose reply
+   * was lost.
+   */
   private static boolean rename(FileSystem files, Path draft, Path target) throws IOException {
     for (int tries = 1; ; tries++) {
       try {

@@ -12,12 +12,18 @@ import org.apache.hadoop.fs.Path;
 final class ConditionalPutCheck {
   private static final System.Logger LOG = System.getLogger(ConditionalPutCheck.class.getName());
 
-  /** The second may succeed on a sound store too, if a clean-up has just deleted the first. */
+  /**
+   * Two puts are not enough: the second can succeed on a correct store, if a clean-up has just
+   * deleted the first file.
+   */
   private static final int PUTS = 3;
 
   private volatile boolean passed;
 
-  /** The trial is a draft of the target, where the caller may write and clean-up will look. */
+  /**
+   * Tests the store with a file named as a draft of the target. The caller is allowed to write
+   * there, and clean-up removes any draft that is left.
+   */
   void require(FileSystem files, Path target) {
     if (passed) {
       return;

@@ -2,15 +2,15 @@ package io.carbyne.hadoop;
 
 import org.apache.hadoop.conf.Configuration;
 
-/** The settings without which a client may answer from the past, and so miss a commit. */
+/** Turns off the client features that can return stale data, and so miss a commit. */
 final class FreshReads {
   private static final String NAME_SERVICE_PREFIX = "dfs.client.failover.proxy.provider.";
 
   private FreshReads() {}
 
   static void require(Configuration settings) {
-    // S3A's analytics stream remembers a file's length and bytes by its name, and the log's names
-    // return after DROP and CREATE. Carbyne reads ahead by itself, so the plain stream is no loss.
+    // S3A's analytics stream caches a file's length and bytes by name, but the log reuses its names
+    // after DROP and CREATE. Carbyne does its own read-ahead, so the classic stream is no slower.
     setForEveryBucket(settings, "input.stream.type", "classic");
     setForEveryBucket(settings, "prefetch.enabled", "false");
 
@@ -19,7 +19,8 @@ final class FreshReads {
     for (String service : settings.getPropsWithPrefix(NAME_SERVICE_PREFIX).keySet()) {
       settings.set("dfs.client.failover.observer.auto-msync-period." + service, "0");
     }
-    // With this on, a router sends reads to observers, and the client never asks.
+    // With this setting on, a router sends reads to observers, and the client never syncs with the
+    // active node.
     settings.setBoolean("dfs.client.rbf.observer.read.enable", false);
   }
 

@@ -76,7 +76,8 @@ public final class HadoopClient {
   }
 
   private static HadoopClient start(URI uri, Configuration configuration) {
-    // Hadoop would close a file system that it knows of, whenever an engine calls closeAll.
+    // Hadoop's cache is bypassed, or an engine's call of FileSystem.closeAll would close this
+    // client.
     configuration.setBoolean("fs.%s.impl.disable.cache".formatted(uri.getScheme()), true);
     FreshReads.require(configuration);
     try {
@@ -89,12 +90,15 @@ public final class HadoopClient {
     }
   }
 
-  /** It is shared, so do not close it. */
+  /** Returns the file system, which is shared, so the caller must not close it. */
   public FileSystem files() {
     return files;
   }
 
-  /** Whether a file appears whole when it is closed, as on S3, whatever the scheme is called. */
+  /**
+   * Whether the file system is an object store such as S3, where a file appears atomically when it
+   * is closed. The scheme's name plays no part.
+   */
   boolean isObjectStore(Path path) throws IOException {
     return files.hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM);
   }

@@ -18,7 +18,10 @@ final class HadoopInputFile implements RangeSource {
   private final Path path;
   private final long length;
 
-  /** Null on S3, where a stream serves one read at a time, and a new one costs no request. */
+  /**
+   * The stream that all reads share. It is null on S3, where a stream serves only one read at a
+   * time and opening another costs no request.
+   */
   private final @Nullable FSDataInputStream shared;
 
   HadoopInputFile(HadoopClient client, Path path, long length) {

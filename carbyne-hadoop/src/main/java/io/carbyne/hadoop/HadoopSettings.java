@@ -14,16 +14,22 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop's settings as they were at one moment. They travel to a task without the thousand that are
- * its defaults.
+ * A serializable snapshot of Hadoop's settings. It leaves out the defaults, of which there are
+ * about a thousand.
  */
 final class HadoopSettings implements Serializable {
   private static final long serialVersionUID = 2;
 
-  /** An engine adds settings of its own for each query and task, which need no new client. */
+  /**
+   * Only settings with these prefixes distinguish clients. An engine adds others for each query and
+   * task, and those must not start a new client.
+   */
   private static final List<String> CLIENT_PREFIXES = List.of("fs.", "dfs.", "ipc.", "hadoop.");
 
-  /** The source of a setting that was given for storage alone, and so counts whatever its name. */
+  /**
+   * Marks a setting that the user gave for storage. Such a setting distinguishes clients whatever
+   * its prefix.
+   */
   static final String FOR_STORAGE = "Carbyne's storage settings";
 
   private final HashMap<String, String> values = new HashMap<>();
@@ -58,7 +64,10 @@ final class HadoopSettings implements Serializable {
     }
   }
 
-  /** The same for settings that can share a client. It does not show their secrets. */
+  /**
+   * An id that is equal for settings that can share a client. It is a hash, so it reveals no
+   * secrets.
+   */
   String id() {
     return id;
   }

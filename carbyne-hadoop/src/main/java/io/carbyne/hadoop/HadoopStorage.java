@@ -31,8 +31,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A directory of one of Hadoop's file systems. Any can be read, and HDFS and S3 can be written. The
- * client is asked for at each call, so that it is the calling user's.
+ * A directory on one of Hadoop's file systems. All of them can be read, but only HDFS and S3 can be
+ * written. The client is looked up on every call, so that it belongs to the calling user.
  */
 public final class HadoopStorage implements Storage {
   private static final long serialVersionUID = 1;
@@ -57,7 +57,7 @@ public final class HadoopStorage implements Storage {
     this.settings = settings;
   }
 
-  /** Whether a path's file system is one that can have the atomic step that a commit needs. */
+  /** Whether a path's file system can create a file atomically, as a commit requires. */
   public static boolean commitsOn(Path path, Configuration configuration) {
     try {
       return AtomicCreate.of(HadoopClient.of(path, configuration), path).isPresent();
@@ -115,7 +115,10 @@ public final class HadoopStorage implements Storage {
     return call("create", path, HadoopStorage::createNew);
   }
 
-  /** On S3, names are unique, and looking first would cost two requests and promise nothing. */
+  /**
+   * On S3 this does not check whether the file exists. Our names are unique, and the check would
+   * cost two requests without preventing a race.
+   */
   private static OutputStream createNew(HadoopClient client, Path file) throws IOException {
     OutputStream stream;
     if (atomicCreate(client, file) == AtomicCreate.BY_RENAME) {
@@ -223,7 +226,7 @@ public final class HadoopStorage implements Storage {
         "",
         (client, folder) -> {
           FileSystem files = client.files();
-          // HDFS would move it into a folder that is there.
+          // If the target folder exists, HDFS would move this folder into it.
           if (!files.mkdirs(to.getParent()) || files.exists(to) || !files.rename(folder, to)) {
             throw new IOException("the rename to " + to + " was refused");
           }
@@ -261,7 +264,10 @@ public final class HadoopStorage implements Storage {
     }
   }
 
-  /** HDFS reports a path that leads through a file as a denied one. */
+  /**
+   * Rethrows a failure unless it means that the path does not exist. HDFS reports a path below a
+   * regular file as a permission error.
+   */
   private static void requireAbsence(FileSystem files, Path path, IOException failure)
       throws IOException {
     boolean absent =
@@ -276,7 +282,7 @@ public final class HadoopStorage implements Storage {
 
   private Path resolve(String path) {
     Storage.requireInside(path, location);
-    // The parts keep a colon in a name from being read as a scheme.
+    // The three-argument constructor keeps a colon in a name from being parsed as a scheme.
     return path.isEmpty() ? new Path(location) : new Path(location, new Path(null, null, path));
   }
 

@@ -24,7 +24,10 @@ final class SubclusterCheck {
   private final Cache<Folder, Boolean> passed =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_FOLDERS).build();
 
-  /** Call it once a draft is in the folder, which is then in that draft's subcluster too. */
+  /**
+   * Refuses a folder that spans subclusters. Call this after writing a draft to the folder, so that
+   * the folder exists in the draft's subcluster too.
+   */
   void require(FileSystem files, Path path) throws IOException {
     Folder folder =
         new Folder(

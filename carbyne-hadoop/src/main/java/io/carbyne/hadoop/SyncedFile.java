@@ -26,7 +26,7 @@ final class SyncedFile extends BufferedOutputStream {
         files.create(
             path,
             FsPermission.getFileDefault(),
-            // A call of hsync reaches only the last block.
+            // hsync flushes only the last block, so SYNC_BLOCK is needed for the earlier ones.
             EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK),
             CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT,
             files.getDefaultReplication(path),

@@ -4,7 +4,7 @@ import io.carbyne.hbase.expression.Parser;
 
 /**
  * The users for whom an expression holds, such as {@code gender = 'm' AND (car OR boat) AND NOT
- * customer}. Nothing is unknown in it: NOT gives every user of the store who lacks the tag.
+ * customer}. The logic is two-valued: NOT gives every user of the store who lacks the tag.
  */
 public final class Audience {
   private final String expression;
@@ -25,7 +25,7 @@ public final class Audience {
     return new Audience(expression, false);
   }
 
-  /** The same, but a tag that no user has is just false. */
+  /** Returns this audience, but with a tag that no user has treated as false. */
   public Audience allowingUnknownTags() {
     return new Audience(expression, true);
   }

@@ -56,7 +56,10 @@ public record Tag(String name, @Nullable String value) implements Comparable<Tag
     return ORDER.compare(this, other);
   }
 
-  /** The tag as an expression spells it. Whatever it holds stays text there. */
+  /**
+   * The tag as it is written in an expression, quoted so that its characters are never read as
+   * syntax.
+   */
   @Override
   public String toString() {
     String spelled = Lexer.isWord(name) ? name : Lexer.quote(name);

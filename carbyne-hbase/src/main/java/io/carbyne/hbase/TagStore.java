@@ -15,8 +15,9 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Users and their tags in HBase. It is safe for many threads and many processes. A change of one
- * user is atomic; one that fails has happened either wholly or not at all, and can be repeated.
+ * Users and their tags in HBase. A store is safe for many threads and many processes. A change to
+ * one user is atomic: if it fails, it has happened either completely or not at all, and it can be
+ * repeated.
  */
 public final class TagStore implements AutoCloseable {
   /** Suits up to some hundreds of millions of users. */
@@ -50,7 +51,7 @@ public final class TagStore implements AutoCloseable {
     StoreTables.of(name).drop(connection);
   }
 
-  /** The connection stays the caller's to close. */
+  /** Opens a store. The caller remains responsible for closing the connection. */
   public static TagStore open(Connection connection, String name) throws IOException {
     return new TagStore(Store.open(connection, name));
   }
@@ -102,7 +103,10 @@ public final class TagStore implements AutoCloseable {
     return after == Long.MAX_VALUE ? new long[0] : queries.ids(audience, after + 1, limit);
   }
 
-  /** Finishes what crashed writers left. Only those who read the forward table itself need it. */
+  /**
+   * Completes the writes of writers that crashed. Only programs that read the forward table
+   * directly need this.
+   */
   public void repair() throws IOException {
     writes.repair();
   }

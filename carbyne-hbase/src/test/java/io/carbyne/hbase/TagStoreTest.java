@@ -78,7 +78,7 @@ class TagStoreTest {
         change(Formula.randomId(random), random);
       }
       if (step == 2) {
-        // Asked for inside a partition, it falls at the partition's start.
+        // A split requested inside a partition is moved to the partition's start.
         SharedHBase.split(tables.index(), Keys.tagRow(6, CAR));
       }
       for (int i = 0; i < 12; i++) {
@@ -337,7 +337,7 @@ class TagStoreTest {
     }
   }
 
-  /** As HBase's own client reads it, with no healing. */
+  /** Reads the forward table directly, without applying the journal. */
   private Map<Long, Set<Tag>> forwardRows() throws IOException {
     Map<Long, Set<Tag>> found = new TreeMap<>();
     try (Table forward = CONNECTION.getTable(tables.forward());

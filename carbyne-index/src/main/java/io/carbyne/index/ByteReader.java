@@ -39,8 +39,11 @@ public final class ByteReader {
     return (int) Objects.checkIndex(number(), Integer.MAX_VALUE + 1L);
   }
 
-  /** Refuses a count of things, each of a byte or more, that cannot all follow. */
-  public int fitting(int count) {
+  /**
+   * Validates a count of items that each take at least one byte, so that a damaged count cannot
+   * cause a huge allocation.
+   */
+  public int checkCount(int count) {
     if (count > buffer.remaining()) {
       throw new BufferUnderflowException();
     }
@@ -48,7 +51,7 @@ public final class ByteReader {
   }
 
   public byte[] bytes() {
-    byte[] bytes = new byte[fitting(count())];
+    byte[] bytes = new byte[checkCount(count())];
     buffer.get(bytes);
     return bytes;
   }

@@ -5,9 +5,12 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** A growing array of bytes and of numbers, which take seven bits a byte, lowest first. */
+/**
+ * A growable buffer of byte strings and variable-length integers. An integer takes seven bits in
+ * each byte, lowest bits first.
+ */
 public final class ByteWriter {
-  private static final int LONGEST_NUMBER = 10;
+  private static final int MAX_NUMBER_BYTES = 10;
 
   private byte[] bytes = new byte[64];
   private int size;
@@ -21,7 +24,7 @@ public final class ByteWriter {
   }
 
   public ByteWriter number(long value) {
-    reserve(LONGEST_NUMBER);
+    reserve(MAX_NUMBER_BYTES);
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       bytes[size++] = (byte) (rest | 0x80);

@@ -4,7 +4,7 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** An index file being written, which ends with a table of contents. */
+/** An output stream that counts its bytes, so that a table of contents can record positions. */
 public final class CountingOutput extends FilterOutputStream {
   private long position;
 

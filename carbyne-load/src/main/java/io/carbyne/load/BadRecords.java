@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one load does with its bad records.
  *
- * @param folder where they are written, if they are
+ * @param folder where bad records are written, or null if they are not written
  */
 public record BadRecords(BadRecordAction action, @Nullable Storage folder, String loadId)
     implements Serializable {
 
-  /** A task that runs again replaces its file, so each record is there once. */
+  /**
+   * Opens the file of one task's bad records. A retried task replaces its file, so no record is
+   * logged twice.
+   */
   public BadRecordWriter openWriter(int task) {
     return new BadRecordWriter(
         () -> {

@@ -16,14 +16,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The columns whose one value a load's statement gives, so that its files need not. */
+/**
+ * The columns to which a load's PARTITION clause gives a constant value. The files need not hold
+ * them.
+ */
 public final class FixedColumns implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Schema table;
   private final Map<Integer, @Nullable Value> byColumnId = new HashMap<>();
 
-  /** The values are by partition level, and an empty one is null. */
+  /** The values are keyed by partition level. An empty {@code Optional} stands for null. */
   public FixedColumns(TableDefinition definition, Map<Integer, Optional<Value>> values) {
     table = definition.schema();
     values.forEach(

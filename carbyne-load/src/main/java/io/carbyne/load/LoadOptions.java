@@ -49,7 +49,7 @@ public final class LoadOptions {
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Format format;
 
-  /** What a load reads. */
+  /** The format of a load's files. */
   public enum Format {
     CSV,
     PARQUET,
@@ -105,7 +105,10 @@ public final class LoadOptions {
     values.putAll(this.given);
   }
 
-  /** A label names one load, and a format belongs to its files. */
+  /**
+   * Whether a session may set a default for this option. A label identifies one load, and the
+   * format depends on the files, so those two have no default.
+   */
   static boolean mayHaveDefault(String name) {
     return !name.equals(FORMAT) && !name.equals(LABEL);
   }
@@ -137,7 +140,7 @@ public final class LoadOptions {
     return Collections.unmodifiableMap(values);
   }
 
-  /** It is CSV until FORMAT or {@link #forFiles} says otherwise. */
+  /** Returns the format, which is CSV unless FORMAT or {@link #forFiles} chose another. */
   public Format format() {
     return format;
   }
@@ -146,13 +149,16 @@ public final class LoadOptions {
     return Optional.ofNullable(values.get(LABEL));
   }
 
-  /** The function opens a path that the user gave. */
+  /**
+   * Returns how this load treats bad records. The function opens the storage of a path that the
+   * user gave.
+   */
   public BadRecords badRecords(Function<String, Storage> storages) {
     BadRecordAction action =
         Names.parse(ACTION, values.getOrDefault(ACTION, "FAIL"), BadRecordAction.class);
     String path = values.getOrDefault(BAD_RECORD_PATH, "");
     boolean redirects = action == BadRecordAction.REDIRECT;
-    // A statement that names a folder for bad records expects to find them there.
+    // A statement that sets BAD_RECORD_PATH turns logging on by default.
     boolean written =
         new OptionValues(values).flag(LOGGER_ENABLE, given.containsKey(BAD_RECORD_PATH))
             || redirects;

@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 
 /** The session's settings that give load options their defaults, under CarbonData's names. */
 public final class LoadSettings {
-  /** CarbonData's other names for an option's default. An earlier one wins. */
+  /**
+   * CarbonData's other settings for an option's default. If several are set, the first in the list
+   * wins.
+   */
   private static final Map<String, List<String>> ALIASES =
       Map.ofEntries(
           entry("BAD_RECORDS_ACTION", List.of("carbon.bad.records.action")),

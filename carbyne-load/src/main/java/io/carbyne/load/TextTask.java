@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The splits that one task of a load reads, one after another. */
 public record TextTask(int number, List<TextSplit> splits) implements Serializable {
-  /** Less than this is not worth a file of its own. */
+  /** A task gets at least this much text, or the file that it writes would be too small. */
   private static final long MIN_BYTES = 4 << 20;
 
   /** About how many bytes of text become one stored byte. */
   private static final int COMPRESSION = 4;
 
-  /** Enough tasks to keep the cores busy, each of which writes a file near the target size. */
+  /**
+   * Divides the splits among enough tasks to keep the cores busy, so that each task writes a file
+   * near the target size.
+   */
   public static List<TextTask> share(
       List<? extends TextSplit> splits, int parallelism, long fileBytes) {
     long total = splits.stream().mapToLong(TextSplit::length).sum();
@@ -45,7 +48,10 @@ public record TextTask(int number, List<TextSplit> splits) implements Serializab
     return (int) Math.max(1, Math.min(waves * parallelism, Math.floor((double) bytes / MIN_BYTES)));
   }
 
-  /** The consumer is told the task's counts once it has read everything. */
+  /**
+   * Opens a reader of all the task's splits. It passes the task's counts to {@code atEnd} after the
+   * last batch.
+   */
   public BatchReader open(BadRecords badRecords, Consumer<Rejects> atEnd) {
     return new BatchReader() {
       private final Iterator<TextSplit> rest = splits.iterator();

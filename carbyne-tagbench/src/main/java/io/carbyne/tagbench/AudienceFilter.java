@@ -13,8 +13,8 @@ import org.apache.hadoop.hbase.filter.FilterBase;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * The best that a scan of freshly loaded users can do: it searches each list's bytes in place, and
- * stops at the first tag that decides.
+ * The fastest way to filter a scan of freshly loaded users: it searches the bytes of each tag list
+ * in place, and stops at the first tag that decides the result.
  */
 public final class AudienceFilter extends FilterBase {
   private final String expression;
@@ -25,7 +25,7 @@ public final class AudienceFilter extends FilterBase {
     this.test = compile(Parser.parse(expression));
   }
 
-  /** HBase's servers call it by name. */
+  /** Deserializes the filter. HBase's servers call this method by reflection. */
   public static AudienceFilter parseFrom(byte[] bytes) {
     return new AudienceFilter(new String(bytes, UTF_8));
   }

@@ -137,7 +137,7 @@ final class BenchCommand implements Callable<Integer> {
 
   private record Timing(double medianMillis, List<Long> results) {}
 
-  /** Each round asks about another audience, and the warm-ups about still others. */
+  /** Times a query. Every round, including each warm-up, asks about a different audience. */
   private static Timing time(int warmUps, int timed, Store.Job<Integer, Long> query)
       throws IOException {
     for (int round = timed; round < timed + warmUps; round++) {

@@ -79,7 +79,8 @@ record StoreFixture(Connection connection, Population population, Console consol
   private static void compact(Admin admin, TableName table)
       throws IOException, InterruptedException {
     admin.flush(table);
-    // Asked again after a compaction that HBase began by itself, which leaves some files out.
+    // The request is repeated, because a compaction that HBase started by itself leaves some files
+    // out.
     while (regions(admin, table).stream().anyMatch(region -> region.getStoreFileCount() > 1)) {
       if (admin.getCompactionState(table) == CompactionState.NONE) {
         for (RegionMetrics region : regions(admin, table)) {

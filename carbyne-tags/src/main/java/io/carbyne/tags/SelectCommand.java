@@ -48,7 +48,7 @@ final class SelectCommand implements Callable<Integer> {
 
   private int print(TagStore store, Audience audience) throws IOException {
     if (after != null) {
-      // Only a first page looks for unknown tags.
+      // Only a request for the first page checks for unknown tags.
       store.ids(audience, 1);
     }
     Long last = after;

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** Which store a command means, and where its HBase is. */
 final class StoreOptions {
   /** HBase's own limits suit a service, and would keep a person waiting for twenty minutes. */
-  private static final Map<String, String> LESS_PATIENT =
+  private static final Map<String, String> FEWER_RETRIES =
       Map.of("zookeeper.recovery.retry", "1", HConstants.HBASE_CLIENT_RETRIES_NUMBER, "10");
 
   @Option(names = "--store", paramLabel = "NAME", description = "The store (default: tags).")
@@ -71,7 +71,7 @@ final class StoreOptions {
   Configuration settings() {
     Configuration settings = HBaseConfiguration.create();
     setUnlessGiven(settings, HConstants.ZOOKEEPER_QUORUM, LocalHBase.LOOPBACK);
-    LESS_PATIENT.forEach((key, value) -> setUnlessGiven(settings, key, value));
+    FEWER_RETRIES.forEach((key, value) -> setUnlessGiven(settings, key, value));
     if (zooKeeper != null) {
       settings.set(HConstants.ZOOKEEPER_QUORUM, zooKeeper);
     }

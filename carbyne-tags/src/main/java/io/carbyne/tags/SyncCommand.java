@@ -107,13 +107,13 @@ final class SyncCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Sync.Outcome run(Sync sync, boolean anew) {
+  private Sync.Outcome run(Sync sync, boolean copyAll) {
     return Progress.during(
         console,
         () -> "Synced %,d users".formatted(sync.progress()),
         () -> {
           try {
-            return sync.run(anew);
+            return sync.run(copyAll);
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

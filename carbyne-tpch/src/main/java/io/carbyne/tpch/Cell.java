@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One value of an answer, and the number that it spells, if any. */
+/** One value of an answer, as text and, if it is numeric, as a number. */
 record Cell(String text, @Nullable BigDecimal number) implements Comparable<Cell> {
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E[-+]?\\d{1,3})?");
-  private static final int FEWEST_PLACES = 2;
+  private static final int MIN_DECIMAL_PLACES = 2;
   private static final Comparator<Cell> ORDER =
       Comparator.comparing(Cell::number, Comparator.nullsFirst(Comparator.naturalOrder()))
           .thenComparing(cell -> cell.number == null ? cell.text : "");
@@ -23,7 +23,7 @@ record Cell(String text, @Nullable BigDecimal number) implements Comparable<Cell
     if (number == null || other.number == null) {
       return text.equals(other.text);
     }
-    int places = Math.max(FEWEST_PLACES, Math.min(number.scale(), other.number.scale()));
+    int places = Math.max(MIN_DECIMAL_PLACES, Math.min(number.scale(), other.number.scale()));
     BigDecimal halfOfLastPlace = BigDecimal.valueOf(5, places + 1);
     return number.subtract(other.number).abs().compareTo(halfOfLastPlace) <= 0;
   }

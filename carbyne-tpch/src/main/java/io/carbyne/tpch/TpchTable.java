@@ -36,8 +36,9 @@ public final class TpchTable {
   }
 
   /**
-   * Generates the table on all cores as one CSV file with a header, and returns that file. It
-   * appears whole or not at all. The generator keeps 300 MB of text on the heap from then on.
+   * Generates the table on all cores as one CSV file with a header, and returns that file. The file
+   * appears atomically, once it is complete. After the first call, the generator keeps 300 MB of
+   * text on the heap.
    */
   public Path writeCsv(Path folder, double scale) {
     if (!(scale > 0) || Double.isInfinite(scale)) {

@@ -5,13 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a query asks of a row. Columns go by their position in the index. Later releases
- * may add kinds, so an index must pass over those that it does not know.
+ * A predicate that a query applies to rows. Columns are identified by their position in the index.
+ * Later releases may add kinds of condition, so an index must ignore the kinds that it does not
+ * know.
  */
 public interface Condition extends Serializable {
   /**
-   * The value is one of these, which are sorted and distinct. An equality has one. For an array,
-   * some element is one of them, and for a map, some key.
+   * The value equals one of these keys, which are sorted and distinct. An equality has a single
+   * key. For an array, some element equals one of them, and for a map, some key does.
    */
   record In(int column, List<Key> keys) implements Condition {
     public In {
@@ -20,8 +21,9 @@ public interface Condition extends Serializable {
   }
 
   /**
-   * The value is not null and lies within bounds, of which null means none. A prefix is a range
-   * too. Outside an {@link Or}, at most one is offered for each column.
+   * The value is not null and lies within the bounds. A null bound means that the range is open on
+   * that side. A prefix match is offered as a range too. Outside an {@link Or}, at most one range
+   * is offered for each column.
    */
   record Range(
       int column, @Nullable Key low, boolean includesLow, @Nullable Key high, boolean includesHigh)

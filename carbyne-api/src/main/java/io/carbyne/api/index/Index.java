@@ -7,8 +7,9 @@ import java.util.List;
 /** One index, as its provider builds and reads it. It is used by many threads at once. */
 public interface Index {
   /**
-   * Those of the conditions that one search can answer together, or none. All of the offered ones
-   * must hold for a row. The rest are offered again, and the results are intersected.
+   * Chooses the conditions that one search can answer together, or returns an empty list. The
+   * offered conditions are joined by AND. Those that are not chosen are offered again, and the
+   * results of the searches are intersected.
    */
   List<Condition> choose(List<Condition> offered);
 

@@ -17,7 +17,10 @@ public interface IndexProvider {
   /** What users write after {@code USING} or {@code AS}, in any letter case. */
   String name();
 
-  /** The properties that it takes, in upper case. Any other is refused. */
+  /**
+   * The names of the properties that this kind of index accepts, in upper case. Any other property
+   * is refused.
+   */
   default Set<String> propertyNames() {
     return Set.of();
   }

@@ -9,13 +9,13 @@ import java.util.List;
  * nothing but memory.
  */
 public interface IndexReader {
-  /** What a search's rows are. */
+  /** How the rows that a search found relate to the rows that match. */
   enum Answer {
-    /** Those for which all the conditions hold, and no others. */
+    /** The rows found are exactly those for which all the conditions hold. */
     EXACT,
-    /** At least those. Carbyne tests each one. */
+    /** The rows found include every match, and perhaps other rows. Carbyne tests each of them. */
     CANDIDATES,
-    /** To be ignored: so many rows match that a scan is quicker. */
+    /** So many rows match that a scan is faster. Carbyne ignores the rows found. */
     TOO_MANY
   }
 
@@ -37,7 +37,10 @@ public interface IndexReader {
    */
   Answer search(List<Condition> conditions, Rows found) throws IOException;
 
-  /** About the most memory that it will hold, which counts towards the cache's bound. */
+  /**
+   * An estimate of the most memory that this reader will hold, which counts towards the cache's
+   * limit.
+   */
   default long retainedBytes() {
     return 0;
   }

@@ -15,8 +15,8 @@ public interface IndexSource {
     int number();
 
     /**
-     * Whether it starts a new stretch of about 32,000 rows. An index that cannot name single rows
-     * saves the most reading if it names whole stretches.
+     * Whether this row starts a new page of about 32,000 rows. An index that cannot identify single
+     * rows saves the most reading if its ranges align with pages.
      */
     boolean startsPage();
 

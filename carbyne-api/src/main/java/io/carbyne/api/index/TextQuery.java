@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A text search. Equal queries must match the same rows, and be equal. */
+/**
+ * A parsed text search. Implement {@code equals}: the same query parsed twice must be equal, and
+ * equal queries must match the same rows.
+ */
 public interface TextQuery extends Serializable {
   /** The names of the columns that it reads, as the query spells them. */
   List<String> columns();

@@ -53,7 +53,7 @@ public class KernelBenchmark {
     kernels.pack(values, 0, BLOCK, BASE, width, packed, 0);
   }
 
-  /** What the memory allows, for as many bytes as {@link #unpack} writes. */
+  /** The baseline: a plain copy of as many bytes as {@link #unpack} writes. */
   @Benchmark
   public long[] copy() {
     System.arraycopy(values, 0, unpacked, 0, BLOCK);

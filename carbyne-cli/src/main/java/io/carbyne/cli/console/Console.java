@@ -43,7 +43,10 @@ public final class Console {
     this.interactive = interactive;
   }
 
-  /** This process's streams. Only the launcher can tell whether stderr is a terminal. */
+  /**
+   * Returns the console of this process. The launcher says whether stderr is a terminal, since Java
+   * cannot find out.
+   */
   @SuppressWarnings("SystemConsoleNull") // Null without a terminal on JDK 17, 21 and 25.
   public static Console ofProcess() {
     return new Console(
@@ -68,7 +71,8 @@ public final class Console {
       field.setInt(descriptor, number);
       return descriptor;
     } catch (ReflectiveOperationException e) {
-      // The filter passes our messages on too, only a little later.
+      // Descriptor 2 still works: the launcher's filter passes our messages on, only a little
+      // later.
       return FileDescriptor.err;
     }
   }
@@ -103,7 +107,7 @@ public final class Console {
     err.println(Printable.of(message));
   }
 
-  /** Replaces the passing line that says what is going on, if there is a terminal to show it. */
+  /** Replaces the temporary status line, if stderr is a terminal. */
   public synchronized void showStatus(String status) {
     if (showsProgress) {
       err.print(ERASE_LINE + status);

@@ -11,7 +11,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkThrowable;
 
-/** An exception as a user should read it: the cause that says most, and no stack trace. */
+/**
+ * Turns an exception into a message for the user: the most informative cause, with no stack trace.
+ */
 public final class Failure {
   private static final Pattern STACK_TRACE = Pattern.compile("(?s)\\R\\tat .*");
   private static final Pattern QUERY_PLAN = Pattern.compile("(?s)(SQLSTATE: \\w+[^\\n]*);\\n.*");
@@ -40,7 +42,7 @@ public final class Failure {
         .orElseGet(this::foreignMessage);
   }
 
-  /** Whether the reader of our output left, as {@code head} does. */
+  /** Whether the program that reads our output has closed the pipe, as {@code head} does. */
   public boolean isBrokenPipe() {
     return innermostFirst.get(0) instanceof IOException cause
         && "Broken pipe".equals(cause.getMessage())

@@ -1,20 +1,20 @@
 package io.carbyne.cli.console;
 
-/** Keeps stored text from steering the terminal. */
+/** Escapes control characters, so that stored text cannot send commands to the terminal. */
 public final class Printable {
   private Printable() {}
 
   /** Spells out control characters, except line feeds and tabs. */
   public static String of(String text) {
-    if (text.chars().noneMatch(Printable::steers)) {
+    if (text.chars().noneMatch(Printable::needsEscape)) {
       return text;
     }
     StringBuilder printable = new StringBuilder();
-    text.chars().forEach(c -> printable.append(steers(c) ? "\\x%02x".formatted(c) : (char) c));
+    text.chars().forEach(c -> printable.append(needsEscape(c) ? "\\x%02x".formatted(c) : (char) c));
     return printable.toString();
   }
 
-  private static boolean steers(int character) {
+  private static boolean needsEscape(int character) {
     return Character.isISOControl(character) && character != '\n' && character != '\t';
   }
 }

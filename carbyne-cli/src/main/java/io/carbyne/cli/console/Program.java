@@ -27,7 +27,10 @@ public record Program(String name, String description, List<Object> commands) {
     }
   }
 
-  /** The parser, which has the commands. Each of those gives its examples as its footer. */
+  /**
+   * Returns the parser of all the commands. Each command lists its examples in the footer of its
+   * help.
+   */
   public CommandLine commandLine(Console console) {
     String version = Program.class.getPackage().getImplementationVersion();
     CommandSpec spec = CommandSpec.create().name(name);

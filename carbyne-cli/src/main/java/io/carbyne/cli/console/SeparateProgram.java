@@ -4,8 +4,9 @@ import io.carbyne.format.CarbyneException;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * Gives a line in the help, and a word to complete, to a program with a class path of its own. The
- * launcher starts such a program itself, so this runs only where it cannot.
+ * A placeholder for a program that has its own class path, so that the program appears in the help
+ * and in completion. The launcher starts the real program, so the placeholder runs only when the
+ * launcher cannot.
  *
  * @param qualifiedName the words that start the program, such as {@code carbyne tags}
  */

@@ -5,14 +5,14 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.CarbyneContender;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
-import io.carbyne.cli.race.Heat;
-import io.carbyne.cli.race.LoadHeat;
+import io.carbyne.cli.race.LoadWorkload;
 import io.carbyne.cli.race.ParquetContender;
-import io.carbyne.cli.race.QueryHeat;
+import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Tpch;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,13 +57,13 @@ final class Demo {
     console.print("");
     scoreboard.printHeader();
 
-    Heat load = new LoadHeat("Load from CSV", dataset);
+    Workload load = new LoadWorkload("Load from CSV", dataset);
     Race loads = new Race(contenders, 1, 1, System::nanoTime, console::showStatus);
     scoreboard.printTimes(load.name(), loads.run(load));
     scoreboard.printSizes();
 
     Race queries = new Race(contenders, WARM_UPS, ROUNDS, System::nanoTime, console::showStatus);
-    for (Heat question : questions()) {
+    for (Workload question : questions()) {
       scoreboard.printTimes(question.name(), queries.run(question));
     }
     console.print("");
@@ -72,21 +72,21 @@ final class Demo {
         "Query times are medians of %s runs. Try your own: carbyne sql".formatted(ROUNDS));
   }
 
-  private static List<Heat> questions() {
+  private static List<Workload> questions() {
     return List.of(
-        new QueryHeat(
+        new QueryWorkload(
             "Count, first and last day",
             round -> "SELECT count(*), min(l_shipdate), max(l_shipdate) FROM lineitem"),
-        new QueryHeat(
+        new QueryWorkload(
             "One day's revenue",
             round ->
                 "SELECT sum(l_extendedprice) FROM lineitem WHERE l_shipdate = DATE '1995-06-%s'"
                     .formatted(10 + round)),
-        new QueryHeat(
+        new QueryWorkload(
             "One order's lines",
             round -> "SELECT * FROM lineitem WHERE l_orderkey = " + (32 * (100 + round) + 1)),
-        new QueryHeat("Filter and sum (Q6)", round -> Tpch.query(6).sql()),
-        new QueryHeat("Join (Q12)", round -> Tpch.query(12).sql()),
-        new QueryHeat("Full scan (Q1)", round -> Tpch.query(1).sql()));
+        new QueryWorkload("Filter and sum (Q6)", round -> Tpch.query(6).sql()),
+        new QueryWorkload("Join (Q12)", round -> Tpch.query(12).sql()),
+        new QueryWorkload("Full scan (Q1)", round -> Tpch.query(1).sql()));
   }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record LiveRows(Console console, RaceSpark spark, Path folder) {
   private static final int ROUNDS = 4;
   private static final int ROWS_EACH = 5000;
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   void show() throws IOException, InterruptedException {
     Files.createDirectories(folder);
@@ -29,7 +29,8 @@ record LiveRows(Console console, RaceSpark spark, Path folder) {
     console.print("\nA stream now feeds a table, while the same query is asked again and again.");
     Random random = new Random(1);
     for (int round = 1; round <= ROUNDS; round++) {
-      // The stream passes over a hidden file, so it never sees one half written.
+      // The file is written under a hidden name, which the stream ignores, so the stream never sees
+      // it half written.
       Path draft =
           Files.write(
               folder.resolve(".draft"),
@@ -44,7 +45,7 @@ record LiveRows(Console console, RaceSpark spark, Path folder) {
 
   private void awaitRows(long count) throws InterruptedException {
     long start = System.nanoTime();
-    while (System.nanoTime() - start < PATIENCE.toNanos()) {
+    while (System.nanoTime() - start < TIMEOUT.toNanos()) {
       List<Object> totals = spark.query("SELECT count(*), sum(amount) FROM sales").get(0);
       if (totals.get(0).equals(count)) {
         console.print(

@@ -30,7 +30,7 @@ public final class Place {
   /** A file's folder, and its name there. */
   record InFolder(Storage folder, String name) {}
 
-  /** The table in this folder, which must be there. */
+  /** Opens the table in this folder, and fails if there is none. */
   public TableHandle asTable() {
     return TableSource.existing(this);
   }
@@ -39,7 +39,7 @@ public final class Place {
     return isRemote() ? remote(new org.apache.hadoop.fs.Path(path)) : LocalStorage.at(local());
   }
 
-  /** Nothing if it is a folder. */
+  /** Returns the file that the path names, or nothing if the path names a folder. */
   Optional<InFolder> asFile() throws IOException {
     if (isRemote()) {
       return remoteFile();
@@ -75,7 +75,7 @@ public final class Place {
 
   private Storage remote(org.apache.hadoop.fs.Path folder) {
     Configuration hadoop = new Configuration();
-    // The spelling that carbyne sql takes works too.
+    // The prefix spark.hadoop. is accepted too, as in carbyne sql.
     settings.forEach((key, value) -> hadoop.set(key.replaceFirst("^spark\\.hadoop\\.", ""), value));
     return HadoopStorage.at(folder, hadoop);
   }

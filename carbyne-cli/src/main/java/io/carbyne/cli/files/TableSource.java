@@ -74,7 +74,7 @@ final class TableSource implements Source {
 
   @Override
   public void describe(Console console, ColumnTotals totals) throws IOException {
-    Segment.Totals whole = Segment.Totals.ZERO;
+    Segment.Totals total = Segment.Totals.ZERO;
     List<List<?>> rows = new ArrayList<>();
     for (Segment segment : snapshot.liveSegments()) {
       int blocklets = 0;
@@ -84,11 +84,11 @@ final class TableSource implements Source {
       }
       Segment.Totals live = segment.live();
       rows.add(List.of(segment.id(), live.files(), blocklets, live.rows(), live.bytes()));
-      whole = whole.plus(live);
+      total = total.plus(live);
     }
     console.print("Table version: " + snapshot.version());
-    console.print("Rows: " + whole.rows());
-    console.print("Size: " + new ByteSize(whole.bytes()));
+    console.print("Rows: " + total.rows());
+    console.print("Size: " + new ByteSize(total.bytes()));
     describeDefinition(console, snapshot.definition());
     console.print("");
     Format.TABLE.print(

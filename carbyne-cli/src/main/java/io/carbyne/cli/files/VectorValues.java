@@ -27,14 +27,14 @@ record VectorValues(ZoneId zone) {
       return null;
     }
     return switch (vector.type().kind()) {
-      case BOOLEAN -> whole(vector, row) != 0;
-      case TINYINT, SMALLINT, INT, BIGINT -> whole(vector, row);
+      case BOOLEAN -> longAt(vector, row) != 0;
+      case TINYINT, SMALLINT, INT, BIGINT -> longAt(vector, row);
       case FLOAT -> ((LongVector) vector).getFloat(row);
       case DOUBLE -> ((LongVector) vector).getDouble(row);
       case DECIMAL -> Digits.decimal(vector, row, vector.type().scale());
-      case DATE -> LocalDate.ofEpochDay(whole(vector, row));
-      case TIMESTAMP -> wallClock(whole(vector, row), zone);
-      case TIMESTAMP_NTZ -> wallClock(whole(vector, row), ZoneOffset.UTC);
+      case DATE -> LocalDate.ofEpochDay(longAt(vector, row));
+      case TIMESTAMP -> wallClock(longAt(vector, row), zone);
+      case TIMESTAMP_NTZ -> wallClock(longAt(vector, row), ZoneOffset.UTC);
       case STRING, CHAR, VARCHAR -> new String(((BytesVector) vector).copy(row), UTF_8);
       case BINARY -> ((BytesVector) vector).copy(row);
       case ARRAY -> elements(vector, 0, row);
@@ -43,7 +43,7 @@ record VectorValues(ZoneId zone) {
     };
   }
 
-  private static long whole(Vector vector, int row) {
+  private static long longAt(Vector vector, int row) {
     return ((LongVector) vector).get(row);
   }
 

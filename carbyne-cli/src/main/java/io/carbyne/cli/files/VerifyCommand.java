@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Says whether a table is whole, and which segments are not. */
+/** Checks a table for damage, and names the damaged segments. */
 @Command(
     name = "verify",
     description = "Check a table's log, files and checksums.",

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class TablePrinter implements RowPrinter {
   private static final int BATCH_ROWS = 1000;
 
-  /** A longer value overruns its column, or one huge value would pad every row to its size. */
+  /**
+   * The widest that a column can be. A longer value overruns its column, so that one huge value
+   * does not pad every row.
+   */
   private static final int MAX_WIDTH = 120;
 
   private final Writer out;

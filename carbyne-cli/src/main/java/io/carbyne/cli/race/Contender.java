@@ -18,7 +18,10 @@ public interface Contender {
   /** Creates the tables and fills them from CSV. */
   void load();
 
-  /** Makes unqualified names mean these tables, which an earlier process may have loaded. */
+  /**
+   * Makes unqualified table names refer to this contender's tables, which an earlier process may
+   * have loaded.
+   */
   void use();
 
   List<? extends List<?>> query(String sql);
@@ -34,7 +37,7 @@ public interface Contender {
     CARBYNE,
     /** Runs in the same Spark, so Carbyne is measured against it. */
     PEER,
-    /** Another engine, which shows what the machine can do. */
-    MARK
+    /** A different engine. It is shown for reference, and is left out of the ratio. */
+    REFERENCE
   }
 }

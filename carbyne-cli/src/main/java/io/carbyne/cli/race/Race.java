@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Times contenders by turns, so that a busy moment of the machine falls on all alike.
+ * Times contenders in turn, so that a busy moment on the machine affects them all alike.
  *
  * @param warmUps the rounds whose times are thrown away
  * @param status is told what is about to run
@@ -28,54 +28,57 @@ public record Race(
   }
 
   /** Each contender's median seconds. Fails as soon as two answers differ. */
-  public List<Double> run(Heat heat) {
-    return runByTurns(List.of(heat)).get(0);
+  public List<Double> run(Workload workload) {
+    return runByTurns(List.of(workload)).get(0);
   }
 
-  /** The same for each of several heats, whose times are to be compared with each other. */
-  public List<List<Double>> runByTurns(List<Heat> heats) {
-    double[][][] seconds = new double[heats.size()][contenders.size()][warmUps + rounds];
+  /**
+   * Returns the medians for each of several workloads. They run in turn, so that their times can be
+   * compared.
+   */
+  public List<List<Double>> runByTurns(List<Workload> workloads) {
+    double[][][] seconds = new double[workloads.size()][contenders.size()][warmUps + rounds];
     for (int round = 0; round < warmUps + rounds; round++) {
-      for (int turn = 0; turn < heats.size(); turn++) {
-        int heat = (round + turn) % heats.size();
-        runRound(heats.get(heat), round, seconds[heat]);
+      for (int turn = 0; turn < workloads.size(); turn++) {
+        int workload = (round + turn) % workloads.size();
+        runRound(workloads.get(workload), round, seconds[workload]);
       }
     }
     return Arrays.stream(seconds)
-        .map(lanes -> Arrays.stream(lanes).map(this::medianAfterWarmUp).toList())
+        .map(times -> Arrays.stream(times).map(this::medianAfterWarmUp).toList())
         .toList();
   }
 
-  private void runRound(Heat heat, int round, double[][] seconds) {
+  private void runRound(Workload workload, int round, double[][] seconds) {
     int count = contenders.size();
     Answer[] answers = new Answer[count];
     for (int turn = 0; turn < count; turn++) {
-      int lane = (round + turn) % count;
-      Contender contender = contenders.get(lane);
-      status.accept("%s on %s, %s".formatted(heat.name(), contender.name(), describe(round)));
-      heat.prepare(contender);
+      int index = (round + turn) % count;
+      Contender contender = contenders.get(index);
+      status.accept("%s on %s, %s".formatted(workload.name(), contender.name(), describe(round)));
+      workload.prepare(contender);
       long start = nanoClock.getAsLong();
-      Supplier<Answer> answer = heat.run(contender, round);
-      seconds[lane][round] = (nanoClock.getAsLong() - start) / 1e9;
-      answers[lane] = answer.get().sorted();
+      Supplier<Answer> answer = workload.run(contender, round);
+      seconds[index][round] = (nanoClock.getAsLong() - start) / 1e9;
+      answers[index] = answer.get().sorted();
     }
-    compare(heat, round, answers);
+    compare(workload, round, answers);
   }
 
-  private void compare(Heat heat, int round, Answer[] answers) {
+  private void compare(Workload workload, int round, Answer[] answers) {
     int last = answers.length - 1;
-    Answer expected = heat.knownAnswer().map(Answer::sorted).orElse(answers[last]);
+    Answer expected = workload.knownAnswer().map(Answer::sorted).orElse(answers[last]);
     String source =
-        heat.knownAnswer().isPresent() ? "the published answer" : contenders.get(last).name();
-    for (int lane = 0; lane < answers.length; lane++) {
-      String name = contenders.get(lane).name();
-      answers[lane]
+        workload.knownAnswer().isPresent() ? "the published answer" : contenders.get(last).name();
+    for (int index = 0; index < answers.length; index++) {
+      String name = contenders.get(index).name();
+      answers[index]
           .differenceFrom(expected)
           .ifPresent(
               difference -> {
                 throw new IllegalStateException(
                     "%s, %s: %s disagrees with %s: %s"
-                        .formatted(heat.name(), describe(round), name, source, difference));
+                        .formatted(workload.name(), describe(round), name, source, difference));
               });
     }
   }

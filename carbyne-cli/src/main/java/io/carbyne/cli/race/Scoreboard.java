@@ -40,16 +40,19 @@ public final class Scoreboard {
     print(label, seconds, Scoreboard::millis, ratio(seconds));
   }
 
-  /** Those of the times so far, by label. */
+  /** The ratios of the times printed so far, by label. */
   public Map<String, Double> ratios() {
     return Collections.unmodifiableMap(ratios);
   }
 
-  /** The mean ratio is that of the lines above, each against the peer that was best there. */
+  /**
+   * Prints the geometric means. The mean ratio is computed from the ratios above, each of which is
+   * against the best peer on that line.
+   */
   public void printGeometricMean() {
     List<Double> means =
         IntStream.range(0, contenders.size())
-            .mapToObj(lane -> geometricMean(times.stream().mapToDouble(line -> line.get(lane))))
+            .mapToObj(index -> geometricMean(times.stream().mapToDouble(line -> line.get(index))))
             .map(OptionalDouble::orElseThrow)
             .toList();
     DoubleStream ratios = times.stream().flatMapToDouble(line -> ratio(line).stream());
@@ -78,7 +81,7 @@ public final class Scoreboard {
 
   private OptionalDouble lowest(Role role, List<Double> costs) {
     return IntStream.range(0, costs.size())
-        .filter(lane -> contenders.get(lane).role() == role)
+        .filter(index -> contenders.get(index).role() == role)
         .mapToDouble(costs::get)
         .min();
   }

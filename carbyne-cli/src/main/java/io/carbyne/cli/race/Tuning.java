@@ -3,7 +3,7 @@ package io.carbyne.cli.race;
 import java.util.List;
 
 /**
- * The layout that suits a workload. Each column applies to the table that has it.
+ * The table layout that suits a workload. Each named column applies to whichever table has it.
  *
  * @param lookupColumns get bloom filters or indexes, where a contender has them
  * @param rowGroupBytes the size of a row group in the peers' Parquet files

@@ -26,7 +26,10 @@ record PasswordFile(Path path) {
   private static final int MIN_LENGTH = 12;
   private static final int MAX_LENGTH = 1000;
 
-  /** A token travels in an HTTP header, and beeline drops spaces around a password. */
+  /**
+   * Only printable ASCII without spaces is allowed, because the token is sent in an HTTP header,
+   * and beeline trims a password.
+   */
   private static final Pattern VALID =
       Pattern.compile("[!-~]{%s,%s}".formatted(MIN_LENGTH, MAX_LENGTH));
 
@@ -66,7 +69,8 @@ record PasswordFile(Path path) {
             folder,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       }
-      // The file is private from its first moment, since a reader keeps a file that it has opened.
+      // The file is created with private permissions. Tightening them later would not shut out a
+      // reader who had already opened it.
       var permissions =
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
       try (OutputStream out =

@@ -30,7 +30,9 @@ final class Ports {
     }
   }
 
-  /** Otherwise another program's port would pass for the server's. */
+  /**
+   * Fails if a port is in use. Otherwise another program's port would be mistaken for the server's.
+   */
   static void requireFree(List<InetSocketAddress> addresses) throws IOException {
     List<ServerSocket> held = new ArrayList<>();
     try {

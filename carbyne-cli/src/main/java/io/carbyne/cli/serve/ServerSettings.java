@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How Spark is to start its Thrift server. What decides who can reach it is set here, over Spark's
- * files and the environment.
+ * The command that starts Spark's Thrift server. The settings that decide who can reach the server
+ * are set here, and override Spark's files and the environment.
  */
 record ServerSettings(
     InetSocketAddress address,
@@ -47,7 +47,8 @@ record ServerSettings(
         .forEach(
             (key, value) -> {
               if (key.startsWith("hive.")) {
-                // Spark's own files may have either spelling, and they outrank Hive's.
+                // Both spellings are set, because Spark's files may use either one, and they
+                // override Hive's settings.
                 words.addAll(
                     List.of(
                         "--conf",
@@ -70,7 +71,8 @@ record ServerSettings(
     if (isLocal()) {
       environment.put("SPARK_LOCAL_IP", LOOPBACK);
     } else {
-      // The launcher set it, and executors could not reach the driver there.
+      // Our launcher sets this variable to loopback, where remote executors could not reach the
+      // driver.
       environment.remove("SPARK_LOCAL_IP", LOOPBACK);
     }
     return command;
@@ -81,7 +83,7 @@ record ServerSettings(
   }
 
   private Map<String, String> settings(Path bundle) {
-    Map<String, String> filed = user.filed();
+    Map<String, String> fromFiles = user.fromFiles();
     Map<String, String> all = new TreeMap<>();
     // With no metastore, the tables are those of the warehouse folder, as in carbyne sql.
     all.put("spark.sql.catalogImplementation", "in-memory");
@@ -94,18 +96,19 @@ record ServerSettings(
           "spark.sql.shuffle.partitions",
           Integer.toString(2 * Runtime.getRuntime().availableProcessors()));
     }
-    all.keySet().removeAll(filed.keySet());
+    all.keySet().removeAll(fromFiles.keySet());
     all.put("spark.sql.warehouse.dir", warehouse);
     all.putAll(user.given());
     all.putAll(access.settings());
-    all.put(DriverAuthentication.SETTING, DriverAuthentication.choose(master, filed, user.given()));
-    add(all, filed, "spark.sql.extensions", ",", "io.carbyne.spark.CarbyneExtensions");
-    add(all, filed, "spark.driver.extraClassPath", File.pathSeparator, bundle.toString());
-    add(all, filed, "spark.jars", ",", bundle.toUri().toString());
+    all.put(
+        DriverAuthentication.SETTING, DriverAuthentication.choose(master, fromFiles, user.given()));
+    add(all, fromFiles, "spark.sql.extensions", ",", "io.carbyne.spark.CarbyneExtensions");
+    add(all, fromFiles, "spark.driver.extraClassPath", File.pathSeparator, bundle.toString());
+    add(all, fromFiles, "spark.jars", ",", bundle.toUri().toString());
     // Hive starts a Derby even with no metastore, which would leave a log in the current folder.
     add(
         all,
-        filed,
+        fromFiles,
         "spark.driver.extraJavaOptions",
         " ",
         "-Dderby.stream.error.field=java.lang.System.err");
@@ -117,8 +120,9 @@ record ServerSettings(
           "A local Spark has no executors to be reached by.");
       all.put("spark.driver.host", LOOPBACK);
     }
-    // Spark's own script may choose the UI's address after we have had our say.
-    if (!all.containsKey(UI_FILTERS) && !filed.containsKey(UI_FILTERS)) {
+    // An unguarded UI is turned off, because spark-env.sh runs later and could bind it to any
+    // address.
+    if (!all.containsKey(UI_FILTERS) && !fromFiles.containsKey(UI_FILTERS)) {
       pin(
           all,
           UI,
@@ -126,7 +130,7 @@ record ServerSettings(
           "The UI shows everyone's queries, so first guard it with " + UI_FILTERS + ".");
     }
     if (connectPort != null) {
-      add(all, filed, PLUGINS, ",", CONNECT_PLUGIN);
+      add(all, fromFiles, PLUGINS, ",", CONNECT_PLUGIN);
       pin(all, "spark.connect.grpc.binding.port", connectPort.toString(), "Use --connect-port.");
     } else if (user.get(PLUGINS, "").contains(CONNECT_PLUGIN)) {
       throw CarbyneException.invalid(
@@ -151,14 +155,17 @@ record ServerSettings(
     return all;
   }
 
-  /** An argument replaces the list in Spark's file, so it must repeat what that has. */
+  /**
+   * Adds our entry to a setting that is a list. An argument replaces the list in Spark's file, so
+   * it must repeat that list's entries.
+   */
   private static void add(
       Map<String, String> all,
-      Map<String, String> filed,
+      Map<String, String> fromFiles,
       String key,
       String separator,
       String ours) {
-    String theirs = all.getOrDefault(key, filed.getOrDefault(key, ""));
+    String theirs = all.getOrDefault(key, fromFiles.getOrDefault(key, ""));
     all.put(
         key, theirs.contains(ours) ? theirs : theirs.isEmpty() ? ours : theirs + separator + ours);
   }

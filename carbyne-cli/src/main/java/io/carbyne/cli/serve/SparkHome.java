@@ -65,7 +65,8 @@ record SparkHome(Path folder, Map<String, String> settings) {
   }
 
   /**
-   * Spark runs this script after we have had our say, so its variables would outrank the options.
+   * Refuses a script that sets these variables. Spark runs the script after we set the environment,
+   * so they would override the command's options.
    */
   private static void requireUnset(Path script, String prefix, String options) throws IOException {
     if (Files.isRegularFile(script)

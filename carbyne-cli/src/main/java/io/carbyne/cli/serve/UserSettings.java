@@ -10,15 +10,15 @@ import java.util.regex.Pattern;
  * they all start with {@code hive.}.
  *
  * @param given those from the command line
- * @param filed those from Spark's files
+ * @param fromFiles those from Spark's files
  */
-record UserSettings(Map<String, String> given, Map<String, String> filed) {
+record UserSettings(Map<String, String> given, Map<String, String> fromFiles) {
   private static final Pattern SECRET =
       Pattern.compile("(?i)(password|secret|secret\\.key|token)$|\\.account\\.key\\.");
 
   UserSettings {
     given = inOneSpelling(given);
-    filed = inOneSpelling(filed);
+    fromFiles = inOneSpelling(fromFiles);
     for (String key : given.keySet()) {
       if (!key.startsWith("spark.") && !key.startsWith("hive.")) {
         throw CarbyneException.invalid(
@@ -34,7 +34,7 @@ record UserSettings(Map<String, String> given, Map<String, String> filed) {
 
   /** The value that Spark would use. */
   String get(String key, String fallback) {
-    return given.getOrDefault(key, filed.getOrDefault(key, fallback)).strip();
+    return given.getOrDefault(key, fromFiles.getOrDefault(key, fallback)).strip();
   }
 
   /**
@@ -43,7 +43,8 @@ record UserSettings(Map<String, String> given, Map<String, String> filed) {
    */
   private static Map<String, String> inOneSpelling(Map<String, String> settings) {
     Map<String, String> canonical = new TreeMap<>();
-    // The alphabet happens to put the three spellings in that order, from last to first.
+    // In alphabetical order the three spellings happen to go from lowest to highest priority, so
+    // the highest is put last and wins.
     new TreeMap<>(settings)
         .forEach(
             (key, value) ->

@@ -17,18 +17,20 @@ public final class DriverAuthentication {
   /**
    * The value for {@link #SETTING}. Spark makes the secret itself, except on a standalone cluster.
    *
-   * @param filed the settings from Spark's files, which describe a cluster and not a local master
+   * @param fromFiles the settings from Spark's files, which describe a cluster and not a local
+   *     master
    * @param given the settings from the command line
    */
-  public static String choose(String master, Map<String, String> filed, Map<String, String> given) {
+  public static String choose(
+      String master, Map<String, String> fromFiles, Map<String, String> given) {
     boolean standalone = master.startsWith("spark://") || master.startsWith("local-cluster");
     boolean local = master.startsWith("local") && !standalone;
     String value =
-        given.getOrDefault(SETTING, local ? "true" : filed.getOrDefault(SETTING, "true"));
+        given.getOrDefault(SETTING, local ? "true" : fromFiles.getOrDefault(SETTING, "true"));
     if (standalone
         && Boolean.parseBoolean(value.strip())
         && !given.containsKey(SECRET)
-        && !filed.containsKey(SECRET)) {
+        && !fromFiles.containsKey(SECRET)) {
       throw CarbyneException.invalid(
           "Without the cluster's secret, anyone who can reach Spark's driver could run code as your user. Set %s, or add --conf %s=false if the cluster has none.",
           SECRET, SETTING);

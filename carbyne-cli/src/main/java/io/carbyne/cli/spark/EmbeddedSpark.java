@@ -18,7 +18,10 @@ import org.apache.spark.sql.SparkSession;
 public record EmbeddedSpark(String warehouse, String master, Map<String, String> settings) {
   public static final String ALL_CORES = "local[*]";
 
-  /** Spark's own default is Parquet, whose tables' names a warehouse folder does not keep. */
+  /**
+   * The setting for the default table format. Spark's default is Parquet, but without a metastore
+   * Spark forgets its Parquet tables when the process ends.
+   */
   public static final String DEFAULT_FORMAT = "spark.sql.sources.default";
 
   public static final String CARBYNE_FORMAT = "carbyne";
@@ -55,7 +58,7 @@ public record EmbeddedSpark(String warehouse, String master, Map<String, String>
     all.put("spark.sql.warehouse.dir", warehouse);
     all.put("spark.sql.datetime.java8API.enabled", "true");
     if (master.startsWith("local")) {
-      // Spark's own 200 and 1 suit a cluster.
+      // Spark's defaults for these two settings, 200 and 1, suit a cluster and not one machine.
       int cores = Runtime.getRuntime().availableProcessors();
       all.put("spark.sql.shuffle.partitions", Integer.toString(2 * cores));
       all.put("spark.sql.limit.initialNumPartitions", Integer.toString(cores));

@@ -20,7 +20,10 @@ public final class SparkOptions {
       description = "Where Spark runs. Default: ${DEFAULT-VALUE}.")
   String master = EmbeddedSpark.ALL_CORES;
 
-  /** With its scheme, or Spark would look for a local folder on Hadoop's default file system. */
+  /**
+   * Returns the warehouse's location with a scheme. Without one, Spark would look for a local
+   * folder on Hadoop's default file system.
+   */
   public String warehouse() {
     return SCHEME.matcher(warehouse).lookingAt() ? warehouse : locationOf(Path.of(warehouse));
   }

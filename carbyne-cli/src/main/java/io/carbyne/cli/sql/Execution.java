@@ -77,8 +77,9 @@ final class Execution {
   }
 
   /**
-   * Streaming runs a query's last stage on one core, so it is kept for results that prove large.
-   * Statements that write have run by now, and do not run again.
+   * Collects a small result at once, and iterates over a large one. Iterating runs the query's last
+   * stage on one core, so it is used only when the result proves large. A statement that writes has
+   * already run, and does not run again.
    */
   private static Iterator<Row> fetch(Dataset<Row> result) {
     List<Row> first = result.limit(SMALL_RESULT_ROWS + 1).collectAsList();

@@ -49,7 +49,7 @@ final class Shell {
         .completer(new SqlCompleter(spark))
         .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
         .option(Option.CASE_INSENSITIVE, true)
-        // Or JLine would take ! and \ out of the SQL.
+        // Without this, JLine would remove ! and \ from the SQL.
         .option(Option.DISABLE_EVENT_EXPANSION, true);
   }
 

@@ -15,7 +15,7 @@ import org.jline.reader.ParsedLine;
 /** Completes keywords, the tables of the current database, and their columns. */
 final class SqlCompleter implements Completer {
   /** With more tables than this, only those named in the statement are opened for their columns. */
-  private static final int FEW_TABLES = 30;
+  private static final int MAX_TABLES_TO_OPEN = 30;
 
   private static final List<String> DIALECT_KEYWORDS =
       List.of("CARBYNE", "CARBONDATA", "SORT_COLUMNS", "SORT_SCOPE");
@@ -50,7 +50,7 @@ final class SqlCompleter implements Completer {
     Set<String> typed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     typed.addAll(List.of(statement.split("(?U)\\W+", -1)));
     List<String> named = tables.stream().filter(typed::contains).toList();
-    List<String> opened = named.isEmpty() && tables.size() <= FEW_TABLES ? tables : named;
+    List<String> opened = named.isEmpty() && tables.size() <= MAX_TABLES_TO_OPEN ? tables : named;
     return Stream.concat(tables.stream(), opened.stream().flatMap(this::columnsOf));
   }
 

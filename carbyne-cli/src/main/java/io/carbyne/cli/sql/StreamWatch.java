@@ -8,7 +8,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Keeps a script that started streams running for as long as they do. */
 record StreamWatch(SparkSession spark, Console console) {
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
   /** Gives the exit code: 1 as soon as a stream has failed, and 0 once all have stopped. */
   int await() throws InterruptedException {
@@ -28,7 +28,7 @@ record StreamWatch(SparkSession spark, Console console) {
       if (!told) {
         console.tell("Streaming. Press Ctrl-C to stop; the same script resumes.");
       }
-      Thread.sleep(BETWEEN_LOOKS.toMillis());
+      Thread.sleep(POLL_INTERVAL.toMillis());
     }
   }
 }

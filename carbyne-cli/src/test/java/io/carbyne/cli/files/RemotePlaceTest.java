@@ -44,7 +44,7 @@ class RemotePlaceTest {
     String table = warehouse + "/towns";
     Storage storage = HadoopStorage.at(new org.apache.hadoop.fs.Path(table), hadoop);
     String file = new Towns(folder, storage).firstPath();
-    // Or the commands would be given the test's own connection, whatever their options.
+    // Otherwise the commands would reuse the test's connection, whatever their options.
     org.apache.hadoop.fs.FileSystem.closeAll();
     List<String> options = settings.entrySet().stream().map(entry -> "--conf=" + entry).toList();
     BiFunction<String, String, Outcome> run =

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class RaceTest {
-  private static final Heat HEAT = new QueryHeat("Q", Integer::toString);
+  private static final Workload HEAT = new QueryWorkload("Q", Integer::toString);
 
   private final List<String> turns = new ArrayList<>();
   private long nanos;
@@ -58,8 +58,8 @@ class RaceTest {
 
   @Test
   void preparingAndCheckingAreNotTimed() {
-    Heat slowAround =
-        new Heat() {
+    Workload slowAround =
+        new Workload() {
           @Override
           public String name() {
             return "Load";
@@ -109,7 +109,8 @@ class RaceTest {
 
   @Test
   void agreeingIsNotEnoughWhereTheAnswerIsPublished() {
-    Heat known = new QueryHeat("Q", Integer::toString, Optional.of(Answer.of(List.of(List.of(1)))));
+    Workload known =
+        new QueryWorkload("Q", Integer::toString, Optional.of(Answer.of(List.of(List.of(1)))));
     assertThatThrownBy(() -> race(0, 1, taking("a", 1), taking("b", 1)).run(known))
         .hasMessageContaining("a disagrees with the published answer");
   }

@@ -26,7 +26,7 @@ class ScoreboardTest {
 
   @Test
   void eachLineCountsAgainstThePeerThatWasBestThereAndNeverAgainstTheMark() {
-    Scoreboard board = scoreboard(Role.CARBYNE, Role.PEER, Role.PEER, Role.MARK);
+    Scoreboard board = scoreboard(Role.CARBYNE, Role.PEER, Role.PEER, Role.REFERENCE);
     board.printTimes("Q1", List.of(1.0, 2.0, 4.0, 0.01));
     board.printTimes("Q2", List.of(1.0, 32.0, 8.0, 0.04));
     board.printGeometricMean();
@@ -39,7 +39,7 @@ class ScoreboardTest {
 
   @Test
   void withNoPeerThereIsNoRatio() {
-    Scoreboard board = scoreboard(Role.CARBYNE, Role.MARK);
+    Scoreboard board = scoreboard(Role.CARBYNE, Role.REFERENCE);
     board.printHeader();
     board.printTimes("Q1", List.of(0.5, 0.25));
     assertThat(lines).containsExactly("CARBYNE|MARK", "Q1|500 ms|250 ms");

@@ -366,7 +366,7 @@ class KafkaTest {
         .isTrue();
   }
 
-  /** Makes sure of the case that a kill only sometimes hits. */
+  /** Forces the case that killing the process hits only by chance. */
   private static void forgetSparksLastCommit(Table sink) {
     StreamMark mark = sink.snapshot().streams().get("s");
     if (!sink.storage().exists(mark.checkpoint() + "/offsets/" + (mark.last().number() + 1))) {

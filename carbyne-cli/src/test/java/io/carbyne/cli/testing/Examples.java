@@ -11,7 +11,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 
-/** Holds a program's help to what its parser takes. */
+/** Checks that the examples in a program's help are accepted by its parser. */
 public final class Examples {
   private static final Pattern WORD = Pattern.compile("\"[^\"]*\"|\\S+");
 

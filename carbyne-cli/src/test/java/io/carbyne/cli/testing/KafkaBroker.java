@@ -79,8 +79,7 @@ public final class KafkaBroker implements AutoCloseable {
         .run();
     server = started();
     // With several requests under way, a new partition may refuse the first and take the second,
-    // and
-    // then refuse the first for ever as out of order.
+    // and then refuse the first for ever as out of order.
     producer =
         new KafkaProducer<>(
             Map.of(

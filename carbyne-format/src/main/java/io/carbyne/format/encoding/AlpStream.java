@@ -4,8 +4,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Floats that began life as decimals, stored as their digits: ALP (Afroozeh, Kuffó and Boncz,
- * 2023). A value whose exact bits do not come back is an exception.
+ * Stores floats that were originally decimals as their integer digits, by ALP (Afroozeh, Kuffó and
+ * Boncz, 2023). A value that does not decode to exactly the same bits is stored separately as an
+ * exception.
  */
 final class AlpStream extends LongStream {
   private static final int MAX_EXPONENT = 18;
@@ -23,7 +24,10 @@ final class AlpStream extends LongStream {
         .toArray();
   }
 
-  /** A value is its digits times 10^factor times 10^-exponent, and then a float if single. */
+  /**
+   * A value decodes as its digits times 10^factor times 10^-exponent. If {@code single} is set, it
+   * is then rounded to a float.
+   */
   record Scale(boolean single, int exponent, int factor) {
     /** The scale that stores a sample in the fewest bits, or null if none beats the raw bits. */
     static @Nullable Scale choose(long[] values, int count, boolean single) {

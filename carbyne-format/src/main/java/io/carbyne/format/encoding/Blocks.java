@@ -4,7 +4,10 @@ import static io.carbyne.format.kernel.Kernels.BLOCK;
 
 import java.util.Arrays;
 
-/** The arithmetic of blocks, and of the bits that select a stream's values: one bit each. */
+/**
+ * Arithmetic on the blocks of a stream, and on selection bitmaps, which have one bit for each
+ * value.
+ */
 final class Blocks {
   static final int WORDS = BLOCK / Long.SIZE;
 

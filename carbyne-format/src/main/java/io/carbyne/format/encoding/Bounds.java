@@ -37,7 +37,10 @@ public record Bounds(long min, long max) {
     return new Bounds(min, max);
   }
 
-  /** The bits of an offset from the smallest. The difference is unsigned, so it cannot overflow. */
+  /**
+   * The number of bits needed for an offset from the minimum. The difference is unsigned, so it
+   * cannot overflow.
+   */
   int width() {
     return Blocks.width(max - min);
   }

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Chooses the encodings of one column's pages of byte strings. Finding FSST's symbols takes
- * milliseconds, so they and the choice to use them are kept until the data changes.
+ * Chooses the encodings of one column's pages of byte strings. Training FSST's symbols takes
+ * milliseconds, so the symbols, and the decision to use them, are reused until the data changes.
  */
 public final class BytesEncoder {
   private static final int MIN_FSST_BYTES = 4 << 10;
@@ -18,7 +18,10 @@ public final class BytesEncoder {
   private static final int TRIAL_BYTES = 128 << 10;
   private static final int PREFIX_SAMPLE = 256;
 
-  /** FSST decodes a row alone, and faster than zstd, so it may be this much larger. */
+  /**
+   * FSST is faster than zstd and can decode a single row, so it is preferred even when its output
+   * is this many times as large.
+   */
   private static final double FSST_ALLOWANCE = 1.25;
 
   private static final double DRIFT = 1.1;
@@ -37,16 +40,16 @@ public final class BytesEncoder {
     out.begin(Encoding.CHUNK_DICTIONARY);
   }
 
-  /** Writes at least one value. */
+  /** Writes the values, of which there must be at least one. */
   public void write(FlatBytesVector values, PageOutput out) {
     if (values.type().layout() == Layout.WIDE_DECIMAL) {
       WideStream.write(values, out);
     } else if (DigitsStream.tryWrite(values, out)) {
       return;
     } else if (prefixesPay(values)) {
-      PrefixStream.write(values, out, suffixes -> writeWhole(suffixes, out));
+      PrefixStream.write(values, out, suffixes -> writeWithoutPrefixes(suffixes, out));
     } else {
-      writeWhole(values, out);
+      writeWithoutPrefixes(values, out);
     }
   }
 
@@ -60,7 +63,7 @@ public final class BytesEncoder {
     return shared * 5 > total * 2;
   }
 
-  private void writeWhole(FlatBytesVector values, PageOutput out) {
+  private void writeWithoutPrefixes(FlatBytesVector values, PageOutput out) {
     int bytes = values.byteCount();
     boolean suitsFsst = bytes >= MIN_FSST_BYTES && bytes / values.size() <= MAX_FSST_AVERAGE_LENGTH;
     if (suitsFsst && --pagesUntilTrial < 0) {

@@ -6,7 +6,7 @@ import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.FlatBytesVector;
 import java.util.stream.IntStream;
 
-/** Encoded byte strings. For one thread at a time. */
+/** A stream of encoded byte strings. It is not thread-safe. */
 public abstract class BytesStream {
   final int count;
 
@@ -14,7 +14,7 @@ public abstract class BytesStream {
     this.count = count;
   }
 
-  /** Appends the values at some ascending positions, at least one. */
+  /** Appends the values at the given positions, which must be ascending and not empty. */
   public abstract void read(int[] positions, int size, FlatBytesVector into);
 
   /** The stack of encodings that holds the values, outermost first. */
@@ -26,8 +26,11 @@ public abstract class BytesStream {
     return values;
   }
 
-  /** Clears the bit of each value that fails the test. Only values with a bit are decoded. */
-  public void select(BytesTest test, long[] bits) {
+  /**
+   * Clears the bit of each value that fails the test. Only the values whose bits are set are
+   * decoded.
+   */
+  public void select(BytesMatcher test, long[] bits) {
     FlatBytesVector values = new FlatBytesVector(Type.BINARY);
     int[] positions = new int[Math.min(count, BLOCK)];
     int words = Blocks.words(count);

@@ -23,7 +23,7 @@ final class ConstantStream extends LongStream {
   }
 
   @Override
-  Match matchBlock(int block, LongTest test) {
+  Match matchBlock(int block, LongMatcher test) {
     return test.matchBetween(value, value);
   }
 

@@ -2,12 +2,18 @@ package io.carbyne.format.encoding;
 
 import static io.carbyne.format.kernel.Kernels.BLOCK;
 
-/** Differences between neighbours, starting anew in each block. Arithmetic wraps round. */
+/**
+ * Stores the differences between neighbouring values, restarting in each block. Overflow wraps
+ * around.
+ */
 final class DeltaStream extends LongStream {
   private final long[] firsts;
   private final LongStream deltas;
 
-  /** A block's first difference is never read, so it repeats the second and costs no width. */
+  /**
+   * A block's first difference is never read. It is set equal to the second, so that it does not
+   * widen the packing.
+   */
   static long[] differences(long[] values, int from, int count) {
     long[] deltas = new long[count];
     for (int i = 1; i < count; i++) {

@@ -3,7 +3,7 @@ package io.carbyne.format.encoding;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A page's few distinct longs in order, and a code for each position. */
+/** Stores a page's few distinct longs in sorted order, and a code for each position. */
 final class DictionaryStream extends LongStream {
   private final int size;
   private final long[] entries;
@@ -16,20 +16,22 @@ final class DictionaryStream extends LongStream {
     private final int shift;
     private int size;
 
-    private Distinct(int most) {
-      int slots = Integer.highestOneBit(most) * 4;
+    private Distinct(int maximum) {
+      int slots = Integer.highestOneBit(maximum) * 4;
       keys = new long[slots];
       codePlusOne = new int[slots];
       shift = Long.numberOfLeadingZeros(slots - 1);
     }
 
-    /** Null as soon as there are more than {@code most}. */
-    static @Nullable Distinct of(long[] values, int count, int most) {
-      Distinct distinct = new Distinct(most);
+    /**
+     * Collects the distinct values. Returns null as soon as there are more than {@code maximum}.
+     */
+    static @Nullable Distinct of(long[] values, int count, int maximum) {
+      Distinct distinct = new Distinct(maximum);
       for (int i = 0; i < count; i++) {
         int slot = distinct.slot(values[i]);
         if (distinct.codePlusOne[slot] == 0) {
-          if (distinct.size == most) {
+          if (distinct.size == maximum) {
             return null;
           }
           distinct.keys[slot] = values[i];
@@ -85,8 +87,8 @@ final class DictionaryStream extends LongStream {
   }
 
   @Override
-  public void select(LongTest test, long[] bits) {
-    codes.select(LongTest.ofCodes(size, code -> test.test(entries[code])), bits);
+  public void select(LongMatcher test, long[] bits) {
+    codes.select(LongMatcher.ofCodes(size, code -> test.test(entries[code])), bits);
   }
 
   @Override

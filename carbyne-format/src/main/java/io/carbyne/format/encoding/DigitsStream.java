@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Strings that are one stem and then digits, such as phone and account numbers, stored as the
- * numbers that they spell. Their lengths keep any leading zeros, and tell which are empty.
+ * Stores strings that consist of a common prefix (the stem) and then digits, such as phone and
+ * account numbers, as integers. The stored lengths preserve leading zeros, and show which strings
+ * are empty.
  */
 final class DigitsStream extends BytesStream {
   private static final int MAX_DIGITS = 2 * Long.BYTES;
@@ -32,7 +33,7 @@ final class DigitsStream extends BytesStream {
     while (stemEnd > stemStart && isDigit(data[stemEnd - 1])) {
       stemEnd--;
     }
-    // A number that is too long leaves its first digits to the stem.
+    // If there are too many digits for a long, the first ones become part of the stem.
     stemEnd = Math.max(stemEnd, values.end(first) - MAX_DIGITS);
     if (stemEnd - stemStart > MAX_STEM || stemEnd == values.end(first) || values.isNull(first)) {
       return false;
@@ -40,7 +41,7 @@ final class DigitsStream extends BytesStream {
     byte[] stem = Arrays.copyOfRange(data, stemStart, stemEnd);
     long[] lengths = new long[values.size()];
     long[] numbers = new long[values.size()];
-    // An empty value repeats its neighbour's number, which widens no bounds.
+    // An empty value repeats its neighbour's number, so that it does not widen the packing.
     long number = parse(stem, data, stemStart, values.end(first));
     for (int row = 0; row < numbers.length; row++) {
       if (!isBlank(values, row)) {
@@ -118,7 +119,7 @@ final class DigitsStream extends BytesStream {
     }
   }
 
-  /** Writes whole words, so it may run into the vector's slack. */
+  /** Writes a number's digits eight bytes at a time, so it may overwrite the vector's slack. */
   private static void spell(long number, int digits, byte[] out, int at) {
     if (digits > Long.BYTES) {
       long high = number / EIGHT_DIGITS;
@@ -130,7 +131,10 @@ final class DigitsStream extends BytesStream {
     }
   }
 
-  /** Halves the digits three times, in all lanes of a word at once. The first digit ends lowest. */
+  /**
+   * Converts a number to eight ASCII digits, with the first digit in the lowest byte. It splits the
+   * digits into fours, twos and ones, in all lanes of the word at once.
+   */
   private static long eightDigits(long number) {
     long fours = number / 10_000;
     long lanes = fours | (number - fours * 10_000) << 32;
@@ -141,14 +145,14 @@ final class DigitsStream extends BytesStream {
   }
 
   @Override
-  public void select(BytesTest test, long[] bits) {
-    if (test instanceof BytesTest.Equal equal) {
+  public void select(BytesMatcher test, long[] bits) {
+    if (test instanceof BytesMatcher.Equal equal) {
       byte[] value = equal.value();
-      lengths.select(new LongTest.Range(value.length, value.length, false), bits);
+      lengths.select(new LongMatcher.Range(value.length, value.length, false), bits);
       if (value.length > 0) {
         // No stored number is negative, so a value of another shape selects nothing.
         long number = parse(stem, value, 0, value.length);
-        numbers.select(new LongTest.Range(number, number, false), bits);
+        numbers.select(new LongMatcher.Range(number, number, false), bits);
       }
     } else {
       super.select(test, bits);

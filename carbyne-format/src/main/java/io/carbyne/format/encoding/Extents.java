@@ -3,8 +3,8 @@ package io.carbyne.format.encoding;
 import static io.carbyne.format.kernel.Kernels.BLOCK;
 
 /**
- * Where each of some values starts, when they lie one after another. Each block's total is stored
- * beside the lengths, so that finding a value adds up one block of them.
+ * The offsets of values that are stored one after another. Each block's total length is stored
+ * beside the values' lengths, so finding a value needs the sum of only one block's lengths.
  */
 final class Extents {
   private final LongStream lengths;
@@ -45,7 +45,10 @@ final class Extents {
     return startsIn(position / BLOCK)[position % BLOCK + 1];
   }
 
-  /** Where a block's values start and, after those, where it ends. Valid until the next call. */
+  /**
+   * Returns the offset of each value in a block, followed by the block's end. The array is valid
+   * until the next call.
+   */
   int[] startsIn(int block) {
     if (block != openBlock) {
       open(block);

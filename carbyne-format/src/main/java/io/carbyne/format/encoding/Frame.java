@@ -10,7 +10,10 @@ record Frame(long base, int width, int exceptions, long bits) {
   private static final int SAMPLE = 32;
   private static final int TRIMMED = 2;
 
-  /** An exception's position, and a charge for the time that patching takes. */
+  /**
+   * The cost of an exception in bits: its position, plus a penalty for the time that patching
+   * takes.
+   */
   private static final int EXCEPTION_BITS = 20;
 
   static Frame plan(long[] values, int from, int size, Bounds bounds) {

@@ -57,14 +57,16 @@ final class FsstStream extends BytesStream {
         if (code == SymbolTable.ESCAPE) {
           out[written++] = in[at++];
         } else {
-          // Always a whole word: what follows the symbol is overwritten, or is the vector's slack.
+          // This always writes eight bytes. The excess is overwritten by the next symbol, or falls
+          // in the vector's slack.
           SymbolTable.WORDS.set(out, written, symbols[code]);
           written += lengths[code];
         }
       }
       into.endRow(written);
     }
-    // A value that is longer than the longest would have eaten the vector's slack.
+    // In a damaged page, a value longer than the recorded maximum would have used up the vector's
+    // slack. This restores it.
     into.reserveBytes(0);
   }
 

@@ -15,7 +15,7 @@ public final class LongEncoder {
   public static final LongEncoder ADAPTIVE = new LongEncoder(EnumSet.noneOf(Encoding.class));
 
   private static final int SAMPLE_BLOCKS = 3;
-  private static final int SHORT = 24;
+  private static final int MAX_SHORT_COUNT = 24;
   private static final double CLEARLY_SMALLER = 0.8;
 
   private final Set<Encoding> used;
@@ -30,7 +30,8 @@ public final class LongEncoder {
     Bounds bounds = Bounds.around(blocks);
     if (bounds.min() == bounds.max()) {
       ConstantStream.write(values[0], out);
-    } else if (count <= SHORT || (count <= VarintStream.MAX_COUNT && bounds.width() < 14)) {
+    } else if (count <= MAX_SHORT_COUNT
+        || (count <= VarintStream.MAX_COUNT && bounds.width() < 14)) {
       VarintStream.write(values, count, out);
     } else {
       long factor = allows(Encoding.SCALED) ? ScaledStream.commonFactor(values, count) : 1;
@@ -45,7 +46,8 @@ public final class LongEncoder {
 
   /** Writes the raw bits of floats, if {@code single}, or doubles. */
   public void writeFloats(long[] values, int count, boolean single, PageOutput out) {
-    AlpStream.Scale scale = count > SHORT ? AlpStream.Scale.choose(values, count, single) : null;
+    AlpStream.Scale scale =
+        count > MAX_SHORT_COUNT ? AlpStream.Scale.choose(values, count, single) : null;
     if (scale == null) {
       write(values, count, out);
     } else {
@@ -91,15 +93,18 @@ public final class LongEncoder {
     }
   }
 
-  /** The largest dictionary whose entries and codes take fewer bits a value than this. */
+  /**
+   * Returns the size of the largest dictionary whose entries and codes take fewer than {@code
+   * bitsToBeat} bits per value.
+   */
   private static int maxEntries(int count, Bounds bounds, double bitsToBeat) {
-    int most = 0;
+    int entries = 0;
     for (int width = 1; 1L << width <= count / 2; width++) {
       if (width + (double) bounds.width() * (1 << width) / count < bitsToBeat) {
-        most = 1 << width;
+        entries = 1 << width;
       }
     }
-    return most;
+    return entries;
   }
 
   private void writePacked(long[] values, int count, Bounds[] blocks, PageOutput out) {

@@ -4,7 +4,10 @@ import static io.carbyne.format.kernel.Kernels.BLOCK;
 
 import io.carbyne.format.filter.Match;
 
-/** Encoded longs, of which any block can be decoded alone. For one thread at a time. */
+/**
+ * A stream of encoded longs, in which each block can be decoded independently. It is not
+ * thread-safe.
+ */
 public abstract class LongStream {
   final int count;
   private long[] scratch = {};
@@ -39,7 +42,7 @@ public abstract class LongStream {
   }
 
   /** Clears the bit of each value that fails the test. Blocks with no bit set are not decoded. */
-  public void select(LongTest test, long[] bits) {
+  public void select(LongMatcher test, long[] bits) {
     for (int block = 0; block < Blocks.count(count); block++) {
       if (!Blocks.anySelected(bits, block, count)) {
         continue;
@@ -54,8 +57,8 @@ public abstract class LongStream {
     }
   }
 
-  /** What the encoding can tell of a block without decoding it. */
-  Match matchBlock(int block, LongTest test) {
+  /** Tests a block by the encoding's metadata alone, without decoding it. */
+  Match matchBlock(int block, LongMatcher test) {
     return Match.SOME;
   }
 
@@ -80,7 +83,7 @@ public abstract class LongStream {
     return values;
   }
 
-  /** Takes the values as lengths: where each one starts and, last, where they all end. */
+  /** Treats the values as lengths, and returns the offset of each, followed by their total. */
   public final int[] decodeOffsets() {
     int[] offsets = new int[count + 1];
     long total = 0;

@@ -73,10 +73,10 @@ final class PackedStream extends LongStream {
   }
 
   @Override
-  Match matchBlock(int block, LongTest test) {
+  Match matchBlock(int block, LongMatcher test) {
     long base = bases[block];
     long top = widths[block] == 0 ? base : base + (-1L >>> -widths[block]);
-    // A top that wrapped round bounds nothing.
+    // If the upper bound overflowed, it says nothing about the values.
     return top < base ? Match.SOME : test.matchBetween(base, top);
   }
 

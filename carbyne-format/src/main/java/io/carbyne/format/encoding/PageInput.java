@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class PageInput {
   private static final int MAX_STACK = 16;
 
-  /** A stream of a few bytes can decode a page's worth of values as it opens. */
+  /**
+   * Limits the work that a damaged page can cause: opening a stream of a few bytes can decode an
+   * entire page of values.
+   */
   private static final int MAX_STREAMS = 512;
 
   private final byte[] bytes;
@@ -30,8 +33,8 @@ public final class PageInput {
   /**
    * Opens a stored page.
    *
-   * @param plainBytes what its statistics say that its byte strings add up to
-   * @param dictionary that of its chunk
+   * @param plainBytes the total length of the page's byte strings, according to its statistics
+   * @param dictionary the dictionary of the page's chunk, if it has one
    */
   public PageInput(
       byte[] bytes, int length, long plainBytes, @Nullable FlatBytesVector dictionary) {
@@ -78,7 +81,10 @@ public final class PageInput {
     return stream;
   }
 
-  /** No other encoding promises that each value has a wide decimal's length. */
+  /**
+   * Opens a stream of wide decimals. Only {@link WideStream} guarantees that every value has the
+   * right length.
+   */
   public BytesStream readWideDecimals(int count) {
     BytesStream stream = readBytes(count);
     if (!(stream instanceof WideStream)) {
@@ -104,7 +110,10 @@ public final class PageInput {
     return Encoding.ofTag(readByte());
   }
 
-  /** For the encodings whose output their stored size does not bound. */
+  /**
+   * Refuses more decoded bytes than the page's statistics allow. It protects the encodings in which
+   * a small input can expand without limit.
+   */
   void requireWithinPage(long decodedBytes) {
     if (decodedBytes > plainBytes) {
       throw new IllegalArgumentException("a page holds more than its " + plainBytes + " bytes");
@@ -135,9 +144,9 @@ public final class PageInput {
     return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
-  /** Reads a number from 0 to {@code most}. */
-  int readCount(int most) {
-    return (int) Objects.checkIndex(readUnsigned(), most + 1L);
+  /** Reads a number from 0 to {@code maximum}. */
+  int readCount(int maximum) {
+    return (int) Objects.checkIndex(readUnsigned(), maximum + 1L);
   }
 
   /** Passes over some bytes, and returns where they start. */

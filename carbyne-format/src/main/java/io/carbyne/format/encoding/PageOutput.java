@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The bytes of a page being encoded, and every encoding used since it was made. */
+/**
+ * A reusable buffer for the page being encoded. It also records every encoding that has been
+ * written to it.
+ */
 public final class PageOutput {
   private static final int MAX_VARINT_BYTES = 10;
 

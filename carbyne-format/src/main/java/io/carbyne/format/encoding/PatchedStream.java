@@ -4,7 +4,7 @@ import static io.carbyne.format.kernel.Kernels.BLOCK;
 
 import java.util.Arrays;
 
-/** Exceptions to another stream: the few values that would spoil its encoding, held apart. */
+/** Stores a few outliers separately, so that they do not spoil the encoding of the other values. */
 final class PatchedStream extends LongStream {
   private final int[] positions;
   private final long[] patches;

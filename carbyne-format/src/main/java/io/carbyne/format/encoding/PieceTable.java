@@ -5,8 +5,9 @@ import io.carbyne.format.vector.FlatBytesVector;
 import java.util.stream.IntStream;
 
 /**
- * Pieces of text, every single byte among them, arranged to find the longest at a place in a
- * string.
+ * A dictionary of substrings, called pieces, that finds the longest piece at a position in a
+ * string. Every single byte is a piece, so any text can be encoded. A match is an int that packs a
+ * piece's code and its length.
  */
 public final class PieceTable {
   static final int MAX_LENGTH = 2 * Long.BYTES;
@@ -15,7 +16,7 @@ public final class PieceTable {
   private static final int PREFIX_BITS = 14;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  /** For each length, which bits of two words it takes. */
+  /** For each length of piece, the two masks that select its bytes from two words. */
   private static final long[] MASKS =
       IntStream.range(0, 2 * (MAX_LENGTH + 1))
           .map(i -> Math.min(Long.BYTES, i / 2 - i % 2 * Long.BYTES))
@@ -25,13 +26,17 @@ public final class PieceTable {
   private final FlatBytesVector pieces = new FlatBytesVector(Type.BINARY);
   private final char[] codeOfByte = new char[1 << Byte.SIZE];
 
-  /** Two for each code, with zeros after the piece. */
+  /** The bytes of each piece, as two words padded with zeros. */
   private final long[] words;
 
-  /** A hash table of matches, each under some more bits of its hash. */
+  /**
+   * A hash table of matches. Each slot also holds more bits of the hash, to reject collisions
+   * early.
+   */
   private final int[] slots;
 
-  // By a hash of their first eight bytes, or else two: a bit for each length that pieces have.
+  // Bit sets of the lengths that pieces have, indexed by a hash of their first eight bytes, or of
+  // the first two for shorter pieces.
   private final char[] longLengths = new char[1 << PREFIX_BITS];
   private final byte[] shortLengths = new byte[1 << PREFIX_BITS];
 
@@ -40,7 +45,10 @@ public final class PieceTable {
     slots = new int[Integer.highestOneBit(capacity - 1) * 8];
   }
 
-  /** Finds pieces for some text, in tens of milliseconds. Their codes follow their order. */
+  /**
+   * Chooses pieces for some text, which takes tens of milliseconds. Codes are assigned in the
+   * pieces' sorted order.
+   */
   public static PieceTable train(FlatBytesVector values) {
     return PieceTrainer.train(values);
   }
@@ -64,7 +72,8 @@ public final class PieceTable {
   }
 
   /**
-   * Returns the match of a piece, which gets the next code if it is new. A vector holds the data.
+   * Adds a piece under the next code, unless it is present, and returns its match. The data must be
+   * a vector's array, since reads may run into its slack.
    */
   int add(byte[] data, int at, int length) {
     long first = word(data, at) & MASKS[2 * length];
@@ -89,7 +98,8 @@ public final class PieceTable {
   }
 
   /**
-   * The match, a length and a code, of the longest piece that starts a slice of a vector's data.
+   * Returns the match of the longest piece that the slice starts with. The data must be a vector's
+   * array.
    */
   int longestAt(byte[] data, int at, int end) {
     long firstWord = word(data, at);

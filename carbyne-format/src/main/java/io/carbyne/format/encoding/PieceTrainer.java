@@ -6,8 +6,9 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /**
- * Finds the pieces for some text. As in OnPair (Gargiulo and others, 2025), one pass joins two
- * neighbouring pieces when they meet again. It makes too many, and keeps the most used.
+ * Chooses the pieces for some text. As in OnPair (Gargiulo and others, 2025), a single pass merges
+ * two neighbouring pieces when it sees the pair for the second time. It generates more pieces than
+ * needed, and keeps the most used.
  */
 final class PieceTrainer {
   private static final int PIECES = 4096;
@@ -37,7 +38,7 @@ final class PieceTrainer {
       single[0] = (byte) value;
       table.add(single, 0, 1);
     }
-    // A pair takes over the slot of another, which costs no more than a late join.
+    // On a hash collision the new pair replaces the old one, which only delays a merge.
     int[] met = new int[1 << PAIR_BITS];
     byte[] data = values.data();
     for (int row = 0; row < values.size() && table.pieces().size() < CANDIDATES; row += step) {

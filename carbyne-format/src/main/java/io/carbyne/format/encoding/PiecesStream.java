@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Text as codes for pieces of it, which the chunk's dictionary holds. A piece is a word or two, so
- * there are far fewer codes than FSST has, and each is still one copy of fixed size.
+ * Stores text as codes for its substrings, called pieces, which the chunk's dictionary holds. A
+ * piece is up to 16 bytes, so a value needs far fewer codes than in FSST, and each code still
+ * decodes as one copy of fixed size.
  */
 final class PiecesStream extends BytesStream {
   private final byte[] pieces;
@@ -16,10 +17,10 @@ final class PiecesStream extends BytesStream {
   private final Extents extents;
   private final LongStream codes;
 
-  /** Where in the output each code of a block starts and, after those, where the last one ends. */
+  /** The output offset of each code in a block, followed by the end of the last. */
   private final int[] places = new int[BLOCK + 1];
 
-  /** At least one value has bytes. */
+  /** Writes the values, of which at least one must not be empty. */
   static void write(FlatBytesVector values, PieceTable table, PageOutput out) {
     long[] codes = new long[values.byteCount() / 4 + 1];
     int count = 0;
@@ -42,7 +43,7 @@ final class PiecesStream extends BytesStream {
   PiecesStream(PageInput in, int count, FlatBytesVector dictionary) {
     super(count);
     pieces = dictionary.data();
-    // Without its spare room, so that a code past the last piece is out of bounds.
+    // The copy has no spare capacity, so a damaged code past the last piece fails the bounds check.
     pieceStarts = Arrays.copyOf(dictionary.offsets(), dictionary.size() + 1);
     for (int code = 0; code < dictionary.size(); code++) {
       Objects.checkIndex(dictionary.length(code), PieceTable.MAX_LENGTH + 1);
@@ -57,9 +58,9 @@ final class PiecesStream extends BytesStream {
   public void read(int[] positions, int size, FlatBytesVector into) {
     for (int i = 0; i < size; ) {
       int first = positions[i] % BLOCK;
-      int most = Math.min(size - i, BLOCK - first);
-      int run = positions[i + most - 1] - positions[i] == most - 1 ? most : 1;
-      while (run < most && positions[i + run] == positions[i] + run) {
+      int maxRun = Math.min(size - i, BLOCK - first);
+      int run = positions[i + maxRun - 1] - positions[i] == maxRun - 1 ? maxRun : 1;
+      while (run < maxRun && positions[i + run] == positions[i] + run) {
         run++;
       }
       readRun(extents.startsIn(positions[i] / BLOCK), first, first + run, into);
@@ -68,7 +69,8 @@ final class PiecesStream extends BytesStream {
   }
 
   /**
-   * Neighbouring values decode in one loop, since where each ends is a branch that no CPU predicts.
+   * Decodes consecutive values in one loop, because the end of each value is a branch that the
+   * processor cannot predict.
    */
   private void readRun(int[] starts, int from, int to, FlatBytesVector into) {
     int written = into.byteCount();
@@ -92,7 +94,8 @@ final class PiecesStream extends BytesStream {
     for (int i = from; i < to; i++) {
       int code = (int) block[i];
       int start = pieceStarts[code];
-      // Always two words: what follows the piece is overwritten, or is the vector's slack.
+      // This always writes 16 bytes. The excess is overwritten by the next piece, or falls in the
+      // vector's slack.
       SymbolTable.WORDS.set(out, at, (long) SymbolTable.WORDS.get(pieces, start));
       SymbolTable.WORDS.set(
           out, at + Long.BYTES, (long) SymbolTable.WORDS.get(pieces, start + Long.BYTES));

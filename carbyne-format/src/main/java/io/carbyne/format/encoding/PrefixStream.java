@@ -9,7 +9,10 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Each value as what it shares with the one before, and the rest. Every block starts anew. */
+/**
+ * Front coding: stores the length of the prefix that each value shares with the previous one, and
+ * the remaining suffix. It restarts in each block.
+ */
 final class PrefixStream extends BytesStream {
   private final PageInput page;
   private final LongStream sharedLengths;

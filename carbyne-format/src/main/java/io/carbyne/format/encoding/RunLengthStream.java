@@ -61,7 +61,7 @@ final class RunLengthStream extends LongStream {
   }
 
   @Override
-  public void select(LongTest test, long[] bits) {
+  public void select(LongMatcher test, long[] bits) {
     for (int run = 0; run + 1 < starts.length; run++) {
       if (!test.test(values[run])) {
         Blocks.clear(bits, starts[run], starts[run + 1]);

@@ -1,6 +1,9 @@
 package io.carbyne.format.encoding;
 
-/** Multiples of one factor, such as whole seconds in microseconds, or whole amounts in cents. */
+/**
+ * Stores values that share a common factor as their quotients, such as timestamps in microseconds
+ * that are all exact seconds.
+ */
 final class ScaledStream extends LongStream {
   private final long factor;
   private final LongStream quotients;
@@ -55,14 +58,14 @@ final class ScaledStream extends LongStream {
   }
 
   @Override
-  public void select(LongTest test, long[] bits) {
-    if (test instanceof LongTest.Range range) {
+  public void select(LongMatcher test, long[] bits) {
+    if (test instanceof LongMatcher.Range range) {
       long low = Math.floorDiv(range.low(), factor) + (range.low() % factor == 0 ? 0 : 1);
       long high = Math.floorDiv(range.high(), factor);
       quotients.select(
           low <= high
-              ? new LongTest.Range(low, high, range.negated())
-              : new LongTest.Range(Long.MIN_VALUE, Long.MAX_VALUE, !range.negated()),
+              ? new LongMatcher.Range(low, high, range.negated())
+              : new LongMatcher.Range(Long.MIN_VALUE, Long.MAX_VALUE, !range.negated()),
           bits);
     } else {
       super.select(test, bits);

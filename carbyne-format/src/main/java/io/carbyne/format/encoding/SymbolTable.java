@@ -17,20 +17,23 @@ final class SymbolTable {
 
   private static final int HASH_BITS = 11;
 
-  /** One to eight bytes, the first one lowest. */
+  /** A string of one to eight bytes, with the first byte in the lowest bits. */
   record Symbol(long bytes, int length) {
     Symbol followedBy(Symbol next) {
       int joined = Math.min(Long.BYTES, length + next.length);
       return new Symbol((bytes | (next.bytes << (length * Byte.SIZE))) & mask(joined), joined);
     }
 
-    /** Symbols of three bytes or more need a slot of their own, by their first three. */
+    /**
+     * The hash slot of a symbol of three bytes or more, chosen by its first three. No two symbols
+     * may share a slot.
+     */
     int slot() {
       return slotOf(bytes);
     }
   }
 
-  // A match is a length, shifted left by 8, and a code.
+  // A match packs a symbol's length in its high byte and the symbol's code in its low byte.
   private final char[] byOneByte = new char[1 << 8];
   private final char[] byTwoBytes = new char[1 << 16];
   private final char[] longMatches = new char[1 << HASH_BITS];

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds FSST's symbols for some strings. Each round codes a sample with the symbols so far, and
- * keeps the symbols, and the pairs of neighbours joined, that cover the most bytes.
+ * Trains FSST's symbols on some strings. Each round encodes a sample with the current symbols. It
+ * then keeps the symbols, and the concatenations of neighbouring symbols, that cover the most
+ * bytes.
  */
 final class SymbolTrainer {
   private static final int ROUNDS = 6;
@@ -82,7 +83,8 @@ final class SymbolTrainer {
     for (int token = 0; token < TOKENS; token++) {
       if (singles[token] > 0) {
         Symbol symbol = symbolOf(token);
-        // A byte with no symbol costs two, so single bytes are worth more than their length.
+        // A byte that has no symbol is escaped and takes two bytes, so single bytes get extra
+        // weight.
         long gain = (long) singles[token] * (symbol.length() == 1 ? 4 : symbol.length());
         gains.merge(symbol, gain, Long::sum);
         singles[token] = 0;

@@ -2,7 +2,10 @@ package io.carbyne.format.encoding;
 
 import java.util.Objects;
 
-/** A few values, each as its difference from the last. Packing would pad them to 128 bytes. */
+/**
+ * Stores a few values as variable-length differences. Bit packing would pad so few values to 128
+ * bytes.
+ */
 final class VarintStream extends LongStream {
   static final int MAX_COUNT = 64;
 

@@ -6,8 +6,9 @@ import io.carbyne.format.type.WideDecimals;
 import io.carbyne.format.vector.FlatBytesVector;
 
 /**
- * Wide decimals as two streams of longs. The high halves leave out the low half's sign, so they are
- * all zero, and cost nothing, while the values fit a long.
+ * Stores wide decimals as two streams of longs, for the high and the low halves. The low half's
+ * sign extension is subtracted from the high half, so the high halves are all zero, and take no
+ * space, when the values fit a long.
  */
 final class WideStream extends BytesStream {
   private final LongStream highs;

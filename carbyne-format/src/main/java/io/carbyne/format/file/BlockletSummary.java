@@ -15,6 +15,6 @@ public record BlockletSummary(int firstRow, int rowCount, Map<Integer, Column> c
     columns = Map.copyOf(columns);
   }
 
-  /** One field's chunk, without its children's. */
+  /** The summary of one field's chunk, excluding the chunks of its child fields. */
   public record Column(Statistics statistics, long storedBytes) implements Serializable {}
 }

@@ -11,7 +11,7 @@ final class BytesInterner {
   static final int FULL = -1;
   static final int MAX_ENTRIES = Character.MAX_VALUE;
 
-  private static final int MAX_BYTES = IndexCheck.MAX_DICTIONARY_BYTES;
+  private static final int MAX_BYTES = ColumnIndexValidator.MAX_DICTIONARY_BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -27,7 +27,10 @@ final class BytesInterner {
     return entries.retainedBytes() + (long) Character.BYTES * codePlusOne.length;
   }
 
-  /** The row's number, or {@link #FULL} if it is new and there is no room. */
+  /**
+   * Returns the code of the row's value, or {@link #FULL} if the value is new and there is no room
+   * for it.
+   */
   int intern(FlatBytesVector values, int row) {
     byte[] data = values.data();
     int start = values.start(row);
@@ -53,11 +56,11 @@ final class BytesInterner {
   }
 
   private int slotOf(byte[] data, int start, int length) {
-    int wholeWords = length & -Long.BYTES;
-    long tailMask = ~(-1L << ((length - wholeWords) * Byte.SIZE));
-    long tail = (long) WORDS.get(data, start + wholeWords) & tailMask;
+    int fullWordBytes = length & -Long.BYTES;
+    long tailMask = ~(-1L << ((length - fullWordBytes) * Byte.SIZE));
+    long tail = (long) WORDS.get(data, start + fullWordBytes) & tailMask;
     long hash = (tail + length) * GOLDEN_RATIO;
-    for (int i = 0; i < wholeWords; i += Long.BYTES) {
+    for (int i = 0; i < fullWordBytes; i += Long.BYTES) {
       hash = (Long.rotateLeft(hash, 29) ^ (long) WORDS.get(data, start + i)) * GOLDEN_RATIO;
     }
     int mask = codePlusOne.length - 1;
@@ -69,8 +72,8 @@ final class BytesInterner {
       }
       int at = entries.start(code);
       if (entries.end(code) - at == length) {
-        long difference = ((long) WORDS.get(known, at + wholeWords) & tailMask) ^ tail;
-        for (int i = 0; i < wholeWords; i += Long.BYTES) {
+        long difference = ((long) WORDS.get(known, at + fullWordBytes) & tailMask) ^ tail;
+        for (int i = 0; i < fullWordBytes; i += Long.BYTES) {
           difference |= (long) WORDS.get(known, at + i) ^ (long) WORDS.get(data, start + i);
         }
         if (difference == 0) {

@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Reads parts of a data file, and lets no byte through that fails its checksum. */
+/** Reads parts of a data file, and verifies their checksums. */
 record CheckedFile(InputFile input, String name, long length, ReadCache cache) {
   private static final int PIECE_BYTES = 4 << 20;
 
@@ -54,7 +54,10 @@ record CheckedFile(InputFile input, String name, long length, ReadCache cache) {
     return bytes;
   }
 
-  /** For a size that no checksum covers: a damaged one must not decide how much memory is taken. */
+  /**
+   * Verifies a large part's checksum in small pieces, before memory is allocated for it. This is
+   * for a part whose stored size no checksum protects, since damage could make that size huge.
+   */
   void checkIfLarge(String part, long offset, int size, int checksum) {
     checkInside(offset, size);
     if (size <= PIECE_BYTES) {
@@ -94,7 +97,10 @@ record CheckedFile(InputFile input, String name, long length, ReadCache cache) {
     }
   }
 
-  /** Runs a decoder, which trusts the bytes, and reports its stumbling as damage. */
+  /**
+   * Runs a decoder, and reports any unchecked exception from it as damage to the file. Decoders do
+   * not validate their input themselves.
+   */
   <T extends @Nullable Object> T decode(Supplier<T> decoder) {
     try {
       return decoder.get();

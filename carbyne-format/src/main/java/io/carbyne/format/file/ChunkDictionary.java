@@ -9,12 +9,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dictionary that a chunk's first pages share. Its order, and whether it pays at all, are known
- * only when it stops growing, so until then the pages are held as provisional codes.
+ * The dictionary that a chunk's first pages share. Its sort order, and whether it saves space at
+ * all, are known only when it stops growing. Until then the pages are held as provisional codes.
  */
 final class ChunkDictionary {
   private static final char NULL = BytesInterner.MAX_ENTRIES;
-  private static final int ENOUGH_TO_JUDGE = 8192;
+  private static final int SAMPLE_VALUES = 8192;
 
   private final BytesInterner interner = new BytesInterner();
   private final List<char[]> pages = new ArrayList<>();
@@ -22,7 +22,10 @@ final class ChunkDictionary {
   private long valueCount;
   private long runCount;
 
-  /** Takes a page, or refuses it because the values are too many; then no more may be offered. */
+  /**
+   * Adds a page, or returns false if it has too many distinct values. After that, no more pages may
+   * be added.
+   */
   boolean add(FlatBytesVector values) {
     int entriesBefore = interner.entries().size();
     char[] codes = new char[values.size()];
@@ -34,10 +37,11 @@ final class ChunkDictionary {
       }
       int code = interner.intern(values, row);
       present++;
-      // So few repeats among so many values mean more distinct ones than there is room for.
+      // If almost none of the first values repeat, the dictionary would overflow, so it gives up
+      // early.
       boolean hopeless =
-          present == ENOUGH_TO_JUDGE
-              && interner.entries().size() - entriesBefore > ENOUGH_TO_JUDGE * 0.97;
+          present == SAMPLE_VALUES
+              && interner.entries().size() - entriesBefore > SAMPLE_VALUES * 0.97;
       if (code == BytesInterner.FULL || hopeless) {
         interner.entries().truncate(entriesBefore);
         return false;

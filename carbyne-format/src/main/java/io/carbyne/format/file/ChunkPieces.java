@@ -5,8 +5,9 @@ import io.carbyne.format.vector.FlatBytesVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a field's text is stored as pieces, which then are its chunks' dictionary. They
- * are found in a chunk's first page, and serve later chunks too until the text changes.
+ * Decides whether a field's text is encoded with a {@link PieceTable}, whose pieces then become the
+ * chunk's dictionary. The table is trained on a chunk's first page, and is reused for later chunks
+ * until the text changes.
  */
 final class ChunkPieces {
   private static final int MIN_PAGE_BYTES = 256 << 10;
@@ -17,7 +18,10 @@ final class ChunkPieces {
   private static final int MIN_AVERAGE_LENGTH = 16;
   private static final int CHUNKS_BETWEEN_FAILED_TRIALS = 3;
 
-  /** Pieces decode several times as fast as zstd, so they may be this much larger. */
+  /**
+   * Pieces decode several times as fast as zstd, so they are preferred even when they are this many
+   * times as large.
+   */
   private static final double ZSTD_ALLOWANCE = 1.1;
 
   private static final double DRIFT = 1.1;
@@ -34,7 +38,7 @@ final class ChunkPieces {
     this.encoder = encoder;
   }
 
-  /** Encodes a page of a chunk that has no dictionary of whole values. */
+  /** Encodes a page of a chunk that has no dictionary of complete values. */
   StoredPage encode(FlatBytesVector values, boolean startsChunk) {
     if (values.byteCount() == 0 || values.nullCount() == values.size()) {
       return encoder.encode(values);
@@ -79,7 +83,8 @@ final class ChunkPieces {
     PieceTable table = PieceTable.train(values);
     StoredPage page = encoder.encodePieces(values, table);
     StoredPage dictionary = encoder.encodeAlone(table.pieces());
-    // How many pages will share the dictionary is not known yet.
+    // It is not yet known how many pages will share the dictionary, so this page is charged a
+    // quarter of it.
     if (!beats(page.bytes.length + dictionary.bytes.length / 4, other)) {
       chunksUntilTrial = CHUNKS_BETWEEN_FAILED_TRIALS;
       return other;

@@ -31,12 +31,12 @@ final class ColumnPages {
   private int announcedDictionary = -1;
 
   /**
-   * One page of every column.
+   * Identifies one page, in whichever column.
    *
-   * @param rows its slots, which inside a list are the list's entries
+   * @param rows the number of values in the page, which for a list's child is the number of entries
    */
   record PageAddress(int blocklet, int page, int firstRow, int rows) {
-    /** The same page, for the children of a list that has these offsets. */
+    /** Returns the address of the same page in the children of a list that has these offsets. */
     PageAddress ofEntries(int[] offsets) {
       return new PageAddress(blocklet, page, firstRow, offsets[rows]);
     }
@@ -76,14 +76,14 @@ final class ColumnPages {
     return openPage;
   }
 
-  /** Where each list's entries start in a child's page and, last, where they all end. */
+  /** Returns the offset of each list's entries in the child's page, followed by their total. */
   int[] listOffsets(PageAddress address, ColumnPages child) {
     Page page = open(address);
     if (page.allNull()) {
       return new int[address.rows + 1];
     }
     int[] offsets = page.longs().decodeOffsets();
-    // Before any memory is taken for that many.
+    // The count is validated before any memory is allocated for that many entries.
     child.requireSlots(address.ofEntries(offsets));
     return offsets;
   }
@@ -112,7 +112,10 @@ final class ColumnPages {
     }
   }
 
-  /** The bytes that opening a page will take. A chunk's dictionary is given once. */
+  /**
+   * Returns the byte ranges that opening a page will read, for prefetching. A chunk's dictionary is
+   * included only once.
+   */
   List<ByteRange> announce(PageAddress address) {
     if (index == null) {
       return List.of();
@@ -206,7 +209,8 @@ final class ColumnPages {
         offset,
         byte[].class,
         () -> {
-          // The cache keeps the buffer, so it must be of the page's size and never be used again.
+          // The cache keeps the buffer, so the buffer must be exactly the page's size and must
+          // never be reused.
           releaseBuffers();
           byte[] bytes = fetch(offset, page);
           releaseBuffers();

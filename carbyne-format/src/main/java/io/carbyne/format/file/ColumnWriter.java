@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collects one field's pages into chunks, and those into its column index. */
+/** Groups one field's pages into chunks, and records the chunks in the field's column index. */
 final class ColumnWriter {
   /** About what a page's statistics and description take in memory. */
   private static final int PAGE_OVERHEAD_BYTES = 256;
@@ -100,7 +100,8 @@ final class ColumnWriter {
       statistics = statistics.merge(page.statistics);
     }
     chunk.setStatistics(StatisticsCodec.encode(statistics));
-    // Protobuf messages merge by concatenation, and bytes are far smaller than their objects.
+    // Concatenated protobuf messages parse as one merged message, and their bytes take far less
+    // memory than their objects.
     index.writeBytes(ColumnIndexProto.newBuilder().addChunks(chunk).build().toByteArray());
     pages.clear();
     dictionaryPage = null;

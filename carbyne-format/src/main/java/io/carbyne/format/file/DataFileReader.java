@@ -19,7 +19,7 @@ public final class DataFileReader implements AutoCloseable {
     footer = Footer.of(file);
   }
 
-  /** Takes over the input, even if it fails. */
+  /** Opens a file. The reader owns the input, and closes it even if opening fails. */
   public static DataFileReader open(InputFile input) {
     return open(input, ReadCache.NONE);
   }
@@ -38,7 +38,7 @@ public final class DataFileReader implements AutoCloseable {
     return open(input, footerChecksum, ReadCache.NONE);
   }
 
-  /** The same, for reads of a few pages that may well be wanted again. */
+  /** Also caches the pages that are read, for look-ups that are likely to need them again. */
   public static DataFileReader open(InputFile input, int footerChecksum, ReadCache cache) {
     DataFileReader reader = open(input, cache);
     if (reader.footer.checksum() != footerChecksum) {
@@ -62,7 +62,7 @@ public final class DataFileReader implements AutoCloseable {
             .sum();
   }
 
-  /** Reads the whole file. */
+  /** Describes how the file is encoded. This reads the entire file. */
   public FileLayout layout() {
     return file.decode(() -> new LayoutReader(file, footer).read());
   }
@@ -80,7 +80,7 @@ public final class DataFileReader implements AutoCloseable {
     return file.decode(() -> new FileScan(file, footer, projection, filter, rows, mask, metrics));
   }
 
-  /** How many rows such a scan would have to look at. It reads statistics, and no page. */
+  /** Counts the rows that statistics cannot rule out for a filter. It reads no page. */
   public int candidateRows(Filter filter, RowRange rows) {
     return file.decode(
         () ->

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What a planner needs to know of one data file.
  *
- * @param footerChecksum tells this file from any other, since it covers every other checksum
+ * @param footerChecksum identifies the file's contents, since the footer holds every other checksum
  */
 public record DataFileSummary(long length, int footerChecksum, List<BlockletSummary> blocklets)
     implements Serializable {

@@ -37,7 +37,7 @@ public final class DataFileWriter implements AutoCloseable {
   private long blockletBytes;
   private int rowCount;
 
-  /** Takes over the stream. The name is for errors. */
+  /** The writer owns the stream, and will close it. The name is used only in error messages. */
   public DataFileWriter(OutputStream stream, String name, Schema schema, WriteOptions options) {
     this.out = new FileOutput(stream, name);
     this.schema = schema;
@@ -61,8 +61,8 @@ public final class DataFileWriter implements AutoCloseable {
           "A data file holds at most %s rows. Start another.".formatted(MAX_ROWS));
     }
     for (int from = start; from < end; ) {
-      int most = Math.min(end, from + options.pageRows() - pageRows);
-      int to = batch.endWithin(from, most, options.pageBytes() - pageBytes);
+      int limit = Math.min(end, from + options.pageRows() - pageRows);
+      int to = batch.endWithin(from, limit, options.pageBytes() - pageBytes);
       for (int i = 0; i < page.size(); i++) {
         page.get(i).appendRange(batch.column(i), from, to);
       }
@@ -80,7 +80,7 @@ public final class DataFileWriter implements AutoCloseable {
     return rowCount;
   }
 
-  /** The bytes written, and about those that the blocklet under way will add. */
+  /** The bytes written so far, plus an estimate for the blocklet that is being built. */
   public long estimatedLength() {
     return out.position() + blockletBytes;
   }
@@ -111,7 +111,7 @@ public final class DataFileWriter implements AutoCloseable {
     return new DataFileSummary(out.position(), checksum, blocklets);
   }
 
-  /** Closes the stream. Unless it was finished, the file is not a data file. */
+  /** Closes the stream. If {@link #finish} was not called, the output is not a valid data file. */
   @Override
   public void close() {
     out.close();

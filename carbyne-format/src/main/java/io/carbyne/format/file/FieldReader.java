@@ -112,7 +112,7 @@ final class FieldReader {
     return plain;
   }
 
-  /** Engines follow the codes with no check of their own. */
+  /** Validates the codes here, because engines index the dictionary with them unchecked. */
   private static void requireBelow(long[] codes, int count, int limit) {
     long signs = 0;
     for (int i = 0; i < count; i++) {

@@ -22,8 +22,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scan of one file. For each page it asks the statistics, then filters the encoded data, and
- * then decodes the projection for the rows that are left.
+ * Scans one file. For each page it checks the statistics, then filters the encoded data, and then
+ * decodes the projected columns for the rows that remain.
  */
 final class FileScan implements BatchReader {
   /** Small enough that a batch's vectors stay in the processor's cache for the consumer. */
@@ -46,7 +46,8 @@ final class FileScan implements BatchReader {
   private final LongVector filePositions = new LongVector(Type.BIGINT);
   private final int[] positions = new int[BATCH_ROWS + Long.SIZE];
 
-  // The page under way: a bit for each row that passed, and the first word not yet returned.
+  // The current page, a bit for each of its rows that passed the filter, and the first word of
+  // those bits that has not been returned yet.
   private PageAddress address = new PageAddress(0, 0, 0, 0);
   private long[] bits = {};
   private int nextWord;
@@ -169,8 +170,9 @@ final class FileScan implements BatchReader {
   }
 
   /**
-   * A page is bounded over all its columns, but each column's buffers grow to its own largest page,
-   * and the sum of those has no bound.
+   * Moves to the next page, and frees the buffers if they have grown too large. The writer limits a
+   * page's size over all columns together, but each column's buffers grow to that column's largest
+   * page, so their sum has no limit.
    */
   private void leavePageFor(PageAddress next) {
     long retained = 0;

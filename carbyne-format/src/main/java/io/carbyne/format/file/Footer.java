@@ -15,9 +15,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The two ends of a data file, checked: what it holds, and where each column's index is. */
+/**
+ * A data file's validated header and footer: its schema, its blocklets, and the location of each
+ * column's index.
+ */
 final class Footer {
-  // Guesses at what holds the header, and the footer with the columns' indexes.
+  // How much to prefetch from each end of the file. It is usually enough for the header, and for
+  // the footer with the column indexes.
   private static final int HEAD_BYTES = 8 << 10;
   private static final int TAIL_BYTES = 128 << 10;
 
@@ -28,7 +32,10 @@ final class Footer {
   private final FooterProto proto;
   private final byte[] header;
 
-  /** Each field's id above its position in the footer's lists, sorted. */
+  /**
+   * Sorted longs, each with a field's id in its high half and the field's position in the footer's
+   * lists in its low half.
+   */
   private final long[] idsAndPositions;
 
   private final long[] indexOffsets;
@@ -159,7 +166,7 @@ final class Footer {
         offset,
         ColumnIndexProto.class,
         () ->
-            new IndexCheck(file, blocklets())
+            new ColumnIndexValidator(file, blocklets())
                 .checked(
                     file.read(
                         "a column index",

@@ -1,8 +1,8 @@
 package io.carbyne.format.file;
 
-import io.carbyne.format.encoding.BytesTest;
+import io.carbyne.format.encoding.BytesMatcher;
+import io.carbyne.format.encoding.LongMatcher;
 import io.carbyne.format.encoding.LongStream;
-import io.carbyne.format.encoding.LongTest;
 import io.carbyne.format.file.ColumnPages.PageAddress;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Match;
@@ -12,15 +12,18 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A condition on one field: answered by a page's statistics if they can, else by its streams. */
+/**
+ * Evaluates a condition on one field, from the page's statistics if they decide it, and otherwise
+ * on the encoded values.
+ */
 final class LeafFilter implements PageFilter {
-  private static final LongTest PRESENT = new LongTest.Range(0, 0, true);
-  private static final LongTest ABSENT = new LongTest.Range(0, 0, false);
+  private static final LongMatcher PRESENT = new LongMatcher.Range(0, 0, true);
+  private static final LongMatcher ABSENT = new LongMatcher.Range(0, 0, false);
 
   private final Filter.Leaf leaf;
   private final ColumnPages pages;
-  private @Nullable LongTest longTest;
-  private @Nullable BytesTest bytesTest;
+  private @Nullable LongMatcher longTest;
+  private @Nullable BytesMatcher bytesTest;
   private @Nullable FlatBytesVector testedDictionary;
 
   LeafFilter(Filter.Leaf leaf, ColumnPages pages) {
@@ -60,11 +63,11 @@ final class LeafFilter implements PageFilter {
   private void selectValues(Filter.ValueTest test, Page page, long[] bits) {
     Layout layout = Objects.requireNonNull(pages.layout());
     if (layout.isLong()) {
-      longTest = longTest == null ? ValueTests.onLongs(test, layout) : longTest;
+      longTest = longTest == null ? ValueMatchers.onLongs(test, layout) : longTest;
       page.longs().select(longTest, bits);
       return;
     }
-    BytesTest onBytes = bytesTest == null ? ValueTests.onBytes(test) : bytesTest;
+    BytesMatcher onBytes = bytesTest == null ? ValueMatchers.onBytes(test) : bytesTest;
     bytesTest = onBytes;
     FlatBytesVector entries = page.dictionary();
     if (entries == null) {
@@ -74,7 +77,7 @@ final class LeafFilter implements PageFilter {
     if (longTest == null || entries != testedDictionary) {
       testedDictionary = entries;
       longTest =
-          LongTest.ofCodes(
+          LongMatcher.ofCodes(
               entries.size(),
               code -> onBytes.test(entries.data(), entries.start(code), entries.end(code)));
     }

@@ -30,7 +30,10 @@ abstract sealed class ListFilter implements PageFilter {
     return lists.listOffsets(address, child);
   }
 
-  /** The entries that pass, among those of the rows in doubt and perhaps of their neighbours. */
+  /**
+   * Returns the entries that pass, among those of the rows that are still selected. Entries of
+   * neighbouring rows may be included.
+   */
   static BitSet entriesPassing(PageFilter test, PageAddress address, int[] offsets, long[] rows) {
     int last = offsets.length - 1;
     BitSet entries = new BitSet(offsets[last]);
@@ -75,7 +78,10 @@ abstract sealed class ListFilter implements PageFilter {
     private final boolean negated;
     private final PageFilter present;
 
-    /** An entry that makes the condition true or, if it is negated, keeps it from being so. */
+    /**
+     * Selects the entries that decide a row: they make the condition true or, if it is negated,
+     * keep it from being true.
+     */
     private final PageFilter decisive;
 
     Contains(Filter.Contains filter, IntFunction<ColumnPages> columns) {
@@ -103,7 +109,7 @@ abstract sealed class ListFilter implements PageFilter {
     private final boolean holdsIfAbsent;
     private final PageFilter key;
 
-    /** A value that makes the condition differ from what it is for a map without the key. */
+    /** Selects the values that give a different result from that of a map without the key. */
     private final PageFilter decisive;
 
     AtKey(Filter.AtKey filter, IntFunction<ColumnPages> columns) {

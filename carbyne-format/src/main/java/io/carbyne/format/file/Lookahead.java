@@ -12,8 +12,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Tells a remote file which pages a scan is about to read. It announces more each time that the
- * scan goes on through what was announced, so a look-up or a limit fetches little that it leaves.
+ * Tells a remote file which pages a scan is about to read, one window of pages at a time. The
+ * window grows while the scan keeps reading what was prefetched, so a look-up or a LIMIT fetches
+ * little that it does not use.
  */
 final class Lookahead {
   private static final int FIRST_BYTES = 1 << 20;
@@ -23,14 +24,15 @@ final class Lookahead {
   private final Function<PageAddress, Collection<ColumnPages>> columnsRead;
   private final boolean readsEveryPage;
 
-  // Pages go by their first row. Reaching the newest lot's first page sets off the next lot.
+  // Pages are identified by their first row. When the scan reaches the first page of the newest
+  // window, the next window is prefetched.
   private int announcedUpTo = -1;
-  private int newestLot = -1;
+  private int newestWindow = -1;
   private int firstBeyond = -1;
-  private long lotBytes;
+  private long windowBytes;
 
   /**
-   * @param columnsRead those that would be read at a page
+   * @param columnsRead gives the columns that would be read at a page
    * @param readsEveryPage false where a filter may leave a page with no row
    */
   Lookahead(
@@ -42,18 +44,18 @@ final class Lookahead {
     this.readsEveryPage = readsEveryPage;
   }
 
-  /** Comes before a page is read, with the pages that the scan may read after it. */
+  /** Call this before reading a page, with the pages that the scan may read after it. */
   void reach(PageAddress page, Collection<PageAddress> later) {
-    if (page.firstRow() < newestLot || file.prefetchBytes() == 0) {
+    if (page.firstRow() < newestWindow || file.prefetchBytes() == 0) {
       return;
     }
     boolean announced = page.firstRow() <= announcedUpTo;
     if (announced || page.firstRow() == firstBeyond) {
-      lotBytes = Math.max(FIRST_BYTES, GROWTH * lotBytes);
+      windowBytes = Math.max(FIRST_BYTES, GROWTH * windowBytes);
     } else {
-      lotBytes = readsEveryPage ? FIRST_BYTES : 0;
+      windowBytes = readsEveryPage ? FIRST_BYTES : 0;
     }
-    lotBytes = Math.min(lotBytes, file.prefetchBytes());
+    windowBytes = Math.min(windowBytes, file.prefetchBytes());
     Stream<PageAddress> pages = later.stream().filter(next -> next.firstRow() > announcedUpTo);
     announce(Stream.concat(announced ? Stream.of() : Stream.of(page), pages).iterator(), page);
   }
@@ -61,7 +63,7 @@ final class Lookahead {
   private void announce(Iterator<PageAddress> pages, PageAddress present) {
     Set<ByteRange> ranges = new LinkedHashSet<>();
     long bytes = 0;
-    newestLot = Integer.MAX_VALUE;
+    newestWindow = Integer.MAX_VALUE;
     firstBeyond = -1;
     while (pages.hasNext()) {
       PageAddress page = pages.next();
@@ -70,9 +72,9 @@ final class Lookahead {
         continue;
       }
       if (!page.equals(present)) {
-        newestLot = Math.min(newestLot, page.firstRow());
+        newestWindow = Math.min(newestWindow, page.firstRow());
       }
-      if (bytes > lotBytes) {
+      if (bytes > windowBytes) {
         firstBeyond = page.firstRow();
         break;
       }

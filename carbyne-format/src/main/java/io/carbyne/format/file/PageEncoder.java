@@ -19,8 +19,8 @@ final class PageEncoder {
   private static final int ZSTD_LEVEL = 1;
   private static final int MIN_ZSTD_BYTES = 512;
 
-  /** zstd must save a fifth to pay for its decoding. */
-  private static final double ZSTD_PAYS = 0.8;
+  /** zstd is used only if it saves at least a fifth, since it slows decoding. */
+  private static final double MAX_ZSTD_RATIO = 0.8;
 
   private static final int PAGES_BETWEEN_ZSTD_TRIES = 7;
 
@@ -79,7 +79,8 @@ final class PageEncoder {
   }
 
   /**
-   * Encodes a vector that is unlike the field's pages, so that neither sways the other's encoding.
+   * Encodes a vector that is not one of the field's pages, such as a dictionary. A separate encoder
+   * keeps it from influencing the choices made for the pages.
    */
   StoredPage encodeAlone(Vector vector) {
     return new PageEncoder(out, zstd).encode(vector);
@@ -101,14 +102,17 @@ final class PageEncoder {
     int count = vector.size();
     Layout layout = vector.type().layout();
     if (layout == Layout.INTEGRAL) {
-      return PageStatistics.ofWholes(
+      return PageStatistics.ofIntegers(
           count, nulls, LongEncoder.ADAPTIVE.write(vector.values(), count, out));
     }
     LongEncoder.ADAPTIVE.writeFloats(vector.values(), count, layout == Layout.FLOAT_BITS, out);
     return PageStatistics.ofFloats(vector.values(), count, nulls, layout);
   }
 
-  /** A null that repeats its neighbour widens no bounds, and in a sparse column lengthens a run. */
+  /**
+   * Fills each null slot with its neighbour's value. That does not widen the bounds, and it
+   * lengthens the runs in a sparse column.
+   */
   private static void fillNulls(LongVector vector) {
     if (!vector.hasNulls()) {
       return;
@@ -130,7 +134,7 @@ final class PageEncoder {
     byte[] encoded = Arrays.copyOf(out.bytes(), out.size());
     if (zstd && encoded.length >= MIN_ZSTD_BYTES && --pagesUntilZstd < 0) {
       byte[] compressed = Zstd.compress(encoded, ZSTD_LEVEL);
-      if (compressed.length <= encoded.length * ZSTD_PAYS) {
+      if (compressed.length <= encoded.length * MAX_ZSTD_RATIO) {
         return new StoredPage(compressed, encoded.length, statistics);
       }
       pagesUntilZstd = PAGES_BETWEEN_ZSTD_TRIES;

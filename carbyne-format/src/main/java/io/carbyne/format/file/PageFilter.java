@@ -7,13 +7,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** A filter made ready for one file. Each part looks only at the rows that are still in doubt. */
+/**
+ * A filter compiled for one file. Each part tests only the rows whose result is still undecided.
+ */
 sealed interface PageFilter
-    permits PageFilter.All, PageFilter.Any, PageFilter.Chosen, LeafFilter, ListFilter, TextFilter {
+    permits PageFilter.All,
+        PageFilter.Any,
+        PageFilter.SelectedRows,
+        LeafFilter,
+        ListFilter,
+        TextFilter {
   /** Clears the bit of each row for which the filter is not true. */
   void apply(PageAddress address, long[] bits);
 
-  /** Cheap parts go first, so that costly ones see fewer rows. */
+  /** The relative cost of the filter. Cheap parts run first, so that costly ones see fewer rows. */
   int cost();
 
   static PageFilter compile(Filter filter, IntFunction<ColumnPages> columns) {
@@ -30,7 +37,7 @@ sealed interface PageFilter
       return new TextFilter(text, columns);
     }
     if (filter instanceof Filter.Rows chosen) {
-      return new Chosen(chosen.rows());
+      return new SelectedRows(chosen.rows());
     }
     if (filter instanceof Filter.Junction junction) {
       List<PageFilter> parts =
@@ -87,7 +94,7 @@ sealed interface PageFilter
     }
   }
 
-  record Chosen(Filter.Rows.Selection rows) implements PageFilter {
+  record SelectedRows(Filter.Rows.Selection rows) implements PageFilter {
     @Override
     public void apply(PageAddress address, long[] bits) {
       rows.narrow(address.firstRow(), address.firstRow() + address.rows(), bits);

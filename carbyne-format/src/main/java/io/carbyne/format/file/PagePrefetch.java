@@ -13,7 +13,8 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /**
- * Runs ahead of a scan on a remote file: for its filter, and apart from that for its projection.
+ * Prefetches pages for a scan of a remote file. The filter's columns and the projected columns are
+ * prefetched separately.
  */
 final class PagePrefetch {
   private final Lookahead forFilter;
@@ -52,7 +53,7 @@ final class PagePrefetch {
     forFilter.reach(page, later);
   }
 
-  /** The bits are those of the rows that passed. */
+  /** Prefetches the projected columns, unless the bits show that no row passed the filter. */
   void beforeProjection(PageAddress page, long[] bits, Collection<PageAddress> later) {
     for (long word : bits) {
       if (word != 0) {

@@ -15,7 +15,7 @@ final class PageStatistics {
 
   private PageStatistics() {}
 
-  static Statistics ofWholes(int count, int nulls, Bounds bounds) {
+  static Statistics ofIntegers(int count, int nulls, Bounds bounds) {
     return ofLongs(count, nulls, Value.of(bounds.min()), Value.of(bounds.max()));
   }
 
@@ -89,7 +89,10 @@ final class PageStatistics {
         values.data(), start, start + Math.min(values.length(row), MAX_BOUND_BYTES));
   }
 
-  /** A bound above everything that starts with the prefix. There is none above all 0xFF. */
+  /**
+   * Returns an upper bound of every value that starts with the prefix, or null if the prefix is all
+   * 0xFF bytes.
+   */
   private static @Nullable Value roundedUp(byte[] prefix) {
     for (int i = prefix.length - 1; i >= 0; i--) {
       if (prefix[i] != (byte) 0xFF) {

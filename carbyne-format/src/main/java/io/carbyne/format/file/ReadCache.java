@@ -15,9 +15,12 @@ public interface ReadCache {
         public void put(String file, long part, Object value, long bytes) {}
       };
 
-  /** A part is any number that tells it from the file's other parts, such as where it starts. */
+  /**
+   * Returns a cached part of a file, or null. A part is identified by any number that is unique
+   * within the file, such as its offset.
+   */
   @Nullable Object get(String file, long part);
 
-  /** The bytes are about the memory that the value holds. */
+  /** Caches a part. {@code bytes} is roughly the memory that the value holds. */
   void put(String file, long part, Object value, long bytes);
 }

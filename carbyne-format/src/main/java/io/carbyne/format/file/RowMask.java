@@ -1,6 +1,6 @@
 package io.carbyne.format.file;
 
-/** The rows of a file that a scan may return, before its filter has its say. */
+/** The rows of a file that a scan may return, before the scan's filter is applied. */
 public interface RowMask {
   RowMask EVERY_ROW =
       new RowMask() {
@@ -13,9 +13,12 @@ public interface RowMask {
         public void narrow(int from, int to, long[] bits) {}
       };
 
-  /** False only if it has none of the rows from {@code from} to before {@code to}. */
+  /** Returns false only if the mask has none of the rows from {@code from} to before {@code to}. */
   boolean hasAny(int from, int to);
 
-  /** Clears the bits of the rows that it lacks. Bit 0 of the first word is row {@code from}. */
+  /**
+   * Clears the bits of the rows that are not in the mask. Bit 0 of the first word is row {@code
+   * from}.
+   */
   void narrow(int from, int to, long[] bits);
 }

@@ -1,6 +1,8 @@
 package io.carbyne.format.file;
 
-/** What the scans of one thread did. Here a page is some rows across all the columns. */
+/**
+ * Counters for the scans of one thread. A page counts once, however many of its columns are read.
+ */
 public final class ScanMetrics {
   long pagesRead;
   long pagesSkipped;

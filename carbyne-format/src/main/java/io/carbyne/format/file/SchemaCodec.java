@@ -41,7 +41,8 @@ public final class SchemaCodec {
     try {
       return new Schema(decode(schema.getFieldsList(), source));
     } catch (CarbyneException e) {
-      // A type that a user could not declare is the fault of the bytes, not of the reader.
+      // An invalid type means that the stored bytes are damaged, so it must not be reported as the
+      // user's mistake.
       throw e.code() == ErrorCode.FORMAT_TOO_NEW
           ? e
           : new IllegalArgumentException(e.getMessage(), e);

@@ -38,20 +38,20 @@ public final class StatisticsCodec {
 
   /** Whether the counts are possible, and the bounds are values of a field with this layout. */
   public static boolean fits(StatisticsProto proto, Layout layout) {
-    boolean whole = proto.hasMinWhole() || proto.hasMaxWhole();
+    boolean integral = proto.hasMinWhole() || proto.hasMaxWhole();
     boolean real = proto.hasMinReal() || proto.hasMaxReal();
     boolean bytes = proto.hasMinBytes() || proto.hasMaxBytes();
     boolean boundsFit =
         switch (layout) {
           case INTEGRAL -> !real && !bytes;
-          case FLOAT_BITS, DOUBLE_BITS -> !whole && !bytes;
-          case BYTES -> !whole && !real;
+          case FLOAT_BITS, DOUBLE_BITS -> !integral && !bytes;
+          case BYTES -> !integral && !real;
           case WIDE_DECIMAL ->
-              !whole
+              !integral
                   && !real
                   && (!proto.hasMinBytes() || proto.getMinBytes().size() == WideDecimals.BYTES)
                   && (!proto.hasMaxBytes() || proto.getMaxBytes().size() == WideDecimals.BYTES);
-          case LIST, STRUCT -> !whole && !real && !bytes;
+          case LIST, STRUCT -> !integral && !real && !bytes;
         };
     return boundsFit
         && proto.getNullCount() >= 0

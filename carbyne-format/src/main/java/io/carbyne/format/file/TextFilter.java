@@ -16,17 +16,20 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A text search in rows that no index has answered for. */
+/** Evaluates a text search on rows that no index covers. */
 final class TextFilter implements PageFilter {
-  /** Rows often repeat their text, and remembering short ones is far cheaper than testing them. */
-  private static final int MAX_REMEMBERED = 4096;
+  /**
+   * Results for short texts are cached, because rows often repeat their text and a look-up is far
+   * cheaper than a search.
+   */
+  private static final int MAX_CACHED = 4096;
 
-  private static final int LONGEST_REMEMBERED = 1024;
+  private static final int MAX_CACHED_LENGTH = 1024;
 
   private final Filter.Text search;
   private final List<FieldReader> columns;
   private final int[] positions = new int[Long.SIZE];
-  private final Map<List<@Nullable String>, Boolean> remembered = new HashMap<>();
+  private final Map<List<@Nullable String>, Boolean> cache = new HashMap<>();
   private @Nullable Predicate<List<@Nullable String>> matcher;
 
   TextFilter(Filter.Text search, IntFunction<ColumnPages> pages) {
@@ -76,11 +79,11 @@ final class TextFilter implements PageFilter {
     if (matcher == null) {
       matcher = search.test().newMatcher();
     }
-    if (remembered.size() == MAX_REMEMBERED) {
-      remembered.clear();
+    if (cache.size() == MAX_CACHED) {
+      cache.clear();
     }
-    return length > LONGEST_REMEMBERED
+    return length > MAX_CACHED_LENGTH
         ? matcher.test(values)
-        : remembered.computeIfAbsent(values, matcher::test);
+        : cache.computeIfAbsent(values, matcher::test);
   }
 }

@@ -26,10 +26,13 @@ public sealed interface Filter extends Serializable {
   /** Swaps true and false; unknown stays unknown. */
   Filter negate();
 
-  /** What the statistics of some rows, by field id, say about this filter. */
+  /**
+   * Whether none, some or all of some rows can match, judging by their statistics, which are looked
+   * up by field id.
+   */
   Match match(IntFunction<Statistics> statistics);
 
-  /** The ids of the fields that it reads. */
+  /** The ids of the fields that this filter reads. */
   default Set<Integer> columnIds() {
     Set<Integer> ids = new LinkedHashSet<>();
     if (this instanceof Leaf leaf) {
@@ -51,7 +54,7 @@ public sealed interface Filter extends Serializable {
     return mapTests(test -> test instanceof Leaf leaf ? mapping.apply(leaf) : test);
   }
 
-  /** The same for all that is no AND or OR. */
+  /** Returns the filter with each node other than AND and OR replaced by another filter. */
   default Filter mapTests(UnaryOperator<Filter> mapping) {
     if (this instanceof Junction junction) {
       List<Filter> mapped = junction.operands().stream().map(f -> f.mapTests(mapping)).toList();
@@ -60,7 +63,10 @@ public sealed interface Filter extends Serializable {
     return mapping.apply(this);
   }
 
-  /** Whether it has a text search, which costs a thousand times as much as any other test. */
+  /**
+   * Whether the filter includes a text search, which costs about a thousand times as much as any
+   * other test.
+   */
   default boolean searchesText() {
     return this instanceof Text
         || (this instanceof Junction junction
@@ -190,7 +196,7 @@ public sealed interface Filter extends Serializable {
 
   /** A leaf that is unknown for a null, and true or false for every value. */
   sealed interface ValueTest extends Leaf {
-    /** What can be said of values that all lie within these bounds. */
+    /** Whether none, some or all of the values within these bounds can pass. */
     Match matchBetween(Value min, Value max);
 
     default boolean test(Value value) {
@@ -205,7 +211,7 @@ public sealed interface Filter extends Serializable {
       }
       Value min = column.min();
       Value max = column.max();
-      // An inexact bound lies outside the values, so what holds within it holds for them.
+      // An inexact bound is only wider than the true one, so the result is still valid.
       Match match = min == null || max == null ? Match.SOME : matchBetween(min, max);
       return match == Match.ALL && column.nullCount() > 0 ? Match.SOME : match;
     }
@@ -258,8 +264,8 @@ public sealed interface Filter extends Serializable {
   }
 
   /**
-   * Whether a whole number, string or binary value may be among a join's keys. It spares the join
-   * some rows but does not replace it, so it has no negation.
+   * Whether an integer, string or binary value may be among a join's keys. It lets some other
+   * values through, so it reduces the join's input but cannot be negated.
    */
   record JoinKeys(int columnId, KeySet.Source keys) implements ValueTest {
     @Override
@@ -312,8 +318,9 @@ public sealed interface Filter extends Serializable {
   }
 
   /**
-   * Whether an array has one of some elements, or a map one of some keys. It is unknown for a null,
-   * and for an array that has none of them but has a null.
+   * Whether an array contains any of some elements, or a map any of some keys. The result is
+   * unknown for a null array or map, and for an array that contains none of them but does contain a
+   * null.
    *
    * @param members names the field of the elements or keys, and is not negated
    */
@@ -354,7 +361,7 @@ public sealed interface Filter extends Serializable {
       return new In(keyId, List.of(key), false);
     }
 
-    /** Whether it is true of a map that lacks the key. */
+    /** Whether the filter is true for a map that lacks the key. */
     public boolean holdsIfAbsent() {
       return test instanceof IsNull isNull && !isNull.negated();
     }
@@ -370,7 +377,7 @@ public sealed interface Filter extends Serializable {
 
   /** A search in some string columns. It is never unknown: a null has no words. */
   record Text(List<Integer> textColumns, Test test, boolean negated) implements Filter {
-    /** What the search means. */
+    /** The query of a text search. */
     public interface Test extends Serializable {
       /** A test of one row's values in those columns, for one thread. */
       Predicate<List<@Nullable String>> newMatcher();
@@ -410,11 +417,17 @@ public sealed interface Filter extends Serializable {
     }
   }
 
-  /** Rows of one file that an index chose. They may be only candidates, so it has no negation. */
+  /**
+   * The rows of one file that an index selected. They may include rows that do not match, so this
+   * filter cannot be negated.
+   */
   record Rows(Selection rows) implements Filter {
     /** Some rows, by their place in the file. */
     public interface Selection extends Serializable {
-      /** Clears the bits of the rows that it lacks. Bit 0 of the first word is row {@code from}. */
+      /**
+       * Clears the bits of the rows that are not selected. Bit 0 of the first word is row {@code
+       * from}.
+       */
       void narrow(int from, int to, long[] bits);
     }
 

@@ -8,16 +8,16 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of one side of a join, as bits. Close keys each have a bit of their own. Others share
- * bits by their hashes, so that about one in a hundred strangers passes too.
+ * The keys of one side of a join. Keys in a narrow range are held in an exact bitmap. Other keys
+ * are held in a Bloom filter, with about 1% of false positives.
  */
 public final class KeySet implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** A range of up to this many values always has a bit for each. */
-  private static final long SHORT_RANGE = 1 << 23;
+  private static final long ALWAYS_BITMAP_RANGE = 1 << 23;
 
-  private static final long LONGEST_RANGE = 1 << 27;
+  private static final long MAX_BITMAP_RANGE = 1 << 27;
   private static final int MAX_BITS_PER_KEY = 64;
   private static final int MIN_HASHED_BITS_PER_KEY = 12;
 
@@ -26,18 +26,24 @@ public final class KeySet implements Serializable {
   private final boolean hashed;
   private final long[] words;
 
-  /** A set that an engine may send to its tasks by its own means. */
+  /**
+   * A handle on a key set, which lets an engine send the set to its tasks in its own way, such as a
+   * broadcast.
+   */
   public interface Source extends Serializable {
     KeySet get();
   }
 
-  /** Of one or more keys, in any order and with any repeats. A string is given as its hash. */
+  /**
+   * Builds a set of one or more keys, in any order and with any repeats. A string is given as its
+   * {@link #hash}.
+   */
   public KeySet(long[] keys) {
     LongSummaryStatistics bounds = Arrays.stream(keys).summaryStatistics();
     min = bounds.getMin();
     max = bounds.getMax();
-    long longest = Math.max(SHORT_RANGE, (long) MAX_BITS_PER_KEY * keys.length);
-    hashed = Long.compareUnsigned(max - min, Math.min(LONGEST_RANGE, longest)) >= 0;
+    long longest = Math.max(ALWAYS_BITMAP_RANGE, (long) MAX_BITS_PER_KEY * keys.length);
+    hashed = Long.compareUnsigned(max - min, Math.min(MAX_BITMAP_RANGE, longest)) >= 0;
     if (hashed) {
       long least = 1 + (long) MIN_HASHED_BITS_PER_KEY * keys.length / Long.SIZE;
       words = new long[Math.toIntExact(2 * Long.highestOneBit(least))];
@@ -66,7 +72,7 @@ public final class KeySet implements Serializable {
     return (int) (hash >>> 22) & (words.length - 1);
   }
 
-  /** All in one word, so that a test touches memory once. */
+  /** A key's three bits lie in one word, so that a test needs one memory access. */
   private static long bitsOf(long hash) {
     return 1L << (hash >>> 58) | 1L << (hash >>> 52) | 1L << (hash >>> 46);
   }
@@ -81,7 +87,7 @@ public final class KeySet implements Serializable {
     return (words[(int) ((key - min) >>> 6)] >>> (key - min) & 1) != 0;
   }
 
-  /** A bit for each of the 64 values from {@code at}: whether it {@link #mayHold} that one. */
+  /** Tests the 64 values from {@code at} with {@link #mayHold}, and returns one bit for each. */
   public long mayHoldEach(long[] values, int at) {
     long held = 0;
     if (hashed) {
@@ -90,7 +96,7 @@ public final class KeySet implements Serializable {
       }
       return held;
     }
-    // With no branch, which scattered keys would make the processor guess wrong.
+    // This loop has no branch, because scattered keys would cause mispredictions.
     for (int i = 0; i < Long.SIZE; i++) {
       long offset = values[at + i] - min;
       long inRange = ~((offset | (max - min - offset)) >> 63);
@@ -99,7 +105,7 @@ public final class KeySet implements Serializable {
     return held;
   }
 
-  /** What can be said of whole numbers that all lie within these bounds. */
+  /** Whether none, some or all of the integers within these bounds may be in the set. */
   public Match matchBetween(long low, long high) {
     if (low == high) {
       return mayHold(low) ? Match.ALL : Match.NONE;

@@ -1,6 +1,9 @@
 package io.carbyne.format.filter;
 
-/** For which of some rows a filter is true, as far as their statistics can tell. */
+/**
+ * Whether a filter is true for none, some or all of a set of rows, as far as their statistics can
+ * tell.
+ */
 public enum Match {
   NONE,
   /** The rows must be read to tell. */

@@ -1,6 +1,8 @@
 package io.carbyne.format.filter;
 
-/** A comparison, as the orderings of its two sides that it accepts. */
+/**
+ * A comparison operator, defined by whether it accepts a left side that is less, equal or greater.
+ */
 public enum Operator {
   EQUAL("=", false, true, false),
   NOT_EQUAL("<>", true, false, true),
@@ -25,7 +27,7 @@ public enum Operator {
     return symbol;
   }
 
-  /** Whether it holds for two sides whose {@code compareTo} gave this. */
+  /** Whether the comparison holds, given the result of {@code left.compareTo(right)}. */
   public boolean accepts(int comparison) {
     return comparison < 0 ? less : comparison == 0 ? equal : greater;
   }

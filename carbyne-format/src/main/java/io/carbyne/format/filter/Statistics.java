@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of one field over some rows: a page, a blocklet, a file or a segment.
  *
- * @param valueCount the slots, null ones too: one a row, or one an entry inside a list
+ * @param valueCount the number of values, including nulls: one for each row or, inside a list, for
+ *     each entry
  * @param plainBytes the values' size with no encoding, counting 8 for a fixed-width one
  * @param min no value is below it; null if there are no values or no bound
  * @param minExact whether {@code min} is one of the values

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Byte strings with any bytes between them, like a LIKE pattern whose only wildcard is %. */
+/**
+ * A pattern of literal parts with any bytes between them, like a LIKE pattern whose only wildcard
+ * is %.
+ */
 public final class Wildcards implements Serializable {
   private static final long serialVersionUID = 1;
   private static final VarHandle WORDS =
@@ -57,7 +60,7 @@ public final class Wildcards implements Serializable {
     return from >= 0;
   }
 
-  /** What can be said of values that all lie within these bounds. */
+  /** Whether none, some or all of the values within these bounds can match. */
   Match matchBetween(byte[] min, byte[] max) {
     int low = compareStart(min);
     int high = compareStart(max);
@@ -69,7 +72,10 @@ public final class Wildcards implements Serializable {
         : Match.SOME;
   }
 
-  /** Cutting strings to one length keeps their order, so bounds stay bounds. */
+  /**
+   * Compares the start of a bound with the pattern's prefix. Truncating strings to the same length
+   * preserves their order, so a truncated bound is still a bound.
+   */
   private int compareStart(byte[] bound) {
     int length = parts[0].length;
     return Arrays.compareUnsigned(bound, 0, Math.min(bound.length, length), parts[0], 0, length);
@@ -84,7 +90,8 @@ public final class Wildcards implements Serializable {
     long firsts = (part[0] & 0xFF) * ONES;
     long lasts = (part[tail] & 0xFF) * ONES;
     int at = from;
-    // Eight places at a time: a byte is zero where both of the part's ends are found.
+    // Tests eight positions at a time. A byte is zero where both the part's first byte and its last
+    // byte match.
     for (; at + tail < to && at + tail <= data.length - Long.BYTES; at += Long.BYTES) {
       long differences =
           ((long) WORDS.get(data, at) ^ firsts) | ((long) WORDS.get(data, at + tail) ^ lasts);

@@ -1,6 +1,9 @@
 package io.carbyne.format.kernel;
 
-/** Chooses the kernels once, and by name, so that a JVM without the Vector API never links it. */
+/**
+ * Chooses the kernels once. The SIMD class is loaded by name, so that a JVM without the Vector API
+ * never links it.
+ */
 final class KernelChoice {
   static final Kernels FASTEST = choose();
 

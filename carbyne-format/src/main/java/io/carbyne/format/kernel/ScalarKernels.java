@@ -62,7 +62,7 @@ final class ScalarKernels implements Kernels {
   @Override
   public void selectRange(
       long[] values, long low, long high, boolean negated, long[] bits, int firstWord, int words) {
-    // Moving low to the smallest long leaves one signed comparison.
+    // Shifting the range to start at the smallest long reduces the test to one signed comparison.
     long shift = Long.MIN_VALUE - low;
     long limit = high + shift;
     for (int word = 0; word < words; word++) {

@@ -34,7 +34,8 @@ final class VectorKernels implements Kernels {
   @Override
   public void pack(
       long[] values, int from, int count, long base, int width, byte[] into, int offset) {
-    // Packing is a small part of a load, and a compiler's slip here would be stored for good.
+    // Packing stays scalar. It is a small part of a load's time, and a JIT bug here would corrupt
+    // stored data permanently.
     ScalarKernels.INSTANCE.pack(values, from, count, base, width, into, offset);
   }
 
@@ -87,8 +88,9 @@ final class VectorKernels implements Kernels {
   }
 
   /**
-   * Never shift by a plain number. When Java 17 compiles such a loop in mid-run, it can shift the
-   * first lane alone. KernelsUnderRecompilationTest shows it.
+   * Broadcasts a shift count to a vector. Never shift by a scalar: when Java 17 compiles such a
+   * loop while it is running, the code may shift only the first lane. KernelsUnderRecompilationTest
+   * reproduces this.
    */
   private static LongVector inEveryLane(int shift) {
     return LongVector.broadcast(LONGS, shift);

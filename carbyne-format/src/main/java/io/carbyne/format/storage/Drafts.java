@@ -6,8 +6,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The names under which a storage writes a file before it publishes it. A crash can leave one. Each
- * begins with its file's name, which tells whether its writer can still succeed.
+ * The temporary names under which a storage writes a file before publishing it. A crash can leave
+ * such a draft behind. A draft's name starts with its target's name, so clean-up can tell whether
+ * its writer can still succeed.
  */
 public final class Drafts {
   private static final Pattern NAME = Pattern.compile("(.+)\\.[0-9a-f-]{36}\\.tmp");

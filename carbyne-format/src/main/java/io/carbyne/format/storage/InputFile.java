@@ -12,7 +12,7 @@ public interface InputFile extends AutoCloseable {
   /** Reads exactly {@code length} bytes, or fails. */
   void read(long position, byte[] into, int offset, int length);
 
-  /** The most bytes that are worth announcing at a time; none where a read has no delay to hide. */
+  /** The most bytes that are worth prefetching at a time, or 0 if reads have no latency to hide. */
   default int prefetchBytes() {
     return 0;
   }

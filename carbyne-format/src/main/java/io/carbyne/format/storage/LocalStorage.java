@@ -27,7 +27,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A directory of a file system that has hard links, which make creating a whole file atomic. */
+/**
+ * A directory of a local or mounted file system. The file system must have hard links, which are
+ * used to publish a complete file atomically.
+ */
 public record LocalStorage(String location) implements Storage {
   private static final int BUFFER_BYTES = 256 << 10;
   private static final Pattern OTHER_SCHEME = Pattern.compile("(?i)(?!file:)[a-z][a-z0-9+.-]+:/");
@@ -107,7 +110,8 @@ public record LocalStorage(String location) implements Storage {
       try {
         FileChannel.open(folder).close();
       } catch (IOException ignored) {
-        // One may pass through a folder that one cannot open. The next call reports any real fault.
+        // A folder may be traversable without being readable. The next storage call reports any
+        // real fault.
       }
     }
   }
@@ -168,7 +172,8 @@ public record LocalStorage(String location) implements Storage {
       discard(draft);
       return false;
     } catch (IOException | UnsupportedOperationException e) {
-      // A network file system may yet make the link, but not once the draft is gone.
+      // A network file system may still create the link later, but not once the draft has been
+      // deleted.
       if (discard(draft) && Files.notExists(target)) {
         throw NotCreatedException.failure(
             target.toString(), e, "Keep the table on a file system that has hard links.");
@@ -184,7 +189,7 @@ public record LocalStorage(String location) implements Storage {
     }
   }
 
-  /** Whether the draft is gone. One that stays does no harm. */
+  /** Deletes a draft, and returns whether it is gone. A draft that remains does no harm. */
   private static boolean discard(Path draft) {
     try {
       Files.deleteIfExists(draft);
@@ -215,7 +220,8 @@ public record LocalStorage(String location) implements Storage {
   @Override
   public void deleteIfEmpty() {
     try {
-      // A file or a link of this name would be deleted whatever it holds.
+      // Only a directory may be deleted here, since deleting a file or a link succeeds whatever it
+      // holds.
       if (Files.isDirectory(resolve(""), LinkOption.NOFOLLOW_LINKS)) {
         Files.deleteIfExists(resolve(""));
       }

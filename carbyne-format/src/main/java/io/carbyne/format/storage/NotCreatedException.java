@@ -12,7 +12,7 @@ public final class NotCreatedException extends IOException {
     super(cause);
   }
 
-  /** What a storage throws when it is sure. */
+  /** The failure that a storage throws when it is certain that the file was not created. */
   public static CarbyneException failure(String file, Exception cause, String remedy) {
     return new CarbyneException(
         ErrorCode.STORAGE_FAILURE,
@@ -20,7 +20,10 @@ public final class NotCreatedException extends IOException {
         new NotCreatedException(cause));
   }
 
-  /** The same from a storage that cannot promise one winner, and so did not try. */
+  /**
+   * The failure of a storage that did not try, because it cannot guarantee that only one writer
+   * wins.
+   */
   public static CarbyneException unsupported(String message) {
     return new CarbyneException(
         ErrorCode.UNSUPPORTED, message, new NotCreatedException(new IOException(message)));

@@ -4,16 +4,23 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** A file that takes its name once it is whole, and only if no other has taken it by then. */
+/**
+ * A file that is published under its name only when it is complete, and only if the name is still
+ * free.
+ */
 public abstract class PendingFile extends FilterOutputStream {
   protected PendingFile(OutputStream out) {
     super(out);
   }
 
-  /** Answers as {@link Storage#createIfAbsent} does. */
+  /**
+   * Publishes the file. The result and the failures are those of {@link Storage#createIfAbsent}.
+   */
   public abstract boolean publish() throws IOException;
 
-  /** Drops what was not published. It never touches a file that has the name. */
+  /**
+   * Deletes the bytes that were not published. It never touches a published file of the same name.
+   */
   public abstract void discard() throws IOException;
 
   @Override

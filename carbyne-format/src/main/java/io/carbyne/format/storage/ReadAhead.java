@@ -15,13 +15,13 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves many reads from few requests. Announced ranges are joined with their neighbours and
- * fetched in the background. Any other read opens a window, which grows while reads walk on from
- * it.
+ * Serves many reads from few requests. Prefetched ranges are merged with their neighbours and
+ * fetched in the background. Any other read fetches a window around itself, and the window grows
+ * while reads stay sequential.
  */
 public final class ReadAhead implements InputFile {
-  /** Fewer bytes than these cost less than a request does. */
-  private static final int CHEAP_BYTES = 128 << 10;
+  /** Transferring this many extra bytes costs less than making another request. */
+  private static final int REQUEST_COST_BYTES = 128 << 10;
 
   private static final int MAX_REQUEST_BYTES = 8 << 20;
   private static final int REQUESTS_AT_ONCE = 8;
@@ -29,7 +29,7 @@ public final class ReadAhead implements InputFile {
   /**
    * One request.
    *
-   * @param awaited the announced reads that have not come yet
+   * @param awaited the prefetched ranges in this request that have not been read yet
    */
   private record Request(ByteRange range, FutureTask<byte[]> bytes, Set<ByteRange> awaited) {}
 
@@ -63,7 +63,10 @@ public final class ReadAhead implements InputFile {
     return file.length();
   }
 
-  /** A scan has two lots under way for its filter, and two for its projection. */
+  /**
+   * A scan has up to four prefetch windows in flight, two for its filter and two for its
+   * projection, so each gets a fifth of the file's memory.
+   */
   @Override
   public int prefetchBytes() {
     return memory.share() / 5;
@@ -91,7 +94,7 @@ public final class ReadAhead implements InputFile {
         end = Math.max(end, wanted.get(next).end());
         awaited.add(wanted.get(next++));
       } while (next < wanted.size()
-          && wanted.get(next).position() - end <= CHEAP_BYTES
+          && wanted.get(next).position() - end <= REQUEST_COST_BYTES
           && wanted.get(next).end() - start <= maxRequestBytes());
       room -= end - start;
       if (room < 0) {
@@ -130,7 +133,7 @@ public final class ReadAhead implements InputFile {
     return range.position() >= 0 && range.end() <= length() && range.length() <= memory.share();
   }
 
-  /** Of several that hold the range, the one that waits for it. */
+  /** Finds a request that covers the range, preferring one that was made for exactly that range. */
   private @Nullable Request find(ByteRange range) {
     Request found = null;
     for (Request request : requests) {
@@ -145,7 +148,7 @@ public final class ReadAhead implements InputFile {
   }
 
   private ByteRange windowFor(ByteRange range) {
-    long size = CHEAP_BYTES;
+    long size = REQUEST_COST_BYTES;
     Request behind = find(new ByteRange(range.position(), 0));
     if (behind != null && behind.awaited.isEmpty()) {
       size = Math.max(size, 4L * behind.range.length());
@@ -153,7 +156,8 @@ public final class ReadAhead implements InputFile {
     }
     size = Math.min(size, maxRequestBytes());
     // A footer is read backwards from the file's end.
-    long start = Math.max(0, Math.min(range.position(), length() - Math.min(size, CHEAP_BYTES)));
+    long start =
+        Math.max(0, Math.min(range.position(), length() - Math.min(size, REQUEST_COST_BYTES)));
     long end = Math.min(length(), Math.max(range.end(), start + size));
     return new ByteRange(start, (int) (end - start));
   }

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What the files that one task has open may hold in memory. They share it evenly. */
+/** The read-ahead memory of one task, which its open files share evenly. */
 public final class ReadMemory implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int BYTES = 128 << 20;
@@ -13,7 +13,7 @@ public final class ReadMemory implements Serializable {
   private final AtomicInteger openFiles = new AtomicInteger();
   private final AtomicLong heldBytes = new AtomicLong();
 
-  /** What they hold or have asked for, for an engine that keeps account of its memory. */
+  /** The bytes that the files hold or have requested, for an engine that tracks its memory. */
   public long heldBytes() {
     return heldBytes.get();
   }

@@ -22,7 +22,10 @@ public interface Storage extends Serializable {
   /** Opens a file, or fails with {@code NOT_FOUND}. */
   InputFile open(String path);
 
-  /** Saves asking for a length that is known. {@code NOT_FOUND} may then come from a read. */
+  /**
+   * Opens a file whose length is known, which saves a request. {@code NOT_FOUND} may then be thrown
+   * by a later read.
+   */
   default InputFile open(String path, long length) {
     return open(path);
   }
@@ -34,14 +37,18 @@ public interface Storage extends Serializable {
   OutputStream create(String path);
 
   /**
-   * Creates a whole, durable file unless the path is taken, as one step. After a failure, the file
-   * may exist or not, unless the cause is a {@link NotCreatedException}. A remote storage repeats a
-   * request whose reply was lost, so the file that it finds there may be this one. A storage that
-   * could let two writers win refuses, unless the content is empty.
+   * Atomically creates a complete, durable file, or returns false if the path is taken. After a
+   * failure the file may or may not exist, unless the cause is a {@link NotCreatedException}. A
+   * remote storage retries a request whose reply was lost, so it may return false for a file that
+   * this call created. A storage that could let two writers win refuses the call, unless the
+   * content is empty.
    */
   boolean createIfAbsent(String path, byte[] content);
 
-  /** The same for a file that comes as a stream. By default it waits in memory. */
+  /**
+   * Like {@link #createIfAbsent}, for content that is written as a stream. By default the content
+   * is buffered in memory.
+   */
   default PendingFile beginIfAbsent(String path) {
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     return new PendingFile(content) {
@@ -67,7 +74,9 @@ public interface Storage extends Serializable {
   /** Deletes this directory itself, if it holds nothing. */
   void deleteIfEmpty();
 
-  /** Whether even the smallest request takes so long that a few are best made at once. */
+  /**
+   * Whether requests have such high latency that even a few small ones should be made in parallel.
+   */
   default boolean hasSlowRequests() {
     return false;
   }
@@ -93,7 +102,7 @@ public interface Storage extends Serializable {
     return this instanceof LocalStorage ? IoThreads.callLocal(calls) : IoThreads.callRemote(calls);
   }
 
-  /** Work that acts as the user who calls this, whichever thread runs it. */
+  /** Wraps work so that it runs as the calling user, whichever thread runs it. */
   default <T> Supplier<T> asCaller(Supplier<T> work) {
     return work;
   }

@@ -19,7 +19,10 @@ public record Field(
     properties = Map.copyOf(properties);
   }
 
-  /** Whether its values compare in some way other than by their bytes, which no filter does. */
+  /**
+   * Whether the field has a collation. Filters compare only bytes, so they cannot be used on such a
+   * field.
+   */
   public boolean isCollated() {
     return properties.containsKey(COLLATION);
   }

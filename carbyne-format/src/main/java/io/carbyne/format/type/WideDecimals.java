@@ -38,7 +38,7 @@ public final class WideDecimals {
     return (long) LONGS.get(bytes, offset + Long.BYTES);
   }
 
-  /** Whether {@link #low} is the whole value. */
+  /** Whether the value fits a long, so that {@link #low} is all of it. */
   public static boolean fitsLong(byte[] bytes, int offset) {
     return high(bytes, offset) == low(bytes, offset) >> 63;
   }

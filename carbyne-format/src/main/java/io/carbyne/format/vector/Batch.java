@@ -21,8 +21,8 @@ public record Batch(List<Vector> columns, int rowCount) {
   }
 
   /**
-   * Empties vectors to be filled again. Past a bound they are replaced instead, or each would keep
-   * the memory of the largest value that it ever held.
+   * Clears vectors for reuse. If they retain too much memory they are replaced instead, or each
+   * would keep the capacity of the largest value that it ever held.
    */
   public static List<Vector> recycle(List<Vector> columns, long maxRetainedBytes) {
     if (columns.stream().mapToLong(Vector::retainedBytes).sum() > maxRetainedBytes) {
@@ -32,7 +32,10 @@ public record Batch(List<Vector> columns, int rowCount) {
     return columns;
   }
 
-  /** Where a run of rows should end to stay within some bytes. It has at least one row. */
+  /**
+   * Returns where a run of rows must end to fit in the given number of bytes. The run always has at
+   * least one row.
+   */
   public int endWithin(int from, int to, long bytes) {
     int end = to;
     while (end - from > 1 && sizeInBytes(from, end) > bytes) {

@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream of batches. */
 public interface BatchReader extends AutoCloseable {
-  /** At least one row, or null at the end. The next call reuses the batch's vectors. */
+  /**
+   * Returns a batch of at least one row, or null at the end. The next call reuses the batch's
+   * vectors.
+   */
   @Nullable Batch next();
 
   /** Passes on every batch that is left, and closes the reader. */

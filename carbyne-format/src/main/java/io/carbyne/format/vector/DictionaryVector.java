@@ -17,7 +17,10 @@ public final class DictionaryVector extends BytesVector {
     this.dictionary = dictionary;
   }
 
-  /** The distinct values in order. They never change, so work on them can be kept by identity. */
+  /**
+   * The distinct values in sorted order. A dictionary never changes, so results computed from it
+   * can be cached by its identity.
+   */
   public FlatBytesVector dictionary() {
     return dictionary;
   }

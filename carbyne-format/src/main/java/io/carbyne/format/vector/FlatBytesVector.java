@@ -8,7 +8,10 @@ import java.util.Arrays;
 
 /** Byte strings that lie one after another. */
 public final class FlatBytesVector extends BytesVector {
-  /** The array always has this many bytes past the last value, so words can overrun a value. */
+  /**
+   * The array always has this many spare bytes after the last value, so that eight-byte reads and
+   * writes may overrun a value.
+   */
   public static final int SLACK = 16;
 
   private static final VarHandle WORDS =
@@ -50,7 +53,7 @@ public final class FlatBytesVector extends BytesVector {
     return orderPrefix(row, 0);
   }
 
-  /** The same, after some of the row's bytes. */
+  /** Like {@link #orderPrefix(int)}, but skips the row's first bytes. */
   public long orderPrefix(int row, int skipped) {
     int length = offsets[row + 1] - offsets[row] - skipped;
     long word = (long) WORDS.get(data, offsets[row] + skipped);
@@ -65,7 +68,7 @@ public final class FlatBytesVector extends BytesVector {
     byte[] into = reserveBytes(length);
     int at = offsets[size];
     if (length <= SLACK && offset <= source.length - SLACK) {
-      // Two words cost less than a call, and most strings are this short.
+      // Copying two words is faster than calling arraycopy, and most strings are this short.
       long first = (long) WORDS.get(source, offset);
       long second = (long) WORDS.get(source, offset + Long.BYTES);
       WORDS.set(into, at, first);

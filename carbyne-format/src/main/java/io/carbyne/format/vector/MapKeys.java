@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class MapKeys {
   private final Set<@Nullable Object> seen = new HashSet<>();
 
-  /** False if the map has this key already. */
+  /** Records an entry's key. Returns false if the map already has that key. */
   public boolean add(Vector keys, int entry) {
     return seen.add(identity(keys, entry));
   }

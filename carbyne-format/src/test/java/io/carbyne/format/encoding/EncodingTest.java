@@ -51,8 +51,8 @@ class EncodingTest {
 
           long one = values[data.random().nextInt(count)] + data.random().nextInt(2);
           long other = values[data.random().nextInt(count)];
-          LongTest test =
-              new LongTest.Range(
+          LongMatcher test =
+              new LongMatcher.Range(
                   Math.min(one, other), Math.max(one, other), data.random().nextBoolean());
           BitSet candidates = new BitSet();
           Arrays.stream(positions).forEach(candidates::set);
@@ -157,7 +157,7 @@ class EncodingTest {
     for (String wanted :
         List.of("+", "+0", "+00", "+012", "+12", "0", "", "+9x", "+" + "9".repeat(17))) {
       long[] bits = {-1, 7};
-      stream.select(new BytesTest.Equal(wanted.getBytes(UTF_8)), bits);
+      stream.select(new BytesMatcher.Equal(wanted.getBytes(UTF_8)), bits);
       assertThat(BitSet.valueOf(bits).stream().mapToObj(texts::get).toList())
           .isEqualTo(texts.stream().filter(wanted::equals).toList());
     }

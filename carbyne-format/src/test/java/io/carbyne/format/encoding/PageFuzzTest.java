@@ -87,14 +87,14 @@ class PageFuzzTest extends FuzzContract {
       LongStream stream = in.readLongs(count);
       stream.decodeAll();
       stream.read(some, some.length, new long[some.length]);
-      stream.select(new LongTest.Range(3, 1000, false), bits);
+      stream.select(new LongMatcher.Range(3, 1000, false), bits);
     } else {
       BytesStream stream = in.readBytes(count);
       assertSound(stream.decodeAll(), count);
       FlatBytesVector values = new FlatBytesVector(Type.BINARY);
       stream.read(some, some.length, values);
       assertSound(values, some.length);
-      stream.select(new BytesTest.Equal("Customer#1".getBytes(UTF_8)), bits);
+      stream.select(new BytesMatcher.Equal("Customer#1".getBytes(UTF_8)), bits);
     }
   }
 
@@ -113,7 +113,7 @@ class PageFuzzTest extends FuzzContract {
 
   @Test
   void stackedPrefixesCannotOutgrowTheirPage() {
-    // Each level makes every value the whole of the one before, and then more.
+    // At each level, every value repeats all of the previous value and adds to it.
     PageOutput out = new PageOutput();
     long[] shared = new long[1024];
     for (int level = 3; level > 0; level--) {

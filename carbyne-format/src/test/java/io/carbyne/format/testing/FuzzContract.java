@@ -23,7 +23,7 @@ public abstract class FuzzContract {
   private static final long MAX_ALLOCATED_BYTES = 256 << 20;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-  /** Small inputs that are sound. */
+  /** Small, valid inputs. */
   protected abstract List<byte[]> seeds();
 
   protected abstract void parse(byte[] input) throws Exception;
@@ -90,7 +90,7 @@ public abstract class FuzzContract {
     return input;
   }
 
-  /** One that a run under Jazzer has too, where JUnit gives none. */
+  /** A temporary folder that also exists under Jazzer, where JUnit's is not available. */
   public static Path newFolder() {
     try {
       return Files.createTempDirectory(Path.of("target").toAbsolutePath(), "fuzz");

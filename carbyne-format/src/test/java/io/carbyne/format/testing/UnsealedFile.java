@@ -16,7 +16,8 @@ import java.util.List;
 /**
  * A data file in parts, which can be changed and then sealed with the checksums that they need.
  *
- * @param footer without the places and checksums of the other parts, unless it is to lie of them
+ * @param footer without the places and checksums of the other parts, unless the test wants them to
+ *     be wrong
  * @param indexes their offsets count from the start of the pages
  */
 public record UnsealedFile(
@@ -62,7 +63,7 @@ public record UnsealedFile(
     }
   }
 
-  /** Any bytes stand for some file. */
+  /** Interprets arbitrary bytes as the parts of a file. */
   public static UnsealedFile fromInput(byte[] input) {
     List<ByteString> parts = new ArrayList<>(ProtoDamage.split(input));
     parts.addAll(Collections.nCopies(Math.max(0, 3 - parts.size()), ByteString.EMPTY));

@@ -76,7 +76,7 @@ public final class Minio implements AutoCloseable {
     return settings(proxy.port());
   }
 
-  /** The same past the proxy, which takes time of its own. */
+  /** Settings that bypass the proxy, which adds latency. */
   public Map<String, String> directSettings() {
     return settings(port);
   }

@@ -77,7 +77,10 @@ public final class Proxy implements AutoCloseable {
     this.delay = delay;
   }
 
-  /** The server acts on the next requests in whose start this is found, and no client hears it. */
+  /**
+   * Drops the replies to the next requests whose start matches the pattern. The server still acts
+   * on them.
+   */
   public void loseReplies(String pattern, int count) {
     doomed = Pattern.compile(pattern, Pattern.DOTALL);
     repliesToLose.set(count);

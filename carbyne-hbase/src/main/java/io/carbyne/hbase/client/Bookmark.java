@@ -13,13 +13,15 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Table;
 
 /**
- * What the store reflects of the table that it follows.
+ * Records which table the store follows, and how far it has been synced.
  *
  * @param generation how many syncs have begun
- * @param columns what decides a row's tags, in any form that changes when they would
+ * @param columns a fingerprint of the columns that make tags, which changes whenever a row's tags
+ *     could
  * @param reflected the version of the last sync that ended, or {@link #NOTHING}
  * @param target the version of the last sync that began; users may be at any version up to it
- * @param targetCommit tells that version from one of the same number in a copy of the table
+ * @param targetCommit the commit id of the target version, which distinguishes it from the same
+ *     version number in a copy of the table
  */
 public record Bookmark(
     long generation,
@@ -43,7 +45,7 @@ public record Bookmark(
     return new Bookmark(generation, tableId, columns, target, target, targetCommit);
   }
 
-  /** Stores another in its place, unless some other sync has. */
+  /** Replaces this bookmark by compare-and-set. It fails if another sync has replaced it first. */
   public void replaceWith(Bookmark next, Store store) throws IOException {
     Put put =
         new Put(Keys.bookmarkRow())
@@ -55,7 +57,8 @@ public record Bookmark(
             : check.ifEquals(
                 Keys.family(), Keys.onlyColumn(), Binary.encode(this, Bookmark::write));
     try (Table index = store.index()) {
-      // A request whose reply was lost is sent again, and then finds its own value.
+      // If a reply is lost, the client retries, and the retry finds the value that it already
+      // wrote.
       if (!index.checkAndMutate(check.build(put)).isSuccess() && !of(store).equals(next)) {
         throw overtaken(store);
       }

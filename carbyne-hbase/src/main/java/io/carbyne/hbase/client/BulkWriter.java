@@ -23,7 +23,7 @@ public final class BulkWriter implements Loader {
   private static final int BYTES_OF_USER = 64;
   private static final int BYTES_OF_TAG = 8;
   private static final int MAX_IN_FLIGHT = 4;
-  private static final int FEW_CHANGES = 16;
+  private static final int MAX_CHANGES_IN_LIGHT_CHUNK = 16;
 
   private final Store store;
   private final Writes writes;
@@ -67,7 +67,7 @@ public final class BulkWriter implements Loader {
       batch.bytes += BYTES_OF_TAG + tag.length();
     }
     if (batch.bytes >= batchBytes) {
-      // It stays shut if an earlier batch turns out to have failed.
+      // If an earlier batch has failed, send throws and the loader stays closed.
       open = false;
       send(partition);
       open = true;
@@ -94,14 +94,17 @@ public final class BulkWriter implements Loader {
     inFlight.add(batch.sent);
   }
 
-  /** A server holds every cell that a write touches, so a write has at most one busy chunk. */
+  /**
+   * Splits a batch into writes that each have at most one heavily changed chunk, because a server
+   * holds every cell of a write in memory.
+   */
   private int writeByChunk(int partition, List<Change> changes) throws IOException {
     changes.sort(Comparator.comparingLong(Change::uid));
     int unsent = 0;
     for (int start = 0, end = 1; end <= changes.size(); end++) {
       boolean last = end == changes.size();
       if (last || chunkOf(changes.get(end)) != chunkOf(changes.get(start))) {
-        if (last || end - start > FEW_CHANGES) {
+        if (last || end - start > MAX_CHANGES_IN_LIGHT_CHUNK) {
           writes.write(partition, changes.subList(unsent, end));
           unsent = end;
         }
@@ -128,12 +131,15 @@ public final class BulkWriter implements Loader {
         }
       }
     } finally {
-      inFlight.forEach(BulkWriter::outlast);
+      inFlight.forEach(BulkWriter::awaitIgnoringFailure);
     }
   }
 
-  /** A batch that went on after a failure could overwrite what the caller writes next. */
-  private static void outlast(Future<?> sent) {
+  /**
+   * Waits for a batch and ignores its failure. A batch that was still running could overwrite what
+   * the caller writes next.
+   */
+  private static void awaitIgnoringFailure(Future<?> sent) {
     try {
       Store.await(sent);
     } catch (IOException | RuntimeException e) {

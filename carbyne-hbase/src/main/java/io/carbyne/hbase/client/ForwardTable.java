@@ -28,8 +28,8 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * The table with a row for each user. Cells carry the time that the index gave their change, so a
- * change can be applied late, by anyone, and any number of times.
+ * The table with a row for each user. Each cell has the timestamp that the index gave its change,
+ * so any writer can apply a change, at any later time and any number of times.
  */
 final class ForwardTable {
   private static final int ROWS_IN_REQUEST = 4000;
@@ -42,7 +42,8 @@ final class ForwardTable {
   }
 
   /**
-   * A user's tags as they are once the journal is applied. A reader need not be allowed to write.
+   * Returns a user's tags, with the journal's changes applied in memory, so that a reader needs no
+   * permission to write.
    */
   Optional<SortedSet<Tag>> read(long uid, Journal journal) throws IOException {
     byte[] key = keyOf(uid);
@@ -93,12 +94,13 @@ final class ForwardTable {
         }
       }
       if (change.clears()) {
-        // Just before its time, so that it hides every earlier change and not this one.
+        // The delete is dated just before the change, so that it hides every earlier change but not
+        // this one.
         deletes.add(new Delete(key).addFamily(Keys.family(), time - 1));
       }
     }
     try (Table table = store.forward()) {
-      // In this order, so that a replaced user is never missing.
+      // Puts go before deletes, so that a replaced user is never missing in between.
       table.put(puts);
       table.delete(deletes);
     }

@@ -50,8 +50,8 @@ public final class Queries {
     }
     Optional<SortedSet<Tag>> tags = new ForwardTable(store).read(uid, journal);
     if (tags.isEmpty()) {
-      // The answer is of no use, but the call fails if the store was made anew and keeps the user
-      // under another key, or if access control has hidden the user.
+      // The answer is ignored. The call is made because it fails if the store was re-created and
+      // now keeps the user under another key, or if access control has hidden the user.
       store.call(
           partition,
           Protocol.Method.ASK,
@@ -65,7 +65,7 @@ public final class Queries {
     return ask(audience, Long.MIN_VALUE, Question.COUNT).stream().mapToLong(Answer::count).sum();
   }
 
-  /** The least ids from one on. */
+  /** Returns the smallest ids that are at least {@code from}. */
   public long[] ids(Audience audience, long from, int limit) throws IOException {
     if (limit < 1 || limit > MAX_PAGE) {
       throw new TagStoreException(
@@ -74,7 +74,8 @@ public final class Queries {
     LongStream.Builder page = LongStream.builder();
     long next = from;
     for (int wanted = limit; wanted > 0; ) {
-      // Ids spread evenly, so a little more than its share from each partition nearly always does.
+      // Ids are spread evenly, so asking each partition for slightly more than its share nearly
+      // always fills the page.
       int share = (wanted + wanted / 4) / store.partitioning().count() + SPARE_IDS;
       List<Answer> answers = ask(audience, next, share);
       long completeUpTo =
@@ -98,8 +99,9 @@ public final class Queries {
   }
 
   /**
-   * One answer for each partition. A region answers for those that it still holds, and the others
-   * are asked again, so a split or a move neither drops a partition nor counts it twice.
+   * Returns one answer for each partition. A region answers only for the partitions that it still
+   * holds, and the others are asked for again. So a region's split or move neither drops a
+   * partition nor counts it twice.
    */
   private List<Answer> ask(Audience audience, long from, int limit) throws IOException {
     List<Answer> answers = new ArrayList<>();

@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The two tables of a store, and how they are made. */
 public record StoreTables(String name, TableName forward, TableName index) {
-  /** By name, since a client lacks the classes of HBase's server that it needs. */
+  /**
+   * The endpoint is named by a string, because loading its class needs HBase's server classes,
+   * which a client lacks.
+   */
   private static final String ENDPOINT = "io.carbyne.hbase.endpoint.TagEndpoint";
 
   private static final String ABORT_ON_ERROR = "hbase.coprocessor.abortonerror";
@@ -38,7 +41,10 @@ public record StoreTables(String name, TableName forward, TableName index) {
   private static final int MIN_REGIONS = 4;
   private static final int PARTITIONS_IN_REGION = 4;
 
-  /** For so long, a write that arrives late cannot bring back what a later one removed. */
+  /**
+   * How long delete markers are kept. Within this time, a delayed write cannot bring back what a
+   * later write removed.
+   */
   private static final Duration DELETES_KEPT = Duration.ofDays(1);
 
   public static StoreTables of(String name) {
@@ -53,13 +59,14 @@ public record StoreTables(String name, TableName forward, TableName index) {
   }
 
   /**
-   * Finishes a creation that was interrupted too. The index comes first, as HBase may refuse it.
+   * Creates the tables, or completes a creation that was interrupted. The index table comes first,
+   * since HBase may refuse its coprocessor.
    */
   public void create(Connection connection, int partitions, @Nullable String coprocessorJar)
       throws IOException {
     Partitioning wanted = new Partitioning(partitions);
     try (Admin admin = connection.getAdmin()) {
-      if (coprocessorJar == null && existsBeyondOurControl(admin)) {
+      if (coprocessorJar == null && existsButCannotBeAltered(admin)) {
         return;
       }
       boolean wasWritten =
@@ -79,7 +86,7 @@ public record StoreTables(String name, TableName forward, TableName index) {
   }
 
   /** Whether the store is there, and this user may not alter it. Such a user may still write. */
-  private boolean existsBeyondOurControl(Admin admin) throws IOException {
+  private boolean existsButCannotBeAltered(Admin admin) throws IOException {
     if (!admin.tableExists(index) || !admin.tableExists(forward)) {
       return false;
     }

@@ -10,11 +10,11 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * A write has three steps. The index takes it, with an entry in the partition's journal; the
- * forward table gets all that the journal holds; and those entries are dropped. So whoever writes
- * next finishes the work of a writer that crashed.
+ * Writes changes in three steps. First the index applies them and records them in the partition's
+ * journal. Then everything in the journal is applied to the forward table. Last, those journal
+ * entries are removed. So the next writer completes the work of a writer that crashed.
  *
- * @param generation that of the sync that writes, or {@link #DIRECT}
+ * @param generation the generation of the sync that is writing, or {@link #DIRECT}
  */
 public record Writes(Store store, long generation) {
   public static final long DIRECT = 0;
@@ -23,7 +23,7 @@ public record Writes(Store store, long generation) {
     write(store.partitioning().partitionOf(change.uid()), List.of(change));
   }
 
-  /** Empties every journal, and shuts out the syncs of earlier generations. */
+  /** Applies and empties every journal, and fences off the syncs of earlier generations. */
   public void repair() throws IOException {
     store.inParallel(store.partitions(), partition -> write(partition, List.of()));
   }

@@ -105,7 +105,10 @@ final class BitmapEdits {
     return needed;
   }
 
-  /** Only the index can say which tags they have, since the forward table may lag. */
+  /**
+   * Removes the cleared users from every tag's bitmap. Their tags must be found by scanning the
+   * index, since the forward table may lag behind.
+   */
   private void clearFromEveryTag() throws IOException {
     Scan scan =
         new Scan().withStartRow(Keys.prefix(partition)).withStopRow(Keys.everyoneRow(partition));

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
-/** An expression on one partition, a chunk at a time, so that it holds one cell of each row. */
+/**
+ * Evaluates an expression on one partition. It works a chunk at a time, so it holds only one cell
+ * of each row in memory.
+ */
 public final class Evaluation {
   private final Expression expression;
   private final Partitioning partitioning;
@@ -43,7 +46,7 @@ public final class Evaluation {
     this.tags = expression.tags();
   }
 
-  /** The keys of the rows that it needs. */
+  /** The keys of the index rows that the expression needs. */
   public List<byte[]> rows() {
     List<byte[]> rows = new ArrayList<>();
     tags.forEach(tag -> rows.add(Keys.tagRow(partition, tag)));

@@ -25,7 +25,9 @@ import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** One partition of the index, in its region. The lock of its journal's row guards all its rows. */
 final class Partition {
-  /** Past this, a writer must first bring the forward table up to date. */
+  /**
+   * When the journal is larger than this, a writer must first bring the forward table up to date.
+   */
   private static final long MAX_JOURNAL_BYTES = 4 << 20;
 
   private final Region region;
@@ -49,9 +51,10 @@ final class Partition {
   }
 
   /**
-   * Fails unless the caller may read the index. A region's scanners bypass access control, while
-   * its gets and mutations pass through it, so this tries a get. Access control may be set to hide
-   * cells rather than refuse, and then a write would take the bitmaps for empty and replace them.
+   * Fails unless the caller may read the index. A region's scanners bypass access control, but its
+   * gets do not, so this tries a get. Access control may be configured to hide cells instead of
+   * refusing. A write would then see empty bitmaps and overwrite the real ones, so an empty get is
+   * compared with a scan.
    */
   void requireReadable() throws IOException {
     // Under the lock, the partition's first write cannot fall between the two reads.
@@ -77,7 +80,7 @@ final class Partition {
     long firstChunk = Chunks.chunkOf(partitioning.numberOf(question.from()));
     List<RegionScanner> scanners = new ArrayList<>();
     try {
-      // No write falls between the openings, so all the scanners see one state.
+      // The lock keeps writes out while the scanners are opened, so they all see the same state.
       Region.RowLock lock = region.getRowLock(Keys.journalRow(number), true);
       try {
         requireReadable();

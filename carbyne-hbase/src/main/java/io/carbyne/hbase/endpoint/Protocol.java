@@ -26,17 +26,17 @@ public final class Protocol {
   static final ServiceDescriptor SERVICE = FILE.getServices().get(0);
 
   /**
-   * What the endpoint does. Each request but the first kind starts with the number of partitions
-   * that it assumes.
+   * The endpoint's methods. Every request except {@code DESCRIBE} starts with the number of
+   * partitions that the client assumes.
    */
   public enum Method {
-    /** From nothing to the number of partitions. */
+    /** Takes nothing, and returns the number of partitions. */
     DESCRIBE,
-    /** From a {@link Question} to a list of {@link Answer}s. */
+    /** Takes a {@link Question}, and returns a list of {@link Answer}s. */
     ASK,
-    /** From a {@link Write} to its {@link Write.Receipt}. */
+    /** Takes a {@link Write}, and returns its {@link Write.Receipt}. */
     WRITE,
-    /** From a {@link Settle} to nothing. */
+    /** Takes a {@link Settle}, and returns nothing. */
     SETTLE;
 
     public MethodDescriptor descriptor() {

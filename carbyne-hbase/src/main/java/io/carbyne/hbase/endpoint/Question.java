@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Asks a region about an audience, in those of some partitions that it holds.
+ * A query about an audience in some partitions. A region answers for those of them that it holds.
  *
  * @param from the least uid that is wanted
  * @param limit how many ids each partition may give, or {@link #COUNT}

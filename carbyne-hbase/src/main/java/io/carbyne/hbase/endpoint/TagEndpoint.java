@@ -70,7 +70,10 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
     }
   }
 
-  /** A region that is splitting or moving fails the call, and HBase's client finds its heir. */
+  /**
+   * A region that is splitting or moving fails the call, and HBase's client retries on the region
+   * that replaces it.
+   */
   private byte[] serve(Protocol.Method method, DataInputStream request) throws IOException {
     Region open = requireNonNull(region);
     int partitions = Settings.read(open.getTableDescriptor()).count();

@@ -10,10 +10,13 @@ import java.util.List;
 /**
  * Changes of distinct users in one partition.
  *
- * @param generation that of the sync that writes, or 0
+ * @param generation the generation of the sync that is writing, or 0 for a direct write
  */
 public record Write(int partition, long generation, List<Change> changes) {
-  /** Whether it was applied, and all that the forward table may lack. */
+  /**
+   * Whether the write was applied, and the journal of changes that the forward table may still
+   * lack.
+   */
   public record Receipt(boolean accepted, Journal journal) {
     void write(DataOutputStream out) throws IOException {
       out.writeBoolean(accepted);

@@ -10,13 +10,17 @@ import org.roaringbitmap.FastAggregation;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * A condition on a user's tags. It is evaluated as the answer for a user with no tags, and the set
- * of users whose answer differs. So NOT costs nothing, and the set of all users is seldom read.
+ * A condition on a user's tags. Its result has two parts: the answer for a user with no tags, and
+ * the set of users whose answer differs from that. So NOT costs nothing, and the bitmap of all
+ * users is seldom read.
  */
 public sealed interface Expression {
   boolean holdsWithoutTags();
 
-  /** The users with the other answer. It changes no bitmap, and may return one that it is given. */
+  /**
+   * Returns the users whose answer differs from {@link #holdsWithoutTags}. It modifies no bitmap,
+   * and may return one of its inputs.
+   */
   RoaringBitmap exceptions(Function<Tag, RoaringBitmap> users);
 
   Stream<Tag> mentions();
@@ -93,7 +97,7 @@ public sealed interface Expression {
       if (forcing.isEmpty()) {
         return FastAggregation.or(neutral.iterator());
       }
-      // A user's answer turns only if every forcing operand turns, and no neutral one does.
+      // A user's answer flips only if every forcing operand flips, and no neutral operand does.
       forcing.sort(Comparator.comparingLong(RoaringBitmap::getLongCardinality));
       RoaringBitmap turned = forcing.get(0);
       for (RoaringBitmap other : forcing.subList(1, forcing.size())) {

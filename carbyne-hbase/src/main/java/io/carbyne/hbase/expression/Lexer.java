@@ -26,7 +26,7 @@ public final class Lexer {
     this.source = source;
   }
 
-  /** Whether it needs no quotes. */
+  /** Whether the text can be written in an expression without quotes. */
   public static boolean isWord(String text) {
     return !text.isEmpty()
         && text.codePoints().allMatch(Lexer::isInWord)

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an expression. NOT binds tightest, then AND, then OR. */
 public final class Parser {
-  /** Brackets and NOTs inside each other. */
+  /** The deepest nesting of brackets and NOTs. */
   public static final int MAX_DEPTH = 64;
 
   public static final int MAX_TAGS = 1000;

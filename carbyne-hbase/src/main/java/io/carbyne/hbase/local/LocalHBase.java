@@ -55,7 +55,7 @@ public final class LocalHBase implements AutoCloseable {
         throw new TagStoreException(
             "Another HBase is using %s. Stop it, or give another folder.".formatted(home));
       }
-      // Or two servers in one process would claim the same names for their metrics.
+      // Without this, two servers in one process would register their metrics under the same names.
       DefaultMetricsSystem.setMiniClusterMode(true);
       Configuration settings = settings(home, regionServers);
       extraSettings.forEach(settings::set);
@@ -71,7 +71,10 @@ public final class LocalHBase implements AutoCloseable {
     }
   }
 
-  /** The cluster's own start-up would wait for minutes on a server that has died. */
+  /**
+   * Starts the servers. {@code LocalHBaseCluster.startup} is not used, since it waits for minutes
+   * on a server that has died.
+   */
   private void run() throws IOException {
     List<Thread> started = new ArrayList<>(cluster.getMasters());
     started.forEach(Thread::start);
@@ -97,7 +100,8 @@ public final class LocalHBase implements AutoCloseable {
     if (port != 0) {
       zooKeeper.addClientPort(port);
     }
-    // It holds only who is alive, and what an earlier run left there would be waited for.
+    // ZooKeeper's data only lists the live servers. It is deleted, or HBase would wait for the
+    // servers of an earlier run.
     File data = home.resolve("zookeeper").toFile();
     FileUtil.fullyDelete(new File(data, "zookeeper_0"));
     try {
@@ -112,7 +116,7 @@ public final class LocalHBase implements AutoCloseable {
     }
   }
 
-  /** No site file is read, so nothing leads it to a real cluster. */
+  /** Reads no site file, so that these settings can never point at a real cluster. */
   private static Configuration defaults() {
     Configuration settings = new Configuration(false);
     settings.addResource("core-default.xml");
@@ -141,7 +145,7 @@ public final class LocalHBase implements AutoCloseable {
     settings.setInt(HConstants.REGIONSERVER_PORT, 0);
     settings.setInt(HConstants.MASTER_INFO_PORT, -1);
     settings.setInt(HConstants.REGIONSERVER_INFO_PORT, -1);
-    // Local files cannot promise what HBase asks of HDFS.
+    // The local file system lacks the sync guarantees that HBase expects from HDFS.
     settings.setBoolean("hbase.unsafe.stream.capability.enforce", false);
     settings.set("hbase.wal.provider", "filesystem");
     settings.setBoolean("hbase.shutdown.hook", false);

@@ -61,7 +61,10 @@ public final class Binary {
     return items;
   }
 
-  /** Every item takes a byte or more, so damage cannot ask for much memory. */
+  /**
+   * Reads a length or a count, and checks it against the bytes that remain. Every item takes at
+   * least one byte, so damage cannot cause a huge allocation.
+   */
   public static int readLength(DataInputStream in) throws IOException {
     int length = WritableUtils.readVInt(in);
     if (length < 0 || length > in.available()) {

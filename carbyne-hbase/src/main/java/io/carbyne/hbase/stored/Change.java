@@ -13,16 +13,19 @@ import org.apache.hadoop.io.WritableUtils;
 
 /** What happens to one user. Tags are removed before others are added. */
 public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
-  /** HBase takes cells of 10 MB, and a change that it refuses would never leave the journal. */
+  /**
+   * HBase refuses cells over 10 MB, and a change that it refuses would stay in the journal for
+   * ever.
+   */
   private static final int MAX_CHARACTERS = 1_000_000;
 
   /** Each is stored as its letter. */
   public enum Kind {
-    /** Leaves the user's other tags. */
+    /** Adds and removes some tags, and keeps the user's others. */
     UPDATE('U'),
-    /** Gives all the user's tags. */
+    /** Replaces all the user's tags. */
     REPLACE('R'),
-    /** The same for a user who is known not to be in the store. */
+    /** Like {@link #REPLACE}, for a user who is known not to be in the store. */
     INSERT('I'),
     DELETE('D');
 
@@ -69,7 +72,10 @@ public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
     return new Change(uid, Kind.DELETE, List.of(), List.of());
   }
 
-  /** The same for a user who is not in the store, and so has nothing to lose. */
+  /**
+   * Returns this change as an insert, for a user who is not in the store and so has no tags to
+   * remove.
+   */
   public Change forNewUser() {
     return new Change(uid, Kind.INSERT, List.of(), added);
   }

@@ -12,7 +12,7 @@ import org.apache.hadoop.hbase.client.Result;
  * The changes of a partition that are in the index, and may not be in the forward table yet.
  *
  * @param clock the timestamp of the partition's last write, which only grows
- * @param generation that of the newest sync, which shuts out older ones
+ * @param generation the generation of the newest sync; writes from older syncs are refused
  */
 public record Journal(long clock, long generation, List<Entry> entries) {
   /** One batch of changes, and the timestamp that it has in both tables. */
@@ -31,7 +31,10 @@ public record Journal(long clock, long generation, List<Entry> entries) {
     return row.isEmpty() ? new Journal(0, 0, List.of()) : Binary.decode(row.value(), Journal::read);
   }
 
-  /** At a later time, whatever the server's clock says. */
+  /**
+   * Advances the journal's clock. It always moves forward, even if the server's clock has gone
+   * back.
+   */
   public Journal tick(long now, long writerGeneration) {
     return new Journal(Math.max(now, clock + 1), Math.max(generation, writerGeneration), entries);
   }

@@ -11,7 +11,7 @@ public final class Keys {
   public static final int PREFIX_LENGTH = Short.BYTES;
 
   private static final byte VALUE_FOLLOWS = (byte) 0xFE;
-  static final byte OWN = (byte) 0xFF;
+  static final byte RESERVED = (byte) 0xFF;
 
   private Keys() {}
 
@@ -37,15 +37,15 @@ public final class Keys {
 
   /** The bitmap of all users. It is the first row after those of the tags. */
   public static byte[] everyoneRow(int partition) {
-    return Bytes.add(prefix(partition), new byte[] {OWN});
+    return Bytes.add(prefix(partition), new byte[] {RESERVED});
   }
 
   public static byte[] journalRow(int partition) {
-    return Bytes.add(prefix(partition), new byte[] {OWN, 'j'});
+    return Bytes.add(prefix(partition), new byte[] {RESERVED, 'j'});
   }
 
   public static byte[] bookmarkRow() {
-    return Bytes.add(prefix(0), new byte[] {OWN, 'b'});
+    return Bytes.add(prefix(0), new byte[] {RESERVED, 'b'});
   }
 
   /** The one column of a journal or a bookmark. */

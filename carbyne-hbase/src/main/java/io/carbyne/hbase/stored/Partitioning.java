@@ -3,9 +3,9 @@ package io.carbyne.hbase.stored;
 import io.carbyne.hbase.TagStoreException;
 
 /**
- * Maps a uid to a partition and a number inside it, and back. The number is the uid without its
- * lowest bits, and those bits, shifted by a hash of the number, are the partition. So any ids
- * spread evenly, and yet dense ids have dense numbers, in the same order.
+ * Maps a uid to a partition and a number within that partition, and back. The number is the uid
+ * without its lowest bits. The partition is those bits plus a hash of the number. So any set of ids
+ * spreads evenly over the partitions, while dense ids still get dense numbers in the same order.
  */
 public record Partitioning(int count) {
   private static final int MIN_COUNT = 4;

@@ -16,15 +16,16 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 
 /**
- * A row of the forward table. One cell lists the tags that the user was last given as a whole,
- * since a load costs HBase by the cell. Each tag that was set or removed after that has a column.
+ * A row of the forward table. One cell lists the tags from the last time that all the user's tags
+ * were replaced, because the cost of a load grows with the number of cells. Each tag that was set
+ * or removed since then has a column of its own.
  */
 public final class UserRow {
   /** Stands before and after each tag of the list. */
-  public static final byte SEPARATOR = Keys.OWN;
+  public static final byte SEPARATOR = Keys.RESERVED;
 
   private static final byte[] FAMILY = Keys.family();
-  private static final byte[] LIST = {Keys.OWN};
+  private static final byte[] LIST = {Keys.RESERVED};
   private static final byte[] SET = {1};
   private static final byte[] REMOVED = {0};
 

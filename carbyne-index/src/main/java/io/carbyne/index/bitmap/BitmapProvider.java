@@ -12,7 +12,10 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 
-/** Answers equalities, null tests and narrow ranges to the row, through AND, OR and NOT. */
+/**
+ * An index that finds the exact rows for equalities, null tests and narrow ranges, and for their
+ * combinations with AND, OR and NOT.
+ */
 public final class BitmapProvider implements IndexProvider {
   static final int VERSION = 1;
 
@@ -32,7 +35,10 @@ public final class BitmapProvider implements IndexProvider {
   }
 
   private record Bitmaps(List<IndexColumn> columns) implements Index {
-    /** A range may turn out to be too wide, so it gets a search of its own. */
+    /**
+     * A search gives up if a range proves too wide. So a range is searched separately, where it
+     * cannot spoil the other conditions.
+     */
     @Override
     public List<Condition> choose(List<Condition> offered) {
       List<Condition> sure =
@@ -52,7 +58,7 @@ public final class BitmapProvider implements IndexProvider {
       } else if (condition instanceof Condition.AtKey entry) {
         return answers(entry.test(), withRanges);
       } else if (condition instanceof Condition.Range range) {
-        return withRanges && Terms.isUncut(range.low()) && Terms.isUncut(range.high());
+        return withRanges && Terms.isUntruncated(range.low()) && Terms.isUntruncated(range.high());
       }
       return condition instanceof Condition.In || condition instanceof Condition.IsNull;
     }

@@ -4,7 +4,7 @@ import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.index.ByteReader;
-import io.carbyne.index.Contents;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class BitmapReader implements IndexReader {
   private final List<Stripe> stripes = new ArrayList<>();
 
   BitmapReader(IndexFile file) throws IOException {
-    ByteReader contents = Contents.read(file, BitmapProvider.VERSION);
+    ByteReader contents = TableOfContents.read(file, BitmapProvider.VERSION);
     for (long from = 0, to; contents.hasMore(); from = to) {
       to = from + contents.count();
       if (to > file.rowCount()) {

@@ -3,8 +3,8 @@ package io.carbyne.index.bitmap;
 import io.carbyne.api.index.IndexColumn;
 import io.carbyne.api.index.IndexSource;
 import io.carbyne.index.ByteWriter;
-import io.carbyne.index.Contents;
 import io.carbyne.index.CountingOutput;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -14,8 +14,9 @@ import java.util.NavigableMap;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Writes an index as stripes, each of which answers for a run of rows by itself. A stripe ends when
- * it fills the build's memory, so nothing is spilled, and a search holds only one stripe's bitmaps.
+ * Writes an index as stripes, each of which is a self-contained index of a run of rows. A stripe
+ * ends when it fills the build's memory, so nothing is spilled, and a search holds only one
+ * stripe's bitmaps.
  */
 final class BitmapWriter implements IndexSource.RowConsumer {
   /** A stripe's bitmap then takes 1 MB at most. */
@@ -50,10 +51,12 @@ final class BitmapWriter implements IndexSource.RowConsumer {
     if (stripeRows > 0) {
       endStripe();
     }
-    Contents.write(contents, BitmapProvider.VERSION, out);
+    TableOfContents.write(contents, BitmapProvider.VERSION, out);
   }
 
-  /** Writes runs of bitmaps, each followed by the block that names them. */
+  /**
+   * Writes the stripe's bitmaps in groups. Each group is followed by a block that lists its terms.
+   */
   private void endStripe() throws IOException {
     ByteWriter directory = new ByteWriter();
     ByteWriter block = new ByteWriter();

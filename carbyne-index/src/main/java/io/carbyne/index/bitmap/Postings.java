@@ -4,7 +4,7 @@ import io.carbyne.index.ByteReader;
 import io.carbyne.index.ByteWriter;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One term's rows while they are gathered, as gaps. */
+/** The rows of one term while a stripe is built, stored as the gaps between them. */
 final class Postings {
   private final ByteWriter gaps = new ByteWriter();
   private int lastRow = -1;
@@ -13,7 +13,9 @@ final class Postings {
     return row == lastRow;
   }
 
-  /** Takes a row that is not below the last, and returns the bytes that it took. */
+  /**
+   * Adds a row, which must not precede the last one. Returns the number of bytes that this added.
+   */
   int add(int row) {
     if (row == lastRow) {
       return 0;

@@ -13,7 +13,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The bitmaps of one run of rows, found by their terms. */
 final class Stripe {
-  /** What a block takes here, beside its first term. */
+  /** The memory that a block's entry takes, apart from its first term. */
   private static final int BYTES_PER_BLOCK = 64;
 
   private record Block(long firstBitmap, long position, int length) {}
@@ -50,7 +50,7 @@ final class Stripe {
     return RoaringBitmap.bitmapOfRange(from, to);
   }
 
-  /** About how many blocks of terms lie in it. */
+  /** Estimates how many blocks of terms the span covers. */
   int blocksIn(Span span) {
     return blockOf(span.high) - blockOf(span.low);
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the terms of one run of rows in memory. */
 final class StripeBuilder {
-  /** The objects of a term and of its entries in two maps, beside its key. */
+  /** The memory of a term's objects and of its entries in two maps, apart from its key. */
   private static final int BYTES_PER_TERM = 320;
 
   private final NavigableMap<byte[], Postings> terms = new TreeMap<>(Arrays::compareUnsigned);
@@ -52,11 +52,14 @@ final class StripeBuilder {
   }
 
   private void post(Postings postings, int row) {
-    // An array that doubles may be half empty.
+    // The bytes count twice, since a buffer that grows by doubling may be half empty.
     bytes += 2L * postings.add(row);
   }
 
-  /** The terms with one prefix, by key, which spares most rows the making of a term. */
+  /**
+   * The postings of the terms with one prefix, by key. Looking up the key saves building a term for
+   * most rows.
+   */
   private final class Values {
     private final byte[] prefix;
     private final Map<Key, Postings> byKey = new HashMap<>();

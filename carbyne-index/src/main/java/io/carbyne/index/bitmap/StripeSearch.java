@@ -8,8 +8,8 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Works out conditions in one stripe. The rows where a test is false are those where it is known,
- * less those where it is true.
+ * Evaluates conditions in one stripe. A test is false for the rows where its result is not unknown
+ * and not true.
  */
 final class StripeSearch {
   /** A range over more blocks has thousands of values, whose union costs more than a scan. */
@@ -22,7 +22,7 @@ final class StripeSearch {
     this.stripe = stripe;
   }
 
-  /** Whether a range was too wide, so that the rows mean nothing. */
+  /** Whether a range was too wide, in which case the result must be ignored. */
   boolean gaveUp() {
     return gaveUp;
   }
@@ -83,7 +83,7 @@ final class StripeSearch {
 
   private RoaringBitmap withValues(byte[] prefix, Condition test) throws IOException {
     if (test instanceof Condition.In in) {
-      // Keys that were cut no longer sort as they did.
+      // Truncation can change the order of keys, so the terms are sorted again.
       return stripe.rowsOf(
           in.keys().stream()
               .map(key -> Terms.of(prefix, key))

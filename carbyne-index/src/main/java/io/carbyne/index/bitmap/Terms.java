@@ -6,7 +6,10 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The names of bitmaps. Those of one column's values, or one map key's, sort as the values do. */
+/**
+ * Builds terms, the byte strings that name bitmaps. The terms of one column's values, or of the
+ * values under one map key, sort in the same order as the values.
+ */
 final class Terms {
   /** A key of this length or more is cut to it, and followed by its SHA-256. */
   private static final int KEY_BYTES = 96;
@@ -46,8 +49,11 @@ final class Terms {
     return join(prefix, stored(key));
   }
 
-  /** Whether every term compares with this key's as its own key does. */
-  static boolean isUncut(@Nullable Key key) {
+  /**
+   * Whether the key is short enough to be stored in full, so that its term can serve as the bound
+   * of a range.
+   */
+  static boolean isUntruncated(@Nullable Key key) {
     return key == null || key.toBytes().length < KEY_BYTES;
   }
 

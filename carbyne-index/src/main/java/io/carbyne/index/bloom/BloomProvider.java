@@ -13,13 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Rules out pages for equalities and lists, for each of its columns alone. */
+/**
+ * An index that rules out pages for equalities and IN lists. Each of its columns is searched
+ * separately.
+ */
 public final class BloomProvider implements IndexProvider {
   static final int VERSION = 1;
 
   private static final String FPP = "BLOOM_FPP";
 
-  // Filters are sized from the data and are dense, so CarbonData's two others are only checked.
+  // CarbonData's other two properties are validated but have no effect, since filters are sized
+  // from the data and would not compress.
   private static final String SIZE = "BLOOM_SIZE";
   private static final String COMPRESS = "BLOOM_COMPRESS";
 

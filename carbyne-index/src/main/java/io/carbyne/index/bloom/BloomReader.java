@@ -4,7 +4,7 @@ import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.index.ByteReader;
-import io.carbyne.index.Contents;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Tests keys against every page's filter, with one read for each key and shelf. */
 final class BloomReader implements IndexReader {
-  /** More keys than this pass most pages' filters by chance. */
+  /** With more keys than this, false positives would let most pages through. */
   private static final int MAX_KEYS = 1000;
 
   private record Page(int firstRow, int rowCount) {}
@@ -25,7 +25,7 @@ final class BloomReader implements IndexReader {
 
   BloomReader(IndexFile file) throws IOException {
     this.file = file;
-    for (ByteReader in = Contents.read(file, BloomProvider.VERSION); in.hasMore(); ) {
+    for (ByteReader in = TableOfContents.read(file, BloomProvider.VERSION); in.hasMore(); ) {
       Shelf shelf = new Shelf(in.count(), in.count(), in.number(), new ArrayList<>());
       for (int left = in.count(); left > 0; left--) {
         shelf.pages.add(new Page(in.count(), in.count()));

@@ -3,8 +3,8 @@ package io.carbyne.index.bloom;
 import io.carbyne.api.index.IndexSource;
 import io.carbyne.api.index.Key;
 import io.carbyne.index.ByteWriter;
-import io.carbyne.index.Contents;
 import io.carbyne.index.CountingOutput;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -16,8 +16,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Builds a filter for each page. Filters of one column and size form a shelf, which is stored block
- * by block and not filter by filter, so that one read tests a key against all its pages.
+ * Builds a Bloom filter for each page. The filters of one column that have the same size form a
+ * group, called a shelf. A shelf is stored with its filters' blocks interleaved, so that one read
+ * tests a key against all its pages.
  */
 final class BloomWriter implements IndexSource.RowConsumer {
   private static final long MAX_BYTES_HELD = 64 << 20;
@@ -81,7 +82,10 @@ final class BloomWriter implements IndexSource.RowConsumer {
     }
   }
 
-  /** Rounded up to three significant bits, so that like pages share a shelf. */
+  /**
+   * Returns the filter's size, rounded up to three significant bits so that similar pages share a
+   * shelf.
+   */
   private int blockCount(int keys) {
     int needed = (int) Math.ceil(keys / keysPerBlock);
     int step = Math.max(1, Integer.highestOneBit(needed) / 4);
@@ -114,6 +118,6 @@ final class BloomWriter implements IndexSource.RowConsumer {
   void finish(int rowCount) throws IOException {
     endPage(rowCount);
     writeShelves();
-    Contents.write(contents, BloomProvider.VERSION, out);
+    TableOfContents.write(contents, BloomProvider.VERSION, out);
   }
 }

@@ -5,7 +5,7 @@ import java.util.function.LongConsumer;
 
 /** The distinct hashes of one page. */
 final class HashSet64 {
-  /** Zero marks a free slot, so that hash is kept apart. */
+  /** Zero marks a free slot, so a hash of zero is recorded in {@link #hasZero} instead. */
   private long[] slots = new long[1024];
 
   private boolean hasZero;

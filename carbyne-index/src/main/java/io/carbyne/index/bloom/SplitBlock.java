@@ -15,8 +15,10 @@ final class SplitBlock {
     0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
   };
 
-  /** At 64 bits a key, one key in a million passes wrongly. More bits gain little. */
-  private static final double FEWEST_KEYS_PER_BLOCK = 4;
+  /**
+   * At 64 bits for each key, the false-positive rate is one in a million. More bits gain little.
+   */
+  private static final double MIN_KEYS_PER_BLOCK = 4;
 
   private SplitBlock() {}
 
@@ -50,10 +52,10 @@ final class SplitBlock {
     return 1 << (((int) hash * SALTS[word]) >>> 27);
   }
 
-  /** How full the blocks may be on average, for at most this share of absent keys to pass. */
+  /** Returns the average number of keys in a block that gives at most this false-positive rate. */
   static double keysPerBlock(double falsePositiveRate) {
     double keys = 64;
-    while (keys > FEWEST_KEYS_PER_BLOCK && falsePositiveRate(keys) > falsePositiveRate) {
+    while (keys > MIN_KEYS_PER_BLOCK && falsePositiveRate(keys) > falsePositiveRate) {
       keys *= 0.98;
     }
     return keys;

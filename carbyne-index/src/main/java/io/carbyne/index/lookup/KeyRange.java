@@ -7,7 +7,8 @@ import java.util.Arrays;
 /**
  * The stored keys from {@code low} to before {@code high}.
  *
- * @param exact whether no bound was so long that cutting keys could blur it
+ * @param exact whether the bounds are short enough that truncated keys cannot fall on the wrong
+ *     side of them
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record KeyRange(byte[] low, byte[] high, boolean exact) {
@@ -18,27 +19,27 @@ record KeyRange(byte[] low, byte[] high, boolean exact) {
   }
 
   static KeyRange of(Key key) {
-    byte[] cut = cut(key);
-    return new KeyRange(cut, next(cut), isUncut(cut));
+    byte[] cut = truncate(key);
+    return new KeyRange(cut, next(cut), isUntruncated(cut));
   }
 
   static KeyRange of(Condition.Range range) {
     Key lowKey = range.low();
     Key highKey = range.high();
-    byte[] low = lowKey == null ? new byte[0] : cut(lowKey);
-    byte[] high = highKey == null ? ABOVE_ALL : cut(highKey);
+    byte[] low = lowKey == null ? new byte[0] : truncate(lowKey);
+    byte[] high = highKey == null ? ABOVE_ALL : truncate(highKey);
     return new KeyRange(
-        lowKey == null || range.includesLow() || !isUncut(low) ? low : next(low),
-        range.includesHigh() || !isUncut(high) ? next(high) : high,
-        isUncut(low) && (highKey == null || isUncut(high)));
+        lowKey == null || range.includesLow() || !isUntruncated(low) ? low : next(low),
+        range.includesHigh() || !isUntruncated(high) ? next(high) : high,
+        isUntruncated(low) && (highKey == null || isUntruncated(high)));
   }
 
-  static byte[] cut(Key key) {
+  static byte[] truncate(Key key) {
     byte[] bytes = key.toBytes();
-    return isUncut(bytes) ? bytes : Arrays.copyOf(bytes, LookupProvider.KEY_BYTES);
+    return isUntruncated(bytes) ? bytes : Arrays.copyOf(bytes, LookupProvider.KEY_BYTES);
   }
 
-  private static boolean isUncut(byte[] key) {
+  private static boolean isUntruncated(byte[] key) {
     return key.length < LookupProvider.KEY_BYTES;
   }
 

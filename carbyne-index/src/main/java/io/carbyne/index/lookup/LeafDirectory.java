@@ -6,7 +6,7 @@ import java.util.BitSet;
 
 /** Where each of one column's leaves lies, and the least key that it can hold. */
 final class LeafDirectory {
-  /** What a leaf takes here, beside its key. */
+  /** The memory that a leaf's entry takes, apart from its key. */
   static final int BYTES_PER_LEAF = 40;
 
   private final byte[][] starts;
@@ -16,7 +16,7 @@ final class LeafDirectory {
 
   /** The leaves end where the directory starts. */
   LeafDirectory(ByteReader in, int count, long position) {
-    starts = new byte[in.fitting(count)][];
+    starts = new byte[in.checkCount(count)][];
     offsets = new long[count + 1];
     rowsBefore = new int[count + 1];
     for (int leaf = 0; leaf < count; leaf++) {
@@ -37,7 +37,7 @@ final class LeafDirectory {
     return startsHere ? leaf : Math.max(0, leaf - 1);
   }
 
-  /** The leaf after the last that can. */
+  /** The leaf after the last one that can hold a key of the range. */
   int end(KeyRange range) {
     return startsBelow(range.high());
   }
@@ -59,7 +59,7 @@ final class LeafDirectory {
     return offsets[leaf];
   }
 
-  /** The rows of the leaves that lie wholly inside the range. */
+  /** A lower bound of the range's rows: those of the leaves that lie entirely inside it. */
   int minRows(KeyRange range) {
     int first = first(range);
     int end = end(range);

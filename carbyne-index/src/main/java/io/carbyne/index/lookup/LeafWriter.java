@@ -9,9 +9,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one column's leaves. A leaf is a run of entries: the bytes that its key shares with the
- * one before, the rest of the key, and the gaps between its rows. A key with many rows has many
- * entries.
+ * Writes one column's leaves. A leaf is a sequence of entries. Each entry has the length of the
+ * prefix that its key shares with the previous key, the rest of the key, and the gaps between its
+ * rows. A key with many rows takes several entries.
  */
 final class LeafWriter implements IndexSource.KeyConsumer {
   private static final int LEAF_BYTES = 8 << 10;
@@ -37,7 +37,7 @@ final class LeafWriter implements IndexSource.KeyConsumer {
     if (!next.equals(key)) {
       endEntry();
       key = next;
-      entryKey = KeyRange.cut(next);
+      entryKey = KeyRange.truncate(next);
     } else if (gaps.size() >= ENTRY_BYTES) {
       endEntry();
     }
@@ -53,7 +53,8 @@ final class LeafWriter implements IndexSource.KeyConsumer {
     int mismatch = Arrays.mismatch(writtenKey, entryKey);
     int shared = mismatch < 0 ? entryKey.length : mismatch;
     if (leaf.size() == 0) {
-      // The shortest prefix that lies above the last leaf's keys, and whether one of them goes on.
+      // The directory records the shortest prefix that sorts above the previous leaf's keys, and
+      // whether the previous leaf's last key continues in this leaf.
       directory
           .bytes(entryKey, 0, Math.min(entryKey.length, shared + 1))
           .number(mismatch < 0 ? 1 : 0);

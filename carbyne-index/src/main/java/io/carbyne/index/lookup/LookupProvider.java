@@ -8,14 +8,17 @@ import io.carbyne.api.index.IndexProvider;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.api.index.IndexSource;
 import io.carbyne.index.ByteWriter;
-import io.carbyne.index.Contents;
 import io.carbyne.index.CountingOutput;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 
-/** Answers equalities, lists, ranges and prefixes to the row, for each of its columns alone. */
+/**
+ * An index that finds the exact rows for equalities, IN lists, ranges and prefixes. Each of its
+ * columns is searched separately.
+ */
 public final class LookupProvider implements IndexProvider {
   static final int VERSION = 1;
 
@@ -54,7 +57,7 @@ public final class LookupProvider implements IndexProvider {
         contents.number(out.position()).number(directory.size()).number(leaves.count());
         directory.writeTo(out);
       }
-      Contents.write(contents, VERSION, out);
+      TableOfContents.write(contents, VERSION, out);
     }
 
     @Override

@@ -4,7 +4,7 @@ import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.index.ByteReader;
-import io.carbyne.index.Contents;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches one file. With a column's directory in memory, a key costs one read. */
 final class LookupReader implements IndexReader {
-  /** Gathering a row here costs about what a scan spends on filtering this many. */
+  /** Finding one row in the index costs about as much as filtering this many rows in a scan. */
   private static final int SCAN_ADVANTAGE = 64;
 
-  private static final int ALWAYS_WORTH_ROWS = 10_000;
+  private static final int MIN_ROW_LIMIT = 10_000;
 
   /** Leaves this close are fetched in one read. */
   private static final int MAX_GAP_LEAVES = 4;
@@ -50,7 +50,8 @@ final class LookupReader implements IndexReader {
 
   LookupReader(IndexFile file) throws IOException {
     this.file = file;
-    for (ByteReader contents = Contents.read(file, LookupProvider.VERSION); contents.hasMore(); ) {
+    for (ByteReader contents = TableOfContents.read(file, LookupProvider.VERSION);
+        contents.hasMore(); ) {
       columns.add(new Column(contents));
     }
   }
@@ -74,7 +75,7 @@ final class LookupReader implements IndexReader {
 
   private Answer search(int column, List<KeyRange> ranges, Rows found) throws IOException {
     LeafDirectory directory = columns.get(column).directory();
-    long room = Math.max(ALWAYS_WORTH_ROWS, file.rowCount() / SCAN_ADVANTAGE);
+    long room = Math.max(MIN_ROW_LIMIT, file.rowCount() / SCAN_ADVANTAGE);
     if (ranges.stream().mapToLong(directory::minRows).sum() > room) {
       return Answer.TOO_MANY;
     }

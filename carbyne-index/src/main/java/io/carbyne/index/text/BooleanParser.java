@@ -35,7 +35,7 @@ import org.apache.lucene.search.Query;
  * parser only marks terms as required or excluded, so it is left to read the tokens and the terms.
  */
 final class BooleanParser {
-  /** What stands between an operand and the one before it. */
+  /** The operator between an operand and the previous one. */
   private enum Connector {
     NONE,
     AND,
@@ -74,7 +74,7 @@ final class BooleanParser {
       operands.add(operand(connector, column));
     }
     return operands.stream().allMatch(operand -> operand.connector == Connector.NONE)
-        ? sideBySide(operands)
+        ? withoutOperators(operands)
         : byPrecedence(operands);
   }
 
@@ -132,8 +132,12 @@ final class BooleanParser {
     }
   }
 
-  /** As in Lucene: all that are required or else any that has no sign, and none that is negated. */
-  private static Query sideBySide(List<Operand> operands) {
+  /**
+   * Combines operands that have no AND or OR between them, as Lucene does. A row must match every
+   * required operand and no negated one. If no operand is required, it must match one of those with
+   * no sign.
+   */
+  private static Query withoutOperators(List<Operand> operands) {
     if (operands.size() == 1 && operands.get(0).sign != Occur.MUST_NOT) {
       return operands.get(0).query;
     }
@@ -167,9 +171,9 @@ final class BooleanParser {
     if (impliesAnd && alternatives.size() > 1) {
       throw ambiguous();
     }
-    return sideBySide(
+    return withoutOperators(
         alternatives.stream()
-            .map(all -> new Operand(Connector.OR, Occur.SHOULD, sideBySide(all)))
+            .map(all -> new Operand(Connector.OR, Occur.SHOULD, withoutOperators(all)))
             .toList());
   }
 

@@ -16,8 +16,8 @@ import org.apache.lucene.search.WildcardQuery;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lucene's parser of terms, made to name columns, to split patterns as text is split, and to match
- * a row whatever other rows there are.
+ * Lucene's parser of terms, with three changes: fields are named after columns, patterns are split
+ * into words in the same way as text, and whether a row matches never depends on other rows.
  */
 final class ColumnParser extends QueryParser {
   static final String NO_COLUMN = "";
@@ -25,7 +25,10 @@ final class ColumnParser extends QueryParser {
   private final List<String> defaultColumns;
   private final UnaryOperator<String> fields;
 
-  /** Lucene's methods call one another with a field that is already resolved. */
+  /**
+   * Set while Lucene's methods call one another, since they pass a field name that must not be
+   * resolved again.
+   */
   private boolean resolved;
 
   private interface FieldQuery {

@@ -14,12 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Answers {@code TEXT_MATCH} to the row. */
+/** An index that finds the exact rows for {@code TEXT_MATCH}. */
 public final class LuceneProvider implements TextIndexProvider {
-  /** It stands for {@link Words} too: a file that was split into other words must not be used. */
+  /**
+   * The file's version. Raise it when {@link Words} changes too, since a file built with other word
+   * boundaries would give wrong results.
+   */
   static final int VERSION = 2;
 
-  /** In this version, words went on across dots, colons, underscores and the like. */
+  /** The version in which dots, colons, underscores and the like did not separate words. */
   static final int VERSION_WITH_PUNCTUATION = 1;
 
   @Override

@@ -19,7 +19,7 @@ import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import org.jspecify.annotations.Nullable;
 
-/** A text search. It is kept as text, since Lucene's objects cannot travel. */
+/** A text search. It is held as text, since Lucene's queries are not serializable. */
 record LuceneQuery(String text, List<String> defaultColumns, List<String> columns)
     implements TextQuery {
   private static final int MAX_CHARACTERS = 20_000;
@@ -42,7 +42,10 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
     return new LuceneQuery(text, List.copyOf(defaultColumns), List.copyOf(columns));
   }
 
-  /** The parsers of queries and of regular expressions both recurse. */
+  /**
+   * Limits the size and the nesting, because the parsers of queries and of regular expressions are
+   * recursive.
+   */
   private static void checkSize(String text) {
     if (text.length() > MAX_CHARACTERS) {
       throw new IllegalArgumentException(
@@ -59,7 +62,10 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
     }
   }
 
-  /** Lucene counts only as it searches, and not the terms that it can see will find nothing. */
+  /**
+   * Enforces the limit on terms at parse time. Lucene checks it only while searching, and does not
+   * count the terms that it knows will match nothing.
+   */
   private static void checkTerms(Query query) {
     AtomicInteger terms = new AtomicInteger();
     query.visit(
@@ -102,7 +108,7 @@ record LuceneQuery(String text, List<String> defaultColumns, List<String> column
     try {
       return BooleanParser.parse(text, new ColumnParser(defaultColumns, fields));
     } catch (ParseException | TokenMgrError e) {
-      // The first line leaves out the grammar's tokens.
+      // Only the first line is kept, since the rest lists the grammar's tokens.
       String why = String.valueOf(e.getMessage());
       throw new IllegalArgumentException(why.lines().findFirst().orElse("").strip(), e);
     } catch (IndexSearcher.TooManyClauses e) {

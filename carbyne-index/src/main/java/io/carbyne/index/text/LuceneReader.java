@@ -4,7 +4,7 @@ import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.api.index.IndexReader;
 import io.carbyne.api.index.OutdatedIndexException;
-import io.carbyne.index.Contents;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.index.DirectoryReader;
@@ -16,7 +16,10 @@ import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
 
-/** Searches one file. It never gives up, since a scan would have to split every row into words. */
+/**
+ * Searches one file. It never answers {@code TOO_MANY}, since a scan would have to split every row
+ * into words.
+ */
 final class LuceneReader implements IndexReader {
   /** Lucene keeps its terms in the file, and only buffers in memory. */
   private static final long RETAINED_BYTES = 128 << 10;
@@ -24,7 +27,7 @@ final class LuceneReader implements IndexReader {
   private final IndexSearcher searcher;
 
   LuceneReader(IndexFile file) throws IOException {
-    if (Contents.version(file) == LuceneProvider.VERSION_WITH_PUNCTUATION) {
+    if (TableOfContents.version(file) == LuceneProvider.VERSION_WITH_PUNCTUATION) {
       throw new OutdatedIndexException("an older release split its text into other words");
     }
     searcher = new IndexSearcher(DirectoryReader.open(new PackedDirectory(file)));

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbyne.api.index.IndexSource;
 import io.carbyne.api.index.Key;
 import io.carbyne.index.ByteWriter;
-import io.carbyne.index.Contents;
 import io.carbyne.index.CountingOutput;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
@@ -40,7 +40,8 @@ final class LuceneWriter {
   }
 
   private static IndexWriterConfig configure(long memoryBytes) {
-    // It merges only neighbours, so a document's number stays its row's.
+    // This policy merges only adjacent segments, so each document's number stays equal to its row's
+    // number.
     MergePolicy inOrder = new LogByteSizeMergePolicy();
     inOrder.setNoCFSRatio(0);
     return new IndexWriterConfig(Words.ANALYZER)
@@ -69,7 +70,10 @@ final class LuceneWriter {
         });
   }
 
-  /** The smallest go last, so that opening finds them beside the table of contents. */
+  /**
+   * Concatenates Lucene's files. The smallest go last, so that a reader fetches them together with
+   * the table of contents.
+   */
   private static void pack(ScratchDirectory folder, OutputStream stream) throws IOException {
     Map<String, Long> lengths = new HashMap<>();
     for (String name : folder.listAll()) {
@@ -85,6 +89,6 @@ final class LuceneWriter {
       contents.bytes(name, 0, name.length).number(out.position()).number(file.getValue());
       folder.copyTo(file.getKey(), out);
     }
-    Contents.write(contents, LuceneProvider.VERSION, out);
+    TableOfContents.write(contents, LuceneProvider.VERSION, out);
   }
 }

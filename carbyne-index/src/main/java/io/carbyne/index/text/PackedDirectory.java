@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbyne.api.index.IndexFile;
 import io.carbyne.index.ByteReader;
-import io.carbyne.index.Contents;
+import io.carbyne.index.TableOfContents;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -27,7 +27,7 @@ final class PackedDirectory extends CompoundDirectory {
 
   PackedDirectory(IndexFile file) throws IOException {
     this.file = file;
-    for (ByteReader in = Contents.read(file, LuceneProvider.VERSION); in.hasMore(); ) {
+    for (ByteReader in = TableOfContents.read(file, LuceneProvider.VERSION); in.hasMore(); ) {
       extents.put(new String(in.bytes(), UTF_8), new Extent(in.number(), in.number()));
     }
   }

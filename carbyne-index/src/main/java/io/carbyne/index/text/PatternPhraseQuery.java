@@ -20,8 +20,9 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A phrase whose words may have wildcards. It holds every word that fits a pattern at once, so it
- * is run only on single rows. An index is asked for the {@link #candidates} instead.
+ * A phrase whose words may have wildcards. Running it expands each pattern to all the words that
+ * match, so it is run only on single rows. An index is searched for the {@link #candidates}
+ * instead.
  */
 final class PatternPhraseQuery extends Query {
   private final List<WildcardQuery> words;
@@ -35,7 +36,10 @@ final class PatternPhraseQuery extends Query {
     return bound(query, true);
   }
 
-  /** Under a negation, finding more rows takes a query that finds fewer. */
+  /**
+   * Returns a query that finds a superset of the rows if {@code upper} is set, and otherwise a
+   * subset. A negation swaps the two.
+   */
   private static Query bound(Query query, boolean upper) {
     if (query instanceof BoostQuery boosted) {
       return new BoostQuery(bound(boosted.getQuery(), upper), boosted.getBoost());

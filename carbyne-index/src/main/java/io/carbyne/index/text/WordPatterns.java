@@ -44,7 +44,8 @@ final class WordPatterns {
       words.add(before + pattern.substring(span.start(), span.end()));
       end = span.end();
     }
-    // A star for a whole word at either end asks for nothing: the rest may stand anywhere.
+    // A lone star at either end is dropped, since the remaining words may match anywhere in the
+    // text anyway.
     while (!words.isEmpty() && STARS.matcher(words.get(0)).matches()) {
       words.remove(0);
     }

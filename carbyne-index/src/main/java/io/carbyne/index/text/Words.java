@@ -21,7 +21,10 @@ import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 final class Words {
   static final Analyzer ANALYZER = new WordAnalyzer();
 
-  /** Unicode counts it as a symbol, but joins digits across it as it does across a comma. */
+  /**
+   * Unicode classes the fraction slash as a symbol, but joins the digits around it into one word,
+   * as it does around a comma.
+   */
   private static final char FRACTION_SLASH = '\u2044';
 
   /** Where a word lies in its text. */

@@ -12,13 +12,16 @@ import java.util.stream.IntStream;
 final class Cells {
   static final int QUOTED = 1;
 
-  /** It has doubled quotes or escape characters to take out. */
+  /** The cell holds doubled quotes or escape characters, which must be removed. */
   static final int ESCAPED = 2;
 
-  /** Text follows its closing quote. The slice is the field as written. */
+  /** Text follows the cell's closing quote. The slice is the field as written, with its quotes. */
   static final int TEXT_AFTER_QUOTE = 4;
 
-  /** Its quote is open at the end of a line that must end it. The slice is as written. */
+  /**
+   * The cell's quote is still open at the end of the line, and MULTILINE is off. The slice is the
+   * field as written.
+   */
   static final int UNCLOSED = 8;
 
   private final CsvDialect syntax;
@@ -73,16 +76,19 @@ final class Cells {
     return flags[cell];
   }
 
-  /** Drops a space after each delimiter. False if that uncovers a quote, which it had hidden. */
+  /**
+   * Drops one space after each delimiter. Returns false if a quote follows such a space, since the
+   * tokenizer then failed to treat that field as quoted.
+   */
   boolean dropLeadingSpaces() {
-    boolean sound = true;
+    boolean valid = true;
     for (int cell = 1; cell < count; cell++) {
       if ((flags[cell] & QUOTED) == 0 && starts[cell] < ends[cell] && bytes[starts[cell]] == ' ') {
         starts[cell]++;
-        sound &= starts[cell] == ends[cell] || bytes[starts[cell]] != syntax.quote();
+        valid &= starts[cell] == ends[cell] || bytes[starts[cell]] != syntax.quote();
       }
     }
-    return sound;
+    return valid;
   }
 
   /** Whether the record is delimiters only, or nothing at all. */
@@ -95,7 +101,7 @@ final class Cells {
     return true;
   }
 
-  /** Whether the cells from this one on, if there are any, hold only spaces and tabs. */
+  /** Whether every cell from {@code first} on holds only spaces and tabs. */
   boolean blankFrom(int first) {
     return IntStream.range(first, count)
         .allMatch(cell -> Ascii.skipSpaces(bytes, starts[cell], ends[cell]) == ends[cell]);
@@ -120,7 +126,10 @@ final class Cells {
     return count == 1 && flags[0] == 0 && Ascii.skipSpaces(bytes, starts[0], ends[0]) == ends[0];
   }
 
-  /** Puts an {@link #ESCAPED} cell's text at the start of {@link #unescaped}; gives its length. */
+  /**
+   * Copies an {@link #ESCAPED} cell's text, without its escapes, to the start of {@link
+   * #unescaped}, and returns the length.
+   */
   int unescape(int cell) {
     int end = ends[cell];
     int at = starts[cell];

@@ -7,7 +7,7 @@ import io.carbyne.load.value.OptionValues;
 import java.io.Serializable;
 import java.util.List;
 
-/** The characters that give a file its records and fields. */
+/** The characters that divide a CSV file into records and fields. */
 record CsvDialect(
     Token delimiter, int quote, int escape, int comment, boolean multiline, boolean skipsEmptyLines)
     implements Serializable {
@@ -16,11 +16,11 @@ record CsvDialect(
 
   private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
-  /** One syntax for each delimiter that the options allow. */
+  /** Returns one dialect for each delimiter that the options allow. */
   static List<CsvDialect> candidates(OptionValues values) {
     int quote = values.mark("QUOTECHAR", "\"");
     int typedEscape = values.mark("ESCAPECHAR", "");
-    // A quote that escapes itself is a doubled quote, which always works.
+    // An escape character equal to the quote means doubled quotes, which are always understood.
     int escape = typedEscape == quote ? NONE : typedEscape;
     int comment = values.mark("COMMENTCHAR", "");
     boolean multiline = values.flag("MULTILINE", true);
@@ -54,8 +54,9 @@ record CsvDialect(
   }
 
   /**
-   * How many bytes at {@code at} an escape character before them makes plain. If none, the escape
-   * character is plain itself, as in a Windows path or the null marker.
+   * Returns how many bytes at {@code at} are escaped by an escape character just before them. If
+   * the result is 0, the escape character is ordinary text, as in a Windows path or the null
+   * marker.
    */
   int escapedLength(byte[] bytes, int at, int to) {
     byte first = bytes[at];

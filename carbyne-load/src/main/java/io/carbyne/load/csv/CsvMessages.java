@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses messages that are each one CSV record, such as Kafka's, as a load parses its lines. */
 public final class CsvMessages {
-  /** Room for a line break, and for the words that the tokenizer reads past it. */
+  /**
+   * Room for a line break, and for the bytes that the tokenizer's eight-byte reads touch beyond it.
+   */
   private static final int SLACK = 1 + Swar.SLACK;
 
   private final Tokenizer tokenizer;
@@ -30,12 +32,13 @@ public final class CsvMessages {
     FileShape shape = FileShape.headerless(schema, options, FolderValues.NONE, RowSample.NONE);
     tokenizer = new Tokenizer(shape.syntax());
     parser =
-        new RowParser(schema, shape.fields(), false, FolderValues.NONE, options.spellings(), force);
+        new RowParser(
+            schema, shape.fields(), false, FolderValues.NONE, options.valueFormat(), force);
     columns = Batch.newColumns(schema);
     vectors = columns.toArray(Vector[]::new);
   }
 
-  /** Gives what is wrong with a message, or null. */
+  /** Parses a message. Returns the reason why it is bad, or null if it is good. */
   public @Nullable String parse(byte[] message) {
     hasRow = false;
     columns.forEach(Vector::clear);
@@ -56,11 +59,14 @@ public final class CsvMessages {
       return "It is not one CSV record: it has more lines, or a quote that does not close.";
     }
     RecordFault fault = parser.append(tokenizer.cells(), vectors, 0);
-    hasRow = fault == null || fault.left() == RecordFault.Left.FORCED_ROW;
+    hasRow = fault == null || fault.appended() == RecordFault.Appended.FORCED_ROW;
     return fault == null ? null : fault.reason();
   }
 
-  /** The last message's row, if it gave one. The next message overwrites it. */
+  /**
+   * Returns the row of the last message, or null if it produced none. The next call of {@link
+   * #parse} overwrites the row.
+   */
   public @Nullable Batch row() {
     return hasRow ? new Batch(columns, 1) : null;
   }

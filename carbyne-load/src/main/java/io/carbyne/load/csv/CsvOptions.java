@@ -40,7 +40,7 @@ public final class CsvOptions implements Serializable {
   private final List<String> fileHeader;
   private final List<CsvDialect> syntaxes;
   private final String encoding;
-  private final ValueFormat spellings;
+  private final ValueFormat valueFormat;
   private final Set<String> ignoredFields;
 
   private CsvOptions(OptionValues values, ZoneId zone) {
@@ -52,14 +52,14 @@ public final class CsvOptions implements Serializable {
     syntaxes = CsvDialect.candidates(values);
     fileHeader = values.has("FILEHEADER") ? fieldNames(values, syntaxes.get(0)) : List.of();
     encoding = values.encoding("ENCODING").name();
-    spellings = ValueFormat.parse(values, zone);
+    valueFormat = ValueFormat.parse(values, zone);
     ignoredFields = values.ignoredFields();
   }
 
   /**
    * Reads the options in {@link #NAMES} and IGNORE_FIELDS, and ignores any others.
    *
-   * @param zone the zone of timestamps that name none
+   * @param zone the time zone of timestamps that have none of their own
    */
   public static CsvOptions parse(Map<String, String> upperCaseOptions, ZoneId zone) {
     return new CsvOptions(new OptionValues(upperCaseOptions), zone);
@@ -78,19 +78,22 @@ public final class CsvOptions implements Serializable {
     return header;
   }
 
-  /** Empty unless the option is given. */
+  /** The field names that FILEHEADER lists, or an empty list if it is not set. */
   List<String> fileHeader() {
     return fileHeader;
   }
 
-  /** One for each delimiter that a header may have. The first holds where there is no header. */
+  /** One dialect for each delimiter that a header may use. Files with no header use the first. */
   List<CsvDialect> syntaxes() {
     return syntaxes;
   }
 
-  /** Records of one field show no delimiter, so a comma that is the decimal point is not one. */
+  /**
+   * Chooses the dialect for records of this many fields. A file of one field shows no delimiter, so
+   * if the comma is the decimal point, it must not be taken for the delimiter.
+   */
   CsvDialect syntaxFor(int fieldCount, CsvDialect usual) {
-    if (fieldCount > 1 || spellings.decimalSeparator() != ',') {
+    if (fieldCount > 1 || valueFormat.decimalSeparator() != ',') {
       return usual;
     }
     return syntaxes.stream()
@@ -107,7 +110,7 @@ public final class CsvOptions implements Serializable {
     return ignoredFields;
   }
 
-  ValueFormat spellings() {
-    return spellings;
+  ValueFormat valueFormat() {
+    return valueFormat;
   }
 }

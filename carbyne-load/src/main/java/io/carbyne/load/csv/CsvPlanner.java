@@ -8,25 +8,31 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** Matches files to a table, and cuts them into splits that load side by side. */
+/**
+ * Matches the fields of files to a table's columns, and cuts the files into splits that can be
+ * loaded in parallel.
+ */
 public final class CsvPlanner {
   private static final long MAX_SPLIT_BYTES = 128 << 20;
   private static final long MIN_SPLIT_BYTES = 4 << 20;
-  // Up to here, reading the headers one by one costs less than starting tasks.
-  private static final int FEW_FILES = 16;
-  // The first range must reach past a byte order mark, to hold the line that it starts.
-  private static final int MIN_CUT = 4;
+  // For up to this many files, reading the headers one by one costs less than starting tasks.
+  private static final int MAX_FILES_WITHOUT_TASKS = 16;
+  // A file's first range must extend past any byte order mark, or it would not hold the first line.
+  private static final int MIN_FIRST_RANGE_BYTES = 4;
 
   private CsvPlanner() {}
 
-  /** The splits in file order. Read in that order, they give each file's rows in its order. */
+  /**
+   * Returns the splits in file order. Reading them in that order preserves the order of each file's
+   * rows.
+   */
   public static List<CsvSplit> plan(
       List<SourceFile> files, Schema columns, CsvOptions options, Tasks tasks) {
     long bytes = files.stream().mapToLong(SourceFile::length).sum();
     return plan(files, columns, options, tasks, splitBytes(bytes, tasks.parallelism()));
   }
 
-  /** A size that gives every core the same number of splits. */
+  /** Chooses a split size that gives every core the same number of splits. */
   static long splitBytes(long totalBytes, int parallelism) {
     long bytesPerCore = divideUp(Math.max(1, totalBytes), Math.max(1, parallelism));
     long rounds = divideUp(bytesPerCore, MAX_SPLIT_BYTES);
@@ -59,7 +65,7 @@ public final class CsvPlanner {
       LineStart start = LineStart.NEW_RECORD;
       long line = shape.linesAbove() + 1L;
       for (LineRange range : ranges.get(i)) {
-        splits.add(new CsvSplit(range, start, line, shape, columns, options.spellings()));
+        splits.add(new CsvSplit(range, start, line, shape, columns, options.valueFormat()));
         if (needsSurvey(range, shape)) {
           RangeSurvey survey = nextSurvey.next();
           start = survey.nextStart(start);
@@ -79,7 +85,7 @@ public final class CsvPlanner {
             options.header()
                 ? HeaderSearch.find(file, columns, options)
                 : FileShape.headerless(file, columns, options);
-    return files.size() > FEW_FILES
+    return files.size() > MAX_FILES_WITHOUT_TASKS
         ? tasks.map(files, search)
         : files.stream().map(search).toList();
   }
@@ -90,7 +96,7 @@ public final class CsvPlanner {
     long step = divideUp(dataBytes, divideUp(dataBytes, splitBytes));
     List<LineRange> ranges = new ArrayList<>();
     long start = dataOffset;
-    for (long end = Math.max(MIN_CUT, start + step); end < length; end += step) {
+    for (long end = Math.max(MIN_FIRST_RANGE_BYTES, start + step); end < length; end += step) {
       ranges.add(new LineRange(text, start, end, ranges.isEmpty()));
       start = end;
     }

@@ -58,7 +58,7 @@ final class CsvReader extends TextReader {
     // CarbonData takes such a line for a comment with no option.
     return records.cells().startsWith('#')
         ? new RecordFault(
-            fault.reason() + " If the line is a comment, set COMMENTCHAR to '#'.", fault.left())
+            fault.reason() + " If the line is a comment, set COMMENTCHAR to '#'.", fault.appended())
         : fault;
   }
 

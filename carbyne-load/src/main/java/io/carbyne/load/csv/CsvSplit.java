@@ -19,7 +19,7 @@ public final class CsvSplit implements TextSplit {
   private final long firstLine;
   private final FileShape shape;
   private final Schema columns;
-  private final ValueFormat spellings;
+  private final ValueFormat valueFormat;
 
   CsvSplit(
       LineRange range,
@@ -27,13 +27,13 @@ public final class CsvSplit implements TextSplit {
       long firstLine,
       FileShape shape,
       Schema columns,
-      ValueFormat spellings) {
+      ValueFormat valueFormat) {
     this.range = range;
     this.start = start;
     this.firstLine = firstLine;
     this.shape = shape;
     this.columns = columns;
-    this.spellings = spellings;
+    this.valueFormat = valueFormat;
   }
 
   @Override
@@ -51,7 +51,7 @@ public final class CsvSplit implements TextSplit {
             shape.fields(),
             shape.spaced(),
             folders,
-            spellings,
+            valueFormat,
             action == BadRecordAction.FORCE);
     RecordReader records = new RecordReader(range, start, firstLine, shape);
     return new CsvReader(records, rows, columns, shape, action, log);

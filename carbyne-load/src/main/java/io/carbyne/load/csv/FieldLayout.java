@@ -11,20 +11,21 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The fields of a file's records.
+ * How the fields of a file's records map to the table's columns.
  *
  * @param fieldOfColumn where each of the table's columns lies in a record, or {@link #FROM_FOLDER}
- * @param leftOut the names of the fields that are no column
- * @param terminated whether the lines end in a delimiter, after which there is no field
+ * @param leftOut the names of the fields that match no column
+ * @param terminated whether each line ends with a delimiter that starts no further field
  */
 record FieldLayout(int count, List<Integer> fieldOfColumn, List<String> leftOut, boolean terminated)
     implements Serializable {
-  /** Stands for the place of a column whose value the file's folder gives. */
+  /** The field position of a column whose value comes from a partition folder. */
   static final int FROM_FOLDER = Integer.MAX_VALUE;
 
   /**
-   * The fields that a header, or FILEHEADER, names. One delimiter too many can also come from an
-   * unquoted value, as in {@code 1,Smith, John,}, so it ends lines only where most rows have it.
+   * The layout that a header, or FILEHEADER, describes. A trailing delimiter can also come from an
+   * unquoted value, as in {@code 1,Smith, John,}. So lines count as terminated only if most of the
+   * sampled rows end with one.
    */
   static FieldLayout named(
       List<String> names, List<Integer> fieldOfColumn, RowSample rows, Set<String> ignored) {
@@ -48,7 +49,10 @@ record FieldLayout(int count, List<Integer> fieldOfColumn, List<String> leftOut,
     return new FieldLayout(count, fieldOfColumn, leftOut, terminated);
   }
 
-  /** The table's columns in order, without those that folders give if most rows lack them. */
+  /**
+   * The layout of a file whose fields are in the table's column order. If most sampled rows lack
+   * the columns that partition folders supply, those columns are taken from the folders.
+   */
   static FieldLayout positional(Schema columns, FolderValues folders, RowSample rows) {
     int all = columns.fields().size();
     int others = (int) columns.fields().stream().filter(c -> !folders.supply(c)).count();

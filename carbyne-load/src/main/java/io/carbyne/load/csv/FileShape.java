@@ -14,9 +14,9 @@ import java.util.List;
  * What a file's first lines, or the options, say about its records.
  *
  * @param dataOffset where the header ends in the text
- * @param linesAbove the lines before that offset
- * @param titleLines how many of them are neither the header nor comments
- * @param spaced whether a space follows each delimiter, and is no part of the value
+ * @param linesAbove the number of lines before that offset
+ * @param titleLines how many of those lines are neither the header nor comments
+ * @param spaced whether each delimiter is followed by a space that does not belong to the value
  */
 record FileShape(
     CsvDialect syntax,

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * How well some names fit a table's columns.
+ * The result of matching a header's names to a table's columns.
  *
  * @param fieldOfColumn the position of each column that was found
  */
@@ -38,7 +38,7 @@ record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<Strin
         }
       }
     }
-    // Where folders give every column, any line at all would pass for the header.
+    // If folders supplied every column, any line at all would match as the header.
     if (missing.isEmpty() && fieldOfColumn.stream().allMatch(at -> at == FieldLayout.FROM_FOLDER)) {
       columns.fields().forEach(column -> missing.add(column.name()));
     }
@@ -53,7 +53,7 @@ record HeaderMatch(List<Integer> fieldOfColumn, List<String> missing, List<Strin
     return missing.isEmpty();
   }
 
-  /** What is wrong, to follow a subject such as "The header". */
+  /** Describes the mismatch, in words that follow a subject such as "The header". */
   String flaw() {
     return missing.isEmpty() ? "repeats the " + list(repeated) : "lacks the " + list(missing);
   }

@@ -17,9 +17,13 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the first of a file's leading lines that names the table's columns, and its delimiter. */
+/**
+ * Finds a file's header and its delimiter. The header is the first of the leading lines that names
+ * the table's columns.
+ */
 final class HeaderSearch {
-  // A title may open a quote that it never closes, which must not draw in the whole file.
+  // A title line may open a quote and never close it. This limit keeps such a line from swallowing
+  // the file.
   private static final int MAX_BYTES_JOINED = 1 << 20;
 
   private final SourceFile file;
@@ -66,7 +70,7 @@ final class HeaderSearch {
     if (sawText || window.hasLine()) {
       throw noHeader();
     }
-    // A file with nothing in it has no rows to misread.
+    // An empty file needs no header, since it has no rows that could be misread.
     FileShape any = FileShape.headerless(columns, options, FolderValues.NONE, RowSample.NONE);
     return new FileShape(any.syntax(), any.fields(), window.offset(), line - 1, titleLines, false);
   }
@@ -76,7 +80,7 @@ final class HeaderSearch {
       return;
     }
     OptionalInt row =
-        new TitleLines(columns, shape, file.folders(), options.spellings())
+        new TitleLines(columns, shape, file.folders(), options.valueFormat())
             .firstRow(new SourceText(file, options.encoding()), line);
     if (row.isPresent()) {
       String nearMiss =
@@ -99,7 +103,7 @@ final class HeaderSearch {
     int from = window.position();
     int to = LineBreaks.nextLine(bytes, from);
     sawText |= !LineBreaks.is(bytes[Ascii.skipSpaces(bytes, from, to)]);
-    // UTF-16 with no byte order mark passes for UTF-8 with many zeros.
+    // UTF-16 with no byte order mark looks like valid UTF-8 with many zero bytes.
     boolean undecoded =
         Utf8.firstInvalid(bytes, from, to) < to || new ByteFinder(0).next(bytes, from, to) < to;
     if (undecoded && firstUndecodedLine == 0) {
@@ -137,7 +141,10 @@ final class HeaderSearch {
         ofRows, fields, dataOffset, line + tokenizer.innerBreaks(), titleLines, spaced);
   }
 
-  /** A DELIMITER that is given is taken to the letter. */
+  /**
+   * Whether a space follows each of the header's delimiters. This is never inferred if the user set
+   * DELIMITER.
+   */
   private boolean isSpaced(List<String> header) {
     return options.syntaxes().size() > 1
         && header.size() > 1
@@ -145,7 +152,10 @@ final class HeaderSearch {
         && header.stream().skip(1).allMatch(name -> name.isEmpty() || name.startsWith(" "));
   }
 
-  /** Padding before a quote hides it from the tokenizer. */
+  /**
+   * Removes a name's quotes. The tokenizer leaves them in place if spaces precede the opening
+   * quote.
+   */
   private static String unquote(String padded, CsvDialect syntax) {
     String name = padded.strip();
     int last = name.length() - 1;

@@ -7,13 +7,13 @@ import java.io.Serializable;
 /**
  * The lines of a text that start from {@code start} to before {@code end}.
  *
- * @param first whether it is the file's first range, which starts where the header ends
+ * @param first whether this is the file's first range, which starts where the header ends
  */
 record LineRange(SourceText text, long start, long end, boolean first) implements Serializable {
   /** The end of a file's last range. */
   static final long TO_THE_END = Long.MAX_VALUE;
 
-  /** A window to pass to {@link #seek}. */
+  /** Opens a window on the text, which the caller must then pass to {@link #seek}. */
   LineWindow open() {
     return new LineWindow(text, first ? 0 : start - 1);
   }

@@ -1,9 +1,9 @@
 package io.carbyne.load.csv;
 
-/** What a line starts in the middle of. */
+/** The tokenizer's state at the start of a line. */
 enum LineStart {
   NEW_RECORD,
   IN_QUOTES,
-  /** An unquoted field, after an escaped line break. */
+  /** Inside an unquoted field, after an escaped line break. */
   IN_FIELD
 }

@@ -4,25 +4,25 @@ import io.carbyne.load.text.ByteFinder;
 import io.carbyne.load.text.LineBreaks;
 
 /**
- * Tells where records go on past line breaks, by visiting only quotes, escapes and comments. It
- * must agree with {@link Tokenizer} on any bytes at all.
+ * Finds out whether records continue past line breaks. It visits only quotes, escapes and comment
+ * marks, so it is faster than {@link Tokenizer}, with which it must agree on every input.
  */
 final class QuoteTracker {
   private final CsvDialect syntax;
   private final ByteFinder marks;
 
-  /** The syntax must be one that {@linkplain Syntax#joinsLines joins lines}. */
+  /** The dialect must be one that {@linkplain CsvDialect#joinsLines joins lines}. */
   QuoteTracker(CsvDialect syntax) {
     this.syntax = syntax;
     marks = new ByteFinder(syntax.quote(), syntax.escape(), syntax.comment());
   }
 
-  /** Whether these lines have anything to track. */
+  /** Whether these lines hold a quote, an escape character or a comment mark. */
   boolean hasMarks(byte[] bytes, int from, int to) {
     return marks.next(bytes, from, to) < to;
   }
 
-  /** How the line at {@code to} starts, given how the one at {@code from} does. */
+  /** Returns the state at the start of the line at {@code to}, given the state at {@code from}. */
   LineStart advance(LineStart start, byte[] bytes, int from, int to) {
     boolean quoted = start == LineStart.IN_QUOTES;
     boolean atRecordStart = start == LineStart.NEW_RECORD;

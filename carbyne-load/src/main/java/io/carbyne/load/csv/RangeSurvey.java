@@ -8,10 +8,11 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a range of lines means for the next one. Ranges are surveyed side by side, before anyone
- * knows how they start, so there is an answer for each way that they might.
+ * The result of a first pass over a range of lines: how many lines it has, and whether it ends
+ * inside a record. Ranges are surveyed in parallel, before the state at their start is known, so
+ * the survey has an answer for every possible starting state.
  *
- * @param nextStarts how the line after the range starts, for each way that its first line does
+ * @param nextStarts the state after the range, for each state at its start
  */
 record RangeSurvey(long lines, Map<LineStart, LineStart> nextStarts) implements Serializable {
   /** A range to survey. */
@@ -43,7 +44,8 @@ record RangeSurvey(long lines, Map<LineStart, LineStart> nextStarts) implements 
       starts.replaceAll((first, now) -> now == LineStart.IN_FIELD ? LineStart.NEW_RECORD : now);
       return;
     }
-    // The possibilities tend to agree after a few quotes, and then one pass serves them all.
+    // The possible states usually converge after a few quotes. From then on, one pass serves them
+    // all.
     Map<LineStart, LineStart> tracked = new EnumMap<>(LineStart.class);
     starts.replaceAll(
         (first, now) -> tracked.computeIfAbsent(now, s -> tracker.advance(s, bytes, from, to)));

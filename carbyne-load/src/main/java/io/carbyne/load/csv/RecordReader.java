@@ -10,7 +10,9 @@ import io.carbyne.load.text.Utf8;
 
 /** Steps through the records that start in a range, passing over comments and blank lines. */
 final class RecordReader implements AutoCloseable {
-  /** The number of a range's first line, where nothing has counted the lines before it. */
+  /**
+   * Stands for the number of a range's first line when the lines before it have not been counted.
+   */
   static final long UNKNOWN_LINE = -1;
 
   private final LineRange range;
@@ -48,7 +50,7 @@ final class RecordReader implements AutoCloseable {
     return recordBytes;
   }
 
-  /** The line breaks inside the record. */
+  /** The number of line breaks inside the current record. */
   int innerBreaks() {
     return tokenizer.innerBreaks();
   }
@@ -77,7 +79,7 @@ final class RecordReader implements AutoCloseable {
         continue;
       }
       readRecord();
-      // Where records have one field, spaces may be its value.
+      // In a file of one field, a line of spaces may be a value.
       boolean empty = cells().allEmpty() || (shape.fields().count() > 1 && cells().onlySpaces());
       if (!empty || !shape.syntax().skipsEmptyLines()) {
         return true;
@@ -87,7 +89,7 @@ final class RecordReader implements AutoCloseable {
     return false;
   }
 
-  /** Passes the end of a record that an earlier range started. */
+  /** Skips the rest of a record that began in an earlier range. */
   private void seekFirstRecord() {
     range.seek(window);
     firstLineOffset = window.offset();

@@ -9,14 +9,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Knows a header among the records, as joined files have. Columns of text would take it as a row.
+ * Detects a header line among the records, as concatenated files have. Text columns would otherwise
+ * load it as a row.
  */
 final class RepeatedHeader {
   static final RecordFault FAULT =
       new RecordFault(
           "The line repeats the header, as when files are joined. Remove it, or set"
               + " BAD_RECORDS_ACTION to IGNORE.",
-          RecordFault.Left.NOTHING);
+          RecordFault.Appended.NOTHING);
 
   private static final int LOWER_CASE_BIT = 0x20;
 
@@ -50,7 +51,7 @@ final class RepeatedHeader {
       return false;
     }
     for (Map.Entry<Integer, String> name : nameOfField.entrySet()) {
-      // A joined file brings its byte order mark along.
+      // Each concatenated file may bring its own byte order mark.
       String text = cells.text(name.getKey()).replace("\uFEFF", "").strip();
       if (!text.equalsIgnoreCase(name.getValue())) {
         return false;

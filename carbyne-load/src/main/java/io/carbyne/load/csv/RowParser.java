@@ -35,19 +35,19 @@ final class RowParser {
       FieldLayout fields,
       boolean spaced,
       FolderValues folders,
-      ValueFormat spellings,
+      ValueFormat valueFormat,
       boolean force) {
     columns = schema.fields();
     parsers =
         columns.stream()
-            .map(c -> new FieldParser(c, spellings, 0, budget))
+            .map(c -> new FieldParser(c, valueFormat, 0, budget))
             .toArray(FieldParser[]::new);
     fieldOfColumn = fields.fieldOfColumn().stream().mapToInt(Integer::intValue).toArray();
     fieldCount = fields.count();
     fromFolders = new Vector[parsers.length];
     for (int column = 0; column < parsers.length; column++) {
       if (fieldOfColumn[column] == FieldLayout.FROM_FOLDER) {
-        fromFolders[column] = folders.valueOf(columns.get(column), spellings.zone());
+        fromFolders[column] = folders.valueOf(columns.get(column), valueFormat.zone());
       }
     }
     terminated = fields.terminated();
@@ -72,17 +72,17 @@ final class RowParser {
     return inner + (type.kind() == Kind.MAP ? 2 : type.isNested() ? 1 : 0);
   }
 
-  /** Null if the record is good. */
+  /** Appends the record as this row of the vectors. Returns its fault, or null if it is good. */
   @Nullable RecordFault append(Cells cells, Vector[] vectors, int row) {
     budget.startRecord();
     if (spaced && !cells.dropLeadingSpaces()) {
       return new RecordFault(
           "A space hides a field's quote. Set DELIMITER to the delimiter and its space, as in ', '.",
-          RecordFault.Left.NOTHING);
+          RecordFault.Appended.NOTHING);
     }
     String reason = fieldsIn(cells) == fieldCount ? null : wrongCount(cells);
     if (reason != null && (!force || !cells.blankFrom(fieldCount))) {
-      return new RecordFault(reason, RecordFault.Left.NOTHING);
+      return new RecordFault(reason, RecordFault.Appended.NOTHING);
     }
     for (int column = 0; column < parsers.length; column++) {
       int cell = fieldOfColumn[column];
@@ -93,13 +93,13 @@ final class RowParser {
       if (problem == null) {
         continue;
       } else if (!force || !columns.get(column).nullable() || budget.isSpent()) {
-        return new RecordFault(describe(column, cells, problem), RecordFault.Left.PART_OF_ROW);
+        return new RecordFault(describe(column, cells, problem), RecordFault.Appended.PART_OF_ROW);
       }
       reason = problem;
       vectors[column].truncate(row);
       vectors[column].appendNull();
     }
-    return reason == null ? null : new RecordFault(reason, RecordFault.Left.FORCED_ROW);
+    return reason == null ? null : new RecordFault(reason, RecordFault.Appended.FORCED_ROW);
   }
 
   private int fieldsIn(Cells cells) {
@@ -115,12 +115,15 @@ final class RowParser {
     return null;
   }
 
-  /** Whether the last record's fault is that its arrays and maps are past their limit. */
+  /** Whether the last record failed because its arrays and maps exceeded their memory limit. */
   boolean hadTooManyParts() {
     return budget.isSpent();
   }
 
-  /** Whether a record's line breaks seem to be no part of its values, but ends of rows. */
+  /**
+   * Whether a stray quote seems to have joined several rows into this record: it has the wrong
+   * number of fields, or a line break in a column that is not text.
+   */
   boolean seemsJoined(Cells cells) {
     if (fieldsIn(cells) != fieldCount) {
       return true;

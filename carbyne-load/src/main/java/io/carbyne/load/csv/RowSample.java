@@ -13,7 +13,10 @@ record RowSample(List<RowSample.Shape> rows) {
 
   record Shape(int fields, boolean endsInDelimiter) {}
 
-  /** Reads on from the window's position. It stops at what is malformed, for the load to report. */
+  /**
+   * Samples rows from the window's position on. It stops silently at malformed text, which the load
+   * itself will report.
+   */
   static RowSample read(LineWindow window, CsvDialect syntax) {
     Tokenizer tokenizer = new Tokenizer(syntax);
     List<Shape> rows = new ArrayList<>();
@@ -40,12 +43,12 @@ record RowSample(List<RowSample.Shape> rows) {
     return rows.size();
   }
 
-  /** The rows of so many fields, of which the last may be empty. */
+  /** Counts the rows with this many fields, of which the last may be empty. */
   int countWith(int fields) {
     return (int) rows.stream().filter(row -> row.fields == fields).count();
   }
 
-  /** The rows of so many fields and then a delimiter. */
+  /** Counts the rows with this many fields followed by a trailing delimiter. */
   int countEndingInDelimiter(int fields) {
     return (int)
         rows.stream().filter(row -> row.fields == fields + 1 && row.endsInDelimiter).count();

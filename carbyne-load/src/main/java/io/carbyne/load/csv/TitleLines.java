@@ -13,19 +13,22 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
-/** Tells a title from rows that lie above what looks like the header, and would be lost. */
+/**
+ * Checks that the lines above a header are titles. If one of them is really a row, skipping it
+ * would lose data.
+ */
 final class TitleLines {
   private final FileShape shape;
   private final Tokenizer tokenizer;
   private final RowParser parser;
   private final Vector[] row;
 
-  TitleLines(Schema columns, FileShape shape, FolderValues folders, ValueFormat spellings) {
+  TitleLines(Schema columns, FileShape shape, FolderValues folders, ValueFormat valueFormat) {
     this.shape = shape;
     tokenizer = new Tokenizer(shape.syntax());
     parser =
         new RowParser(
-            columns, shape.fields().unterminated(), shape.spaced(), folders, spellings, false);
+            columns, shape.fields().unterminated(), shape.spaced(), folders, valueFormat, false);
     row = Batch.newColumns(columns).toArray(Vector[]::new);
   }
 
@@ -46,7 +49,8 @@ final class TitleLines {
 
   private boolean isRow(Cells cells) {
     Arrays.stream(row).forEach(Vector::clear);
-    // A row is no title for ending otherwise than the rows below the header do.
+    // A trailing delimiter is ignored here, so that a row is not mistaken for a title just because
+    // its line ends differently from those below the header.
     if (cells.count() == shape.fields().count() + 1 && cells.endsInDelimiter()) {
       cells.dropLast();
     }
@@ -61,7 +65,8 @@ final class TitleLines {
             .mapToObj(column -> row[column])
             .filter(column -> !column.isNull(0))
             .toList();
-    // A spreadsheet pads a title with delimiters, and a text column takes anything.
+    // Spreadsheets pad a title with delimiters. Such a line would parse as a row, because a text
+    // column accepts anything.
     boolean paddedTitle =
         filled == 1
             && cells.count() > 1

@@ -8,13 +8,16 @@ import io.carbyne.load.text.LineBreaks;
 
 /** Cuts one record into cells. A quote counts only at the start of a field. */
 final class Tokenizer {
-  /** The lines in view end inside quotes. */
+  /** Returned when the buffered lines end inside quotes. */
   static final int OPEN_QUOTE = -1;
 
-  /** The lines in view end with an escaped line break. */
+  /** Returned when the buffered lines end with an escaped line break. */
   static final int OPEN_ESCAPE = -2;
 
-  /** A quote took in line breaks and closed inside a field, so it has likely swallowed rows. */
+  /**
+   * Returned when a quoted field spans lines and closes in the middle of a field. Its opening quote
+   * has probably swallowed rows.
+   */
   static final int RUNAWAY_QUOTE = -3;
 
   static final int TOO_MANY_FIELDS = -4;
@@ -42,22 +45,25 @@ final class Tokenizer {
     cells = new Cells(syntax);
   }
 
-  /** The last record's cells. The next one reuses them. */
+  /** Returns the cells of the last record. Reading another record overwrites them. */
   Cells cells() {
     return cells;
   }
 
-  /** The line breaks inside the last record, as far as it was read. */
+  /** The number of line breaks inside the last record, as far as it was read. */
   int innerBreaks() {
     return innerBreaks;
   }
 
-  /** How many of those come before the last quote that opened. */
+  /** How many of the {@link #innerBreaks} come before the last opening quote. */
   int breaksBeforeQuote() {
     return breaksBeforeQuote;
   }
 
-  /** Reads from whole lines. Gives where the next record starts, or a negative constant. */
+  /**
+   * Reads one record from a buffer of complete lines. Returns where the next record starts, or one
+   * of the negative constants above.
+   */
   int read(byte[] bytes, int from, int limit) {
     cells.reset(bytes);
     innerBreaks = 0;
@@ -75,7 +81,9 @@ final class Tokenizer {
     return TOO_MANY_FIELDS;
   }
 
-  /** Reads the record at a window's position, widening the view up to a size to find its end. */
+  /**
+   * Reads the record at a window's position, and buffers up to {@code maxBytes} to find its end.
+   */
   int readExtending(LineWindow window, int maxBytes) {
     int end;
     do {
@@ -131,7 +139,10 @@ final class Tokenizer {
     return spansLines ? RUNAWAY_QUOTE : end;
   }
 
-  /** Where records keep to one line, this stops at the line break too. */
+  /**
+   * Returns the position of the closing quote. If MULTILINE is off, it returns that of an earlier
+   * line break instead.
+   */
   private int closingQuote(byte[] bytes, int from, int limit) {
     int at = from;
     while (at < limit) {

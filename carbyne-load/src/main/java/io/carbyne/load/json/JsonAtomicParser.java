@@ -16,7 +16,7 @@ import java.math.BigDecimal;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a JSON value, or the key of a map, by the spellings of CSV. */
+/** Parses a JSON value that is not nested, or the key of a map, by the same rules as a CSV cell. */
 final class JsonAtomicParser implements JsonValueParser {
   private final Type type;
   private final String path;
@@ -24,12 +24,12 @@ final class JsonAtomicParser implements JsonValueParser {
   private final FieldParser strings;
   private final FieldParser numbers;
 
-  JsonAtomicParser(Field field, String path, ValueFormat spellings) {
+  JsonAtomicParser(Field field, String path, ValueFormat valueFormat) {
     type = field.type();
     this.path = path;
     integral = Set.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT).contains(type.kind());
-    strings = FieldParser.ofAtomic(field, spellings);
-    numbers = FieldParser.ofAtomic(field, spellings.withDecimalPoint());
+    strings = FieldParser.ofAtomic(field, valueFormat);
+    numbers = FieldParser.ofAtomic(field, valueFormat.withDecimalPoint());
   }
 
   @Override
@@ -54,8 +54,9 @@ final class JsonAtomicParser implements JsonValueParser {
   }
 
   /**
-   * Writers that hold numbers as floats, as pandas does beside a null, give 7 as 7.0 and a million
-   * as 1e6. Any other number stays as it is, to be refused.
+   * Rewrites a number such as 7.0 or 1e6 as an integer. Writers that hold integers as floats
+   * produce these, as pandas does in a column with nulls. Any other number is returned unchanged,
+   * and is then refused.
    */
   private static String asInteger(String number) {
     try {
@@ -65,7 +66,10 @@ final class JsonAtomicParser implements JsonValueParser {
     }
   }
 
-  /** JSON's escapes can spell one, and UTF-8 would store it as a question mark. */
+  /**
+   * JSON's escapes can express half of a surrogate pair, which UTF-8 would store as a question
+   * mark.
+   */
   private static boolean hasLoneSurrogate(String text) {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))
@@ -77,7 +81,8 @@ final class JsonAtomicParser implements JsonValueParser {
   }
 
   /**
-   * An object or array as text. Numbers stay as they were written, where a tree would round them.
+   * Returns an object or array as JSON text. It is copied token by token, because building a tree
+   * would round its numbers.
    */
   private static String nestedText(JsonParser json) throws IOException {
     StringWriter text = new StringWriter();

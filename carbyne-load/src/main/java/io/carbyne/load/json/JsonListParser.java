@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an array into an array, or an object into a map. */
+/** Parses a JSON array into an array column, or a JSON object into a map column. */
 final class JsonListParser implements JsonValueParser {
   private final String path;
   private final NestedValueBudget budget;

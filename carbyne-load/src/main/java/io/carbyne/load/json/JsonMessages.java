@@ -31,8 +31,9 @@ public final class JsonMessages {
   }
 
   /**
-   * Gives what is wrong with a message, or null. A stream has no end at which to ask whether any
-   * message had a column, so each message that nearly spells a column that it lacks is bad.
+   * Parses a message. Returns the reason why it is bad, or null if it is good. A file is checked
+   * for misspelt keys at its end, but a stream has no end. So a message is bad if it lacks a column
+   * and has a key with nearly that name.
    */
   public @Nullable String parse(byte[] message) {
     columns.forEach(Vector::clear);
@@ -42,18 +43,21 @@ public final class JsonMessages {
     RecordFault fault =
         Utf8.isValid(message)
             ? parser.append(message, start, message.length - start, vectors, 0)
-            : new RecordFault("It is not UTF-8.", RecordFault.Left.NOTHING);
+            : new RecordFault("It is not UTF-8.", RecordFault.Appended.NOTHING);
     JsonObjectParser.NearMiss miss = fault == null ? parser.nearMissOfLastRecord() : null;
     if (miss != null) {
       fault =
           new RecordFault(
-              FieldUsage.nearMiss(miss.key(), miss.column()), RecordFault.Left.FORCED_ROW);
+              FieldUsage.nearMiss(miss.key(), miss.column()), RecordFault.Appended.FORCED_ROW);
     }
-    hasRow = fault == null || (force && fault.left() == RecordFault.Left.FORCED_ROW);
+    hasRow = fault == null || (force && fault.appended() == RecordFault.Appended.FORCED_ROW);
     return fault == null ? null : fault.reason();
   }
 
-  /** The last message's row, if it gave one. The next message overwrites it. */
+  /**
+   * Returns the row of the last message, or null if it produced none. The next call of {@link
+   * #parse} overwrites the row.
+   */
   public @Nullable Batch row() {
     return hasRow ? new Batch(columns, 1) : null;
   }

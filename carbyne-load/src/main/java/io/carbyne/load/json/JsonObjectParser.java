@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads objects into a row's columns or a struct's fields, and remembers which keys it met. */
 final class JsonObjectParser implements JsonValueParser {
-  // Some writers use ids as keys, and then there is no end of them.
+  // Some writers use ids as keys, so the number of unknown keys to remember must be limited.
   private static final int MAX_OTHER_KEYS = 10_000;
   private static final int MAX_OTHER_KEY_LENGTH = 200;
 
@@ -38,7 +38,7 @@ final class JsonObjectParser implements JsonValueParser {
   private final @Nullable Vector[] fromFolders;
   private final Map<String, Integer> positions = new HashMap<>();
 
-  /** The keys that are no field, each with the fields that it nearly spells. */
+  /** The keys that match no field, each with the fields whose names are nearly the same. */
   private final Map<String, BitSet> otherKeys = new HashMap<>();
 
   private final Map<Integer, NearMiss> nearMisses = new TreeMap<>();
@@ -49,10 +49,12 @@ final class JsonObjectParser implements JsonValueParser {
   private @Nullable String lastOtherKey;
   private @Nullable NearMiss lastNearMiss;
 
-  /** A key that nearly spells a column that its object lacks. Both are named by their paths. */
+  /**
+   * An unknown key, and a missing column with nearly the same name. Both are given by their paths.
+   */
   record NearMiss(String key, String column) {}
 
-  /** The prefix leads the fields' names in messages, as {@code address.} does. */
+  /** Error messages put the prefix, such as {@code address.}, before each field's name. */
   JsonObjectParser(List<Field> fields, String prefix, FolderValues folders, Context context) {
     this.fields = fields;
     this.prefix = prefix;
@@ -89,29 +91,31 @@ final class JsonObjectParser implements JsonValueParser {
       at = at != null ? at : positions.get(key.toLowerCase(Locale.ROOT));
       json.nextToken();
       if (at == null) {
-        noteOther(key);
+        recordUnknownKey(key);
         json.skipChildren();
       } else if (had.get(at)) {
         fault =
             new RecordFault(
-                "The key " + prefix + key + " is there twice.", RecordFault.Left.NOTHING);
+                "The key " + prefix + key + " is there twice.", RecordFault.Appended.NOTHING);
         json.skipChildren();
       } else {
         had.set(at);
         Vector into = vectors.apply(at);
-        fault = settle(parsers[at].append(json, into), at, into, row, fault);
+        fault = replaceWithNullIfBad(parsers[at].append(json, into), at, into, row, fault);
       }
     }
     everHad.or(had);
     for (int at = had.nextClearBit(0); at < parsers.length; at = had.nextClearBit(at + 1)) {
       Vector into = vectors.apply(at);
-      fault = settle(appendAbsent(at, into), at, into, row, fault);
+      fault = replaceWithNullIfBad(appendAbsent(at, into), at, into, row, fault);
     }
     return fault;
   }
 
-  /** Puts null in place of a bad value, and gives the fault that says most about the object. */
-  private @Nullable RecordFault settle(
+  /**
+   * Replaces a bad value with null, and returns the more serious of its fault and the earlier one.
+   */
+  private @Nullable RecordFault replaceWithNullIfBad(
       @Nullable String problem, int at, Vector into, int row, @Nullable RecordFault earlier) {
     if (problem == null) {
       return earlier;
@@ -119,17 +123,17 @@ final class JsonObjectParser implements JsonValueParser {
     into.truncate(row);
     into.appendNull();
     boolean nullable = fields.get(at).nullable();
-    return earlier != null && (nullable || earlier.left() != RecordFault.Left.FORCED_ROW)
+    return earlier != null && (nullable || earlier.appended() != RecordFault.Appended.FORCED_ROW)
         ? earlier
         : new RecordFault(
-            problem, nullable ? RecordFault.Left.FORCED_ROW : RecordFault.Left.PART_OF_ROW);
+            problem, nullable ? RecordFault.Appended.FORCED_ROW : RecordFault.Appended.PART_OF_ROW);
   }
 
   private @Nullable String appendAbsent(int at, Vector into) {
     Field field = fields.get(at);
     Vector value = fromFolders[at];
     if (value == null && folders.supply(field)) {
-      value = folders.valueOf(field, options.spellings().zone());
+      value = folders.valueOf(field, options.valueFormat().zone());
       fromFolders[at] = value;
       everHad.set(at);
     }
@@ -149,8 +153,8 @@ final class JsonObjectParser implements JsonValueParser {
         : "Column %s is missing, where NOT NULL forbids it.".formatted(pathOf(at));
   }
 
-  private void noteOther(String whole) {
-    String key = whole.substring(0, Math.min(whole.length(), MAX_OTHER_KEY_LENGTH));
+  private void recordUnknownKey(String fullKey) {
+    String key = fullKey.substring(0, Math.min(fullKey.length(), MAX_OTHER_KEY_LENGTH));
     lastOtherKey = key;
     BitSet nearlySpelt = otherKeys.get(key);
     if (nearlySpelt == null && otherKeys.size() < MAX_OTHER_KEYS) {
@@ -173,7 +177,10 @@ final class JsonObjectParser implements JsonValueParser {
     return prefix + fields.get(at).name();
   }
 
-  /** One of the last object's keys, if it had some and none of them is a field. */
+  /**
+   * If the last object had keys but none matched a field, returns one of them. Otherwise returns
+   * null.
+   */
   @Nullable String keyOfUnrelatedObject() {
     return had.isEmpty() ? lastOtherKey : null;
   }

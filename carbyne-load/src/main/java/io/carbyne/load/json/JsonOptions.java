@@ -12,16 +12,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a load's JSON is written.
  *
- * @param multiline whether objects span lines, or null if the file's start must tell
+ * @param multiline whether objects span lines, or null to infer that from the start of the file
  */
 public record JsonOptions(
-    String encoding, @Nullable Boolean multiline, ValueFormat spellings, Set<String> ignoredFields)
+    String encoding,
+    @Nullable Boolean multiline,
+    ValueFormat valueFormat,
+    Set<String> ignoredFields)
     implements Serializable {
 
   /**
    * Reads the options that apply to JSON, and ignores any others.
    *
-   * @param zone the zone of timestamps that name none
+   * @param zone the time zone of timestamps that have none of their own
    */
   public static JsonOptions parse(Map<String, String> upperCaseOptions, ZoneId zone) {
     Map<String, String> options = new HashMap<>(upperCaseOptions);

@@ -46,7 +46,9 @@ final class JsonReader extends TextReader {
         parser.append(records.bytes(), records.start(), records.length(), vectors, row);
     if (parser.hadTooManyParts()) {
       throw SourceErrors.tooManyParts(file, line());
-    } else if (fault != null && fault.left() == RecordFault.Left.NOTHING && records.splitLine()) {
+    } else if (fault != null
+        && fault.appended() == RecordFault.Appended.NOTHING
+        && records.splitLine()) {
       Arrays.stream(vectors).forEach(vector -> vector.truncate(row));
       records.next();
       return append(vectors, row);

@@ -41,7 +41,7 @@ final class JsonRecordParser {
     columns = new JsonObjectParser(schema.fields(), "", folders, context);
   }
 
-  /** Null if the record is good. */
+  /** Appends the record as this row of the vectors. Returns its fault, or null if it is good. */
   @Nullable RecordFault append(byte[] bytes, int start, int length, Vector[] vectors, int row) {
     context.budget().startRecord();
     context.objects().forEach(JsonObjectParser::startRecord);
@@ -80,10 +80,10 @@ final class JsonRecordParser {
   }
 
   private static RecordFault unreadable(String reason) {
-    return new RecordFault(reason, RecordFault.Left.NOTHING);
+    return new RecordFault(reason, RecordFault.Appended.NOTHING);
   }
 
-  /** Whether the last record's fault is that its arrays and maps are past their limit. */
+  /** Whether the last record failed because its arrays and maps exceeded their memory limit. */
   boolean hadTooManyParts() {
     return context.budget().isSpent();
   }

@@ -124,7 +124,7 @@ final class JsonRecords implements AutoCloseable {
         text.byteAt(0) == 0xEF && text.byteAt(1) == 0xBB && text.byteAt(2) == 0xBF;
     nextLineStart = hasByteOrderMark ? 3 : 0;
     long first = skip(nextLineStart, " \t\r\n");
-    // No line of JSON is a lone brace, but the first line of an indented object is.
+    // In JSON Lines no line is a lone brace, so such a first line means an indented document.
     boolean indented =
         text.byteAt(first) == '{' && "\r\n".indexOf(text.byteAt(skip(first + 1, " \t"))) >= 0;
     isDocument =
@@ -143,7 +143,7 @@ final class JsonRecords implements AutoCloseable {
     return at;
   }
 
-  /** Values may follow one another, or stand in arrays. */
+  /** Moves to the next value. Values may follow one another, or be the elements of arrays. */
   private boolean nextValue(JsonParser json) throws IOException {
     if (isDocument) {
       text.startRecord(to, json.currentLocation().getLineNr());

@@ -17,7 +17,7 @@ interface JsonValueParser {
   /**
    * What the parsers of one record share.
    *
-   * @param objects the parsers of the row and of every struct in it, which add themselves
+   * @param objects the parsers of the row and of every struct in it; each registers itself here
    */
   record Context(JsonOptions options, NestedValueBudget budget, List<JsonObjectParser> objects) {}
 
@@ -35,7 +35,7 @@ interface JsonValueParser {
           case STRUCT ->
               new JsonObjectParser(field.type().children(), path + ".", FolderValues.NONE, context);
           case ARRAY, MAP -> new JsonListParser(field.type(), path, context);
-          default -> new JsonAtomicParser(field, path, context.options().spellings());
+          default -> new JsonAtomicParser(field, path, context.options().valueFormat());
         };
     boolean isNested = field.type().isNested();
     boolean isArray = field.type().kind() == Kind.ARRAY;

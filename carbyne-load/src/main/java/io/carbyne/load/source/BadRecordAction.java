@@ -8,6 +8,6 @@ public enum BadRecordAction {
   FORCE,
   /** Drops the row. */
   IGNORE,
-  /** Drops the row, which must be written down with its reason. */
+  /** Drops the row, and writes it to a file of bad records with the reason. */
   REDIRECT
 }

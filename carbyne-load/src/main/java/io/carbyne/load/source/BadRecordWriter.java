@@ -13,12 +13,16 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes bad records as CSV that is safe to open in a spreadsheet. With none, it opens nothing. */
+/**
+ * Writes bad records as CSV that is safe to open in a spreadsheet. The file is created only when
+ * the first bad record arrives.
+ */
 public final class BadRecordWriter implements Consumer<BadRecord>, AutoCloseable {
   // Without the byte order mark, Excel reads UTF-8 in the machine's code page.
   private static final String HEADER = "\uFEFFfile,line,reason,cells\r\n";
   private static final String FORMULA_STARTS = "=+-@＝＋－＠";
-  // A spreadsheet that expects another delimiter overlooks our quotes, and starts cells here too.
+  // A spreadsheet that expects another delimiter ignores our quotes and starts a new cell after
+  // each of these characters, so a formula must be defused there too.
   private static final String CELL_BREAKS = ";\t\r\n";
 
   private final Supplier<OutputStream> destination;

@@ -14,9 +14,10 @@ import java.util.stream.Stream;
  * How the fields of some records matched a table's columns. A field of a struct is named by its
  * path, as in {@code address.town}.
  *
- * @param leftOut the fields that are no column; of many, only the first by name
- * @param lacked the columns that no record of some file had
- * @param had the columns that some record had, where the format lets records lack them
+ * @param leftOut the fields that match no column; if there are many, only the first in alphabetical
+ *     order
+ * @param lacked the columns that were absent from every record of at least one file
+ * @param had the columns that at least one record had, in formats whose records may omit columns
  */
 public record FieldUsage(Set<String> leftOut, Set<String> lacked, Set<String> had)
     implements Serializable {
@@ -26,7 +27,7 @@ public record FieldUsage(Set<String> leftOut, Set<String> lacked, Set<String> ha
   public static final FieldUsage NONE = leavingOut(List.of());
 
   public FieldUsage {
-    // One more than is listed, to know that there are more.
+    // Keeping one more than is listed lets the note say that there are more.
     leftOut = Set.copyOf(leftOut.stream().sorted().limit(MAX_LISTED + 1).toList());
     lacked = Set.copyOf(lacked);
     had = Set.copyOf(had);
@@ -36,12 +37,12 @@ public record FieldUsage(Set<String> leftOut, Set<String> lacked, Set<String> ha
     return new FieldUsage(Set.copyOf(fields), Set.of(), Set.of());
   }
 
-  /** The error for a file that never has a column, but has a field that nearly spells it. */
+  /** The error for a file that lacks a column, but has a field whose name is nearly the same. */
   public static CarbyneException misspelt(String file, String field, String column) {
     return CarbyneException.invalid("%s: %s", file, nearMiss(field, column));
   }
 
-  /** The cause and the remedies of such an error. */
+  /** The cause and the remedies that {@link #misspelt} reports. */
   public static String nearMiss(String field, String column) {
     return ("The column %s is missing, and the field %s, which nearly spells it, would be left out."
             + " Correct the name or, if the two are different things, list %s in IGNORE_FIELDS.")
@@ -58,7 +59,7 @@ public record FieldUsage(Set<String> leftOut, Set<String> lacked, Set<String> ha
     return lacked.stream().filter(column -> !had.contains(column)).sorted().toList();
   }
 
-  /** What a user should know of the match, if anything. */
+  /** Returns a note for the user on ignored fields and unfilled columns, if there are any. */
   public Optional<String> note() {
     List<String> sentences = new ArrayList<>();
     if (!leftOut.isEmpty()) {

@@ -3,7 +3,10 @@ package io.carbyne.load.source;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A file that must end where it did when the load was planned, or its last line may be a part. */
+/**
+ * A file's stream that fails if the file has grown or shrunk since the load was planned. Such a
+ * file is still being written, so its last line may be incomplete.
+ */
 final class LengthCheckedInput extends InputStream {
   private final SourceFile file;
   private final InputStream input;
@@ -15,7 +18,10 @@ final class LengthCheckedInput extends InputStream {
     input = file.open(offset);
   }
 
-  /** A compressed file's stored bytes are out of sight, but its codec notices a missing end. */
+  /**
+   * A compressed file is not checked, since the stream gives only its decompressed bytes. Its codec
+   * detects truncation instead.
+   */
   static InputStream open(SourceFile file, long offset) throws IOException {
     return file.compressed() ? file.open(offset) : new LengthCheckedInput(file, offset);
   }

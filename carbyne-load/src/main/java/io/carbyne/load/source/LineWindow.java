@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * A moving view of whole lines of text. The bytes before {@link #limit} end in a line break, even
- * if the file does not, so a search that stops at line breaks needs no other bound.
+ * A sliding buffer of complete lines of text. The bytes before {@link #limit} end in a line break,
+ * even if the file does not, so a search that stops at line breaks needs no bounds check.
  */
 public final class LineWindow implements AutoCloseable {
   private static final int FIRST_CAPACITY = 4 << 10;
@@ -64,24 +64,33 @@ public final class LineWindow implements AutoCloseable {
     position = LineBreaks.nextLine(bytes, position);
   }
 
-  /** Call at the start of the text. */
+  /** Skips the byte order mark, if there is one. The window must be at the start of the text. */
   public void skipByteOrderMark() {
     if (hasLine() && BYTE_ORDER_MARK.startsAt(bytes, position, limit)) {
       position += BYTE_ORDER_MARK.length();
     }
   }
 
-  /** The end of the lines in view that start before an offset, which lies past the position. */
+  /**
+   * Returns the end of the last buffered line that starts before an offset. The offset must lie
+   * after the current position.
+   */
   public int endOfLinesBefore(long offset) {
     return offset - base >= limit ? limit : LineBreaks.nextLine(bytes, (int) (offset - base) - 1);
   }
 
-  /** Whether the bytes from the position on are as many as a record may have. */
+  /**
+   * Whether the bytes buffered from the current position on have reached the size limit of a
+   * record.
+   */
   public boolean isFull() {
     return filled - position >= MAX_CAPACITY;
   }
 
-  /** Brings more lines into view, and drops those before the position. False if there are none. */
+  /**
+   * Buffers more lines, and drops those before the current position. Returns false at the end of
+   * the text.
+   */
   public boolean extend() {
     while (!ended) {
       if (isFull()) {
@@ -89,7 +98,7 @@ public final class LineWindow implements AutoCloseable {
       }
       makeRoom();
       read();
-      int end = endOfWholeLines();
+      int end = endOfCompleteLines();
       if (end > limit) {
         limit = end;
         return true;
@@ -127,8 +136,8 @@ public final class LineWindow implements AutoCloseable {
     }
   }
 
-  private int endOfWholeLines() {
-    // A CR at the very end may be half of a line break.
+  private int endOfCompleteLines() {
+    // A CR at the very end may be the first half of a CR LF.
     int end = filled > limit && bytes[filled - 1] == '\r' ? filled - 1 : filled;
     while (end > limit && !LineBreaks.is(bytes[end - 1])) {
       end--;

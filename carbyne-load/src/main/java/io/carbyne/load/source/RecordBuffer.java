@@ -10,13 +10,13 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
 /**
- * A file's text as valid UTF-8, of which only the current record is kept, within the limit on a
+ * Reads a file as validated UTF-8, and buffers only the current record, up to the size limit of a
  * record. It serves formats whose records need not be lines, such as JSON.
  */
 public final class RecordBuffer implements AutoCloseable {
   private static final int FIRST_CAPACITY = 64 << 10;
   private static final int MAX_CHARACTER_BYTES = 4;
-  // The byte that ends the longest record must come into view, and so must all of its character.
+  // The buffer must also hold the character that ends the longest record allowed.
   private static final int MAX_CAPACITY = Limits.RECORD_BYTES + 2 * MAX_CHARACTER_BYTES;
 
   private final SourceFile file;
@@ -35,7 +35,10 @@ public final class RecordBuffer implements AutoCloseable {
     input = new SourceText(file, encoding).open(0);
   }
 
-  /** Lets go of the text before an offset that has been read. Errors will name this line. */
+  /**
+   * Discards the text before an offset, which must already have been read. Later errors will name
+   * the given line.
+   */
   public void startRecord(long offset, long line) {
     recordStart = indexOf(offset);
     recordLine = line;
@@ -46,7 +49,7 @@ public final class RecordBuffer implements AutoCloseable {
     return bytes;
   }
 
-  /** Where an offset in the record lies in the array, until more is read. */
+  /** Returns the array index of an offset in the record. It is valid until more text is read. */
   public int indexOf(long offset) {
     return (int) (offset - base);
   }
@@ -91,7 +94,10 @@ public final class RecordBuffer implements AutoCloseable {
     };
   }
 
-  /** How many bytes from an offset on are in view. There is at least one, unless the text ends. */
+  /**
+   * Returns how many bytes are buffered from an offset on. It reads more if needed, so the result
+   * is 0 only at the end of the text.
+   */
   private int inView(long offset) {
     if (offset - base - recordStart > Limits.RECORD_BYTES) {
       throw SourceErrors.recordTooLong(file, recordLine);

@@ -10,13 +10,16 @@ public interface SourceFile extends Serializable {
   /** The file's location, as errors should name it. */
   String name();
 
-  /** Its stored length. */
+  /** The file's length in storage, before any decompression. */
   long length();
 
-  /** A compressed file opens only at offset 0, and then gives its plain bytes. */
+  /**
+   * Whether the file is compressed. If so, it can be opened only at offset 0, and its stream gives
+   * the decompressed bytes.
+   */
   boolean compressed();
 
-  /** The values of the columns that its folders name. */
+  /** The column values that the file's partition folders supply. */
   default FolderValues folders() {
     return FolderValues.NONE;
   }

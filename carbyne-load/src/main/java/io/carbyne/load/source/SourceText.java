@@ -14,7 +14,10 @@ public record SourceText(SourceFile file, String encodingName) implements Serial
     this(file, encoding.name());
   }
 
-  /** Whether the text is the stored bytes, so that it opens at any offset. */
+  /**
+   * Whether the text can be opened at any offset, which needs it to be stored as uncompressed
+   * UTF-8.
+   */
   public boolean seekable() {
     return !file.compressed() && isUtf8();
   }
@@ -33,7 +36,10 @@ public record SourceText(SourceFile file, String encodingName) implements Serial
     }
   }
 
-  /** The number of the line that holds this offset. It reads all the text before it. */
+  /**
+   * Returns the number of the line that holds this offset. This is slow, as it reads all the text
+   * before the offset.
+   */
   public long lineAt(long offset) {
     long line = 1;
     try (LineWindow window = new LineWindow(this, 0)) {

@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a split's records into batches of the table's columns, and deals with the bad ones. */
+/**
+ * Collects a split's records into batches of the table's columns, and applies the bad-record
+ * action.
+ */
 public abstract class TextReader implements BatchReader {
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 8 << 20;
@@ -22,7 +25,7 @@ public abstract class TextReader implements BatchReader {
   private final SourceFile file;
   private final BadRecordAction action;
   private final @Nullable Consumer<BadRecord> log;
-  // The columns whose values can be far larger than their text.
+  // The columns whose values can take far more memory than their text.
   private final int[] expanding;
   private List<Vector> columns;
   private long badRecords;
@@ -44,7 +47,10 @@ public abstract class TextReader implements BatchReader {
   /** Moves to the next record. False at the end. */
   protected abstract boolean nextRecord();
 
-  /** Appends the record as this row of the vectors. Null if the record is good. */
+  /**
+   * Appends the current record as this row of the vectors. Returns its fault, or null if it is
+   * good.
+   */
   protected abstract @Nullable RecordFault append(Vector[] vectors, int row);
 
   protected abstract int recordBytes();
@@ -52,16 +58,16 @@ public abstract class TextReader implements BatchReader {
   /** The line on which the record starts. */
   protected abstract long line();
 
-  /** The record as the file has it. */
+  /** The current record's cells as they are written in the file. */
   protected abstract List<String> cells();
 
-  /** The blank and title lines so far. */
+  /** The number of blank lines and title lines skipped so far. */
   public abstract long skippedLines();
 
   /** How the fields so far matched the columns. */
   public abstract FieldUsage fields();
 
-  /** The bad records so far, those kept by {@link BadRecordAction#FORCE} included. */
+  /** The number of bad records so far, including those that {@link BadRecordAction#FORCE} kept. */
   public final long badRecords() {
     return badRecords;
   }
@@ -107,9 +113,9 @@ public abstract class TextReader implements BatchReader {
               fault,
               "To load past bad records, set BAD_RECORDS_ACTION to FORCE, IGNORE or REDIRECT.");
       case FORCE -> {
-        if (fault.left() != RecordFault.Left.FORCED_ROW) {
+        if (fault.appended() != RecordFault.Appended.FORCED_ROW) {
           String why =
-              fault.left() == RecordFault.Left.NOTHING
+              fault.appended() == RecordFault.Appended.NOTHING
                   ? "FORCE cannot tell which field belongs to which column."
                   : "FORCE cannot store null in a NOT NULL column.";
           throw failure(

@@ -4,15 +4,15 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a text file, or of a part of one, that one reader takes. */
+/** The part of a text file, or the entire file, that one reader parses. */
 public interface TextSplit extends Serializable {
-  /** Its stored bytes. A file's splits add up to the file's length. */
+  /** The split's length in storage. The lengths of a file's splits add up to the file's length. */
   long length();
 
   /**
    * Starts to read.
    *
-   * @param log takes each bad record, if they are to be kept
+   * @param log receives each bad record, or is null if bad records are not logged
    */
   TextReader open(BadRecordAction action, @Nullable Consumer<BadRecord> log);
 }

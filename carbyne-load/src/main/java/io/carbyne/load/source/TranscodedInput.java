@@ -50,7 +50,8 @@ final class TranscodedInput extends InputStream {
       return true;
     }
     try {
-      // A decoder gives both halves of a surrogate pair or neither, so each piece stands alone.
+      // A decoder never splits a surrogate pair between two reads, so each read can be encoded by
+      // itself.
       int count = Math.max(0, reader.read(characters));
       pending = ByteBuffer.wrap(new String(characters, 0, count).getBytes(UTF_8));
       return count > 0;
@@ -59,7 +60,10 @@ final class TranscodedInput extends InputStream {
     }
   }
 
-  /** A reader that fails drops the text before the bad bytes, so this takes a second reading. */
+  /**
+   * Reads the file again to find the line of the bad bytes, since a reader that fails discards the
+   * text before them.
+   */
   private long firstBadLine() throws IOException {
     CharsetDecoder marking =
         encoding

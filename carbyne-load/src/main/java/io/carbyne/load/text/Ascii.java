@@ -1,6 +1,6 @@
 package io.carbyne.load.text;
 
-/** Spaces and digits in bytes. */
+/** Recognizes spaces, signs and digits in ASCII bytes. */
 public final class Ascii {
   private Ascii() {}
 
@@ -20,7 +20,7 @@ public final class Ascii {
     return at;
   }
 
-  /** The end of the bytes, without the spaces there. */
+  /** Returns where the bytes end once trailing spaces and tabs are removed. */
   public static int trimEnd(byte[] bytes, int from, int to) {
     int end = to;
     while (end > from && isSpace(bytes[end - 1])) {
@@ -41,8 +41,8 @@ public final class Ascii {
     return bytes[at] == '-' || bytes[at] == '+' ? at + 1 : at;
   }
 
-  /** Whether the bytes are a word, in any letter case. The word is in lower case. */
-  public static boolean spells(String word, byte[] bytes, int from, int to) {
+  /** Whether the bytes equal a word, ignoring case. The word must be given in lower case. */
+  public static boolean equalsIgnoreCase(String word, byte[] bytes, int from, int to) {
     if (to - from != word.length()) {
       return false;
     }

@@ -2,7 +2,7 @@ package io.carbyne.load.text;
 
 import java.util.Arrays;
 
-/** Finds the next of up to four bytes, a word at a time. */
+/** Searches for any of up to four byte values, testing eight bytes at a time. */
 public final class ByteFinder {
   /** Stands for a mark that is not in use. No byte equals it. */
   public static final int NONE = 256;
@@ -12,7 +12,7 @@ public final class ByteFinder {
   private final long third;
   private final long fourth;
 
-  /** Any mark but one may be {@link #NONE}. */
+  /** Each mark is a byte to search for, or {@link #NONE}. At least one must be a byte. */
   public ByteFinder(int... marks) {
     long[] patterns = Arrays.stream(marks).filter(m -> m != NONE).mapToLong(Swar::repeat).toArray();
     first = patterns[0];
@@ -21,7 +21,7 @@ public final class ByteFinder {
     fourth = patterns[3 % patterns.length];
   }
 
-  /** Where the first of them lies, or {@code to}. */
+  /** Returns the position of the next mark, or {@code to} if there is none. */
   public int next(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += Long.BYTES) {
       long found = matches(Swar.at(bytes, at));
@@ -32,7 +32,7 @@ public final class ByteFinder {
     return to;
   }
 
-  /** Where the first of them lies, when one is sure to come. */
+  /** Returns the position of the next mark. There is no bounds check, so a mark must follow. */
   public int next(byte[] bytes, int from) {
     int at = from;
     long found = matches(Swar.at(bytes, at));

@@ -1,6 +1,6 @@
 package io.carbyne.load.text;
 
-/** The most that a load takes. The manual lists these. */
+/** The limits on a load's input. The manual lists them. */
 public final class Limits {
   public static final int RECORD_MEGABYTES = 64;
   public static final int RECORD_BYTES = RECORD_MEGABYTES << 20;

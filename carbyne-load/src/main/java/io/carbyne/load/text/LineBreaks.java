@@ -17,7 +17,7 @@ public final class LineBreaks {
     return bytes[at] == '\r' && bytes[at + 1] == '\n' ? at + 2 : at + 1;
   }
 
-  /** Where the next line starts. A line break must be sure to come. */
+  /** Returns where the next line starts. There is no bounds check, so a line break must follow. */
   public static int nextLine(byte[] bytes, int from) {
     return after(bytes, BREAKS.next(bytes, from));
   }

@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Eight bytes at a time. An array must have {@link #SLACK} bytes past the last one searched. */
+/**
+ * Searches eight bytes at a time in a long, a technique known as SWAR (SIMD within a register). An
+ * array must have {@link #SLACK} spare bytes after the last one searched.
+ */
 public final class Swar {
   public static final int SLACK = 16;
   static final long HIGH_BITS = 0x8080808080808080L;
@@ -23,7 +26,7 @@ public final class Swar {
     return (value & 0xFF) * LOW_BITS;
   }
 
-  /** The high bit of each byte in which the words agree. */
+  /** Returns a word with the high bit set in each byte where the two words are equal. */
   static long matches(long word, long pattern) {
     long difference = word ^ pattern;
     return ~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS;

@@ -42,7 +42,7 @@ public final class Token implements Serializable {
     return true;
   }
 
-  /** Where it first starts, or {@code to}. */
+  /** Returns the position of the token's first occurrence, or {@code to} if there is none. */
   public int find(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to && !startsAt(bytes, at, to)) {
@@ -51,12 +51,12 @@ public final class Token implements Serializable {
     return at;
   }
 
-  /** Whether cutting these bytes at each occurrence, from the left, leaves nothing at the end. */
+  /** Whether the bytes end with this token, when occurrences are matched from left to right. */
   public boolean ends(byte[] bytes, int from, int to) {
     if (utf8.length == 1) {
       return to > from && bytes[to - 1] == utf8[0];
     }
-    // Looking back would not do: "a|||" ends in "||", but its last piece is "|".
+    // Comparing only the last bytes would be wrong: "a|||" ends in "||", but its last field is "|".
     int pieceStart = from;
     do {
       pieceStart = find(bytes, pieceStart, to) + utf8.length;

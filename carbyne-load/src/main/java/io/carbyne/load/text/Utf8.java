@@ -14,7 +14,10 @@ public final class Utf8 {
         == bytes.length;
   }
 
-  /** Where the first malformed character starts, or {@code to}. It needs {@link Swar#SLACK}. */
+  /**
+   * Returns the position of the first malformed character, or {@code to} if there is none. The
+   * array needs {@link Swar#SLACK} spare bytes after {@code to}.
+   */
   public static int firstInvalid(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {
@@ -35,13 +38,16 @@ public final class Utf8 {
     return to;
   }
 
-  /** Zero for overlong forms, surrogates, and anything past U+10FFFF. */
+  /**
+   * Returns the length of the character at this position, or 0 if it is malformed. Overlong forms,
+   * surrogates and anything past U+10FFFF are malformed.
+   */
   private static int sequenceLength(byte[] bytes, int at) {
     int lead = bytes[at] & 0xFF;
     int second = bytes[at + 1] & 0xFF;
-    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (lead < 0xC2 || lead > 0xF4 || second < least || second > most) {
+    int min = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    int max = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (lead < 0xC2 || lead > 0xF4 || second < min || second > max) {
       return 0;
     }
     int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;

@@ -14,11 +14,11 @@ final class ArrayParser implements ValueParser {
   private final NestedValueBudget budget;
   private final long entryBytes;
 
-  ArrayParser(Type type, ValueFormat spellings, int level, NestedValueBudget budget) {
+  ArrayParser(Type type, ValueFormat valueFormat, int level, NestedValueBudget budget) {
     this.budget = budget;
     entryBytes = NestedValueBudget.entryBytes(type);
-    delimiter = spellings.levels().get(level);
-    elements = new FieldParser(type.children().get(0), spellings, level + 1, budget);
+    delimiter = valueFormat.levels().get(level);
+    elements = new FieldParser(type.children().get(0), valueFormat, level + 1, budget);
     remedy = " Elements are separated by " + ValueFormat.levelOption(level) + ".";
   }
 

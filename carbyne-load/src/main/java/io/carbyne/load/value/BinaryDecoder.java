@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** How text spells a binary value. */
+/** How a binary value is encoded as text. */
 enum BinaryDecoder implements ValueParser {
   /** The value is the text's own UTF-8. */
   NONE,

@@ -5,7 +5,7 @@ import io.carbyne.format.vector.Vector;
 import io.carbyne.load.text.Ascii;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the spellings that Spark's cast does. */
+/** Parses the same words for true and false that Spark's cast accepts. */
 final class BooleanParser implements ValueParser {
   private static final String[] TRUE = {"true", "t", "yes", "y"};
   private static final String[] FALSE = {"false", "f", "no", "n"};
@@ -22,7 +22,7 @@ final class BooleanParser implements ValueParser {
 
   private static boolean isAny(char digit, String[] words, byte[] bytes, int from, int to) {
     for (String word : words) {
-      if (Ascii.spells(word, bytes, from, to)) {
+      if (Ascii.equalsIgnoreCase(word, bytes, from, to)) {
         return true;
       }
     }

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads decimals, with or without an exponent. Extra fraction digits round half up. */
 final class DecimalParser implements ValueParser {
-  // Past the digits of any record, so a larger exponent would give the same outcome.
+  // No record has this many digits, so capping an exponent here does not change the result.
   private static final long HUGE_EXPONENT = Integer.MAX_VALUE;
 
   private final int precision;
   private final int scale;
   private final boolean wide;
   private final byte separator;
-  private final ValueFormat spellings;
+  private final ValueFormat valueFormat;
   private final String tooLarge;
   private final long boundHigh;
   private final long boundLow;
@@ -27,12 +27,12 @@ final class DecimalParser implements ValueParser {
   private long high;
   private long low;
 
-  DecimalParser(Type type, ValueFormat spellings) {
+  DecimalParser(Type type, ValueFormat valueFormat) {
     precision = type.precision();
     scale = type.scale();
     wide = type.layout() == Layout.WIDE_DECIMAL;
-    separator = spellings.decimalSeparator();
-    this.spellings = spellings;
+    separator = valueFormat.decimalSeparator();
+    this.valueFormat = valueFormat;
     tooLarge = "does not fit: the type has " + (precision - scale) + " digits before the point.";
     BigInteger bound = BigInteger.TEN.pow(precision);
     boundHigh = bound.shiftRight(Long.SIZE).longValue();
@@ -63,7 +63,10 @@ final class DecimalParser implements ValueParser {
     return null;
   }
 
-  /** The usual case in one pass: it fits a long and the type, with no exponent and no rounding. */
+  /**
+   * The fast path, for a number that fits both a long and the type, and needs no exponent or
+   * rounding. Returns false for any other text.
+   */
   private boolean readShort(byte[] bytes, int from, int to) {
     long value = 0;
     int point = to;
@@ -95,9 +98,10 @@ final class DecimalParser implements ValueParser {
     int fraction = point < to && bytes[point] == separator ? point + 1 : point;
     int end = Ascii.skipDigits(bytes, fraction, to);
     if ((point == from && end == fraction) || (end < to && !isExponent(bytes, end, to))) {
-      return spellings.notANumber(bytes, from, to);
+      return valueFormat.notANumber(bytes, from, to);
     }
-    // How many more digits belong to the unscaled value. The one after them rounds it.
+    // The number of digits that belong to the unscaled value. The digit after them decides the
+    // rounding.
     long wanted = point - from + scale + (end < to ? exponent(bytes, end + 1, to) : 0);
     int significant = 0;
     high = 0;
@@ -119,14 +123,15 @@ final class DecimalParser implements ValueParser {
   }
 
   private void appendDigit(int digit) {
-    // multiplyHigh takes the low word as signed, which leaves it ten short when that is negative.
+    // multiplyHigh treats the low word as signed, so its result is 10 too small when that word is
+    // negative.
     high = high * 10 + Math.multiplyHigh(low, 10) + (low < 0 ? 10 : 0);
     low = low * 10 + digit;
     high += Long.compareUnsigned(low, digit) < 0 ? 1 : 0;
   }
 
   private static boolean isExponent(byte[] bytes, int from, int to) {
-    if (to - from < 2 || !Ascii.spells("e", bytes, from, from + 1)) {
+    if (to - from < 2 || !Ascii.equalsIgnoreCase("e", bytes, from, from + 1)) {
       return false;
     }
     int digits = Ascii.skipSign(bytes, from + 1);

@@ -64,7 +64,10 @@ final class EnglishDates {
         : TimeScanner.IMPOSSIBLE;
   }
 
-  /** A name may be cut short, as Sep and Sept are. Three letters tell all the names apart. */
+  /**
+   * Finds the month or weekday that starts with this name, such as Sep or Sept. Three letters are
+   * enough to tell them all apart.
+   */
   private static <E extends Enum<E>> @Nullable E named(String name, E[] constants) {
     for (E constant : constants) {
       if (constant.name().regionMatches(true, 0, name, 0, name.length())) {

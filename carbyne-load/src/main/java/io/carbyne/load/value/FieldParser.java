@@ -12,11 +12,14 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column or a part of one: tells nulls from values, and trims what is not text. */
+/**
+ * Parses one column, or one part of a nested column. It recognizes nulls, and trims the values of
+ * every type but text.
+ */
 public final class FieldParser {
-  private static final Set<String> USUAL_NULLS =
+  private static final Set<String> COMMON_NULL_MARKERS =
       Set.of("null", "none", "na", "n/a", "#n/a", "nan", "nat", "-");
-  private static final int LONGEST_NULL = 4;
+  private static final int MAX_NULL_LENGTH = 4;
 
   private final ValueParser values;
   private final Token nullMarker;
@@ -25,18 +28,21 @@ public final class FieldParser {
   private final boolean text;
   private final boolean trimmed;
 
-  public FieldParser(Field field, ValueFormat spellings, int level, NestedValueBudget budget) {
-    values = ValueParser.of(field.type(), spellings, level, budget);
-    nullMarker = spellings.nullMarker();
+  public FieldParser(Field field, ValueFormat valueFormat, int level, NestedValueBudget budget) {
+    values = ValueParser.of(field.type(), valueFormat, level, budget);
+    nullMarker = valueFormat.nullMarker();
     nullable = field.nullable();
     text = field.type().layout() == Layout.BYTES;
     trimmed = !text && !field.type().isNested();
-    emptyIsBad = spellings.emptyIsBad() && !text;
+    emptyIsBad = valueFormat.emptyIsBad() && !text;
   }
 
-  /** For formats that have their own syntax for nested values, and text for the others. */
-  public static FieldParser ofAtomic(Field field, ValueFormat spellings) {
-    return new FieldParser(field, spellings, 0, new NestedValueBudget());
+  /**
+   * Returns a parser of a type that is not nested, for formats such as JSON that have their own
+   * syntax for nested values.
+   */
+  public static FieldParser ofAtomic(Field field, ValueFormat valueFormat) {
+    return new FieldParser(field, valueFormat, 0, new NestedValueBudget());
   }
 
   /**
@@ -50,9 +56,10 @@ public final class FieldParser {
   }
 
   /**
-   * Like {@link ValueParser#append}, for any bytes.
+   * Like {@link ValueParser#append}, but the bytes may also be empty, padded or the null marker.
    *
-   * @param literal whether they were quoted or escaped, which keeps text from being null
+   * @param literal whether the bytes were quoted or escaped, in which case text is never read as
+   *     null
    */
   public @Nullable String append(byte[] bytes, int from, int to, boolean literal, Vector into) {
     int start = from;
@@ -70,11 +77,14 @@ public final class FieldParser {
     return appendNull(into);
   }
 
-  /** A sentence to add to the problem of a value that other programs write for null, or nothing. */
+  /**
+   * Returns advice to append to the error if the value is one that other programs write for null,
+   * and otherwise an empty string.
+   */
   private String nullAdvice(byte[] bytes, int from, int to) {
     String value =
-        trimmed && to - from <= LONGEST_NULL ? new String(bytes, from, to - from, UTF_8) : "";
-    return USUAL_NULLS.contains(value.toLowerCase(Locale.ROOT))
+        trimmed && to - from <= MAX_NULL_LENGTH ? new String(bytes, from, to - from, UTF_8) : "";
+    return COMMON_NULL_MARKERS.contains(value.toLowerCase(Locale.ROOT))
         ? " If it stands for null, set SERIALIZATION_NULL_FORMAT to '%s'.".formatted(value)
         : "";
   }
@@ -87,7 +97,10 @@ public final class FieldParser {
     return null;
   }
 
-  /** Appends a part of a nested value. A problem is worded about the whole value. */
+  /**
+   * Appends an element, key, value or field of a nested value. The problem that it returns is
+   * worded as a statement about the enclosing value.
+   */
   @Nullable String appendPart(String part, byte[] bytes, int from, int to, Vector into) {
     String problem = append(bytes, from, to, false, into);
     if (problem == null) {

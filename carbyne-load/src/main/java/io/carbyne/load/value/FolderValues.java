@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What folders such as {@code day=2024-03-01} say of all the records of a file below them. */
+/**
+ * The column values that partition folders, such as {@code day=2024-03-01}, give to every record of
+ * a file below them.
+ */
 public final class FolderValues implements Serializable {
   public static final FolderValues NONE = new FolderValues(Map.of());
 
@@ -26,7 +29,10 @@ public final class FolderValues implements Serializable {
     return texts.containsKey(column.name()) && !column.type().isNested();
   }
 
-  /** One row with the column's value. A load's patterns are for the files, and do not apply. */
+  /**
+   * Returns a vector of one row with the column's value. Options such as DATEFORMAT describe the
+   * files' contents, so they do not apply to folder names.
+   */
   public Vector valueOf(Field column, ZoneId zone) {
     Vector value = Vector.of(column.type());
     String text = texts.get(column.name());

@@ -8,23 +8,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a sign and digits, within a range. */
 final class IntegerParser implements ValueParser {
-  private static final String NOT_WHOLE = "is not a whole number.";
+  private static final String NOT_AN_INTEGER = "is not a whole number.";
 
-  private final long least;
-  private final long most;
+  private final long min;
+  private final long max;
   private final String outOfRange;
 
-  IntegerParser(long least, long most) {
-    this.least = least;
-    this.most = most;
-    outOfRange = "does not fit: the range is " + least + " to " + most + ".";
+  IntegerParser(long min, long max) {
+    this.min = min;
+    this.max = max;
+    outOfRange = "does not fit: the range is " + min + " to " + max + ".";
   }
 
   @Override
   public @Nullable String append(byte[] bytes, int from, int to, Vector into) {
     int start = Ascii.skipSign(bytes, from);
     if (start == to) {
-      return NOT_WHOLE;
+      return NOT_AN_INTEGER;
     }
     long magnitude = 0;
     for (int at = start; at < to; at++) {
@@ -32,14 +32,14 @@ final class IntegerParser implements ValueParser {
       if (digit < 0 || digit > 9) {
         return at > start && isZeroFraction(bytes, at, to)
             ? append(bytes, from, at, into)
-            : notWhole(bytes, from, to);
+            : notAnInteger(bytes, from, to);
       }
       magnitude = magnitude * 10 + digit;
     }
     boolean negative = bytes[from] == '-';
     long value = negative ? -magnitude : magnitude;
-    if (value < least
-        || value > most
+    if (value < min
+        || value > max
         || (to - start > Type.MAX_LONG_DIGITS && overflowed(bytes, start, to, negative, value))) {
       return outOfRange;
     }
@@ -47,7 +47,10 @@ final class IntegerParser implements ValueParser {
     return null;
   }
 
-  /** As pandas writes integers. With three zeros, the point might separate thousands. */
+  /**
+   * Accepts a fraction of .0 or .00, which pandas writes after integers. It refuses .000, where the
+   * point might be a thousands separator.
+   */
   private static boolean isZeroFraction(byte[] bytes, int point, int to) {
     int zeros = to - point - 1;
     return bytes[point] == '.'
@@ -56,11 +59,11 @@ final class IntegerParser implements ValueParser {
         && bytes[to - 1] == '0';
   }
 
-  private static String notWhole(byte[] bytes, int from, int to) {
-    return NOT_WHOLE + ThousandsSeparators.advice(bytes, from, to);
+  private static String notAnInteger(byte[] bytes, int from, int to) {
+    return NOT_AN_INTEGER + ThousandsSeparators.advice(bytes, from, to);
   }
 
-  /** Nineteen digits fit an unsigned long, so their overflow shows in the sign. */
+  /** Any number of nineteen digits fits an unsigned long, so an overflow shows as a wrong sign. */
   private static boolean overflowed(byte[] bytes, int from, int to, boolean negative, long value) {
     int start = from;
     while (start < to && bytes[start] == '0') {

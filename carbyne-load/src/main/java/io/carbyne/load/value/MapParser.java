@@ -21,19 +21,22 @@ final class MapParser implements ValueParser {
   private final NestedValueBudget budget;
   private final long entryBytes;
 
-  MapParser(Type type, ValueFormat spellings, int level, NestedValueBudget budget) {
+  MapParser(Type type, ValueFormat valueFormat, int level, NestedValueBudget budget) {
     this.budget = budget;
     entryBytes = NestedValueBudget.entryBytes(type);
-    entryDelimiter = spellings.levels().get(level);
-    keyDelimiter = spellings.levels().get(level + 1);
-    keys = new FieldParser(asNullable(type.children().get(0)), spellings, level + 2, budget);
-    values = new FieldParser(type.children().get(1), spellings, level + 2, budget);
+    entryDelimiter = valueFormat.levels().get(level);
+    keyDelimiter = valueFormat.levels().get(level + 1);
+    keys = new FieldParser(asNullable(type.children().get(0)), valueFormat, level + 2, budget);
+    values = new FieldParser(type.children().get(1), valueFormat, level + 2, budget);
     remedy =
         " Entries are separated by %s, and keys from values by %s."
             .formatted(ValueFormat.levelOption(level), ValueFormat.levelOption(level + 1));
   }
 
-  /** A null key is refused here, in words about maps, whatever its field says. */
+  /**
+   * Lets a null key through the field's parser, so that this class can refuse it with a message
+   * about maps.
+   */
   private static Field asNullable(Field key) {
     return Field.of(key.id(), key.name(), key.type());
   }

@@ -5,11 +5,14 @@ import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Type;
 import io.carbyne.load.text.Limits;
 
-/** Bounds the memory of one record's arrays and maps, where one delimiter can cost many bytes. */
+/**
+ * Limits the memory of one record's arrays and maps. The limit on a record's length is not enough,
+ * since a delimiter of one byte can add an entry of many bytes.
+ */
 public final class NestedValueBudget {
   static final String SPENT = "has too many parts.";
 
-  /** What it takes to remember a key, so as to notice it again. */
+  /** The memory needed to remember one map key, in order to detect duplicates. */
   private static final int KEY_BYTES = 48;
 
   private long left;
@@ -36,7 +39,7 @@ public final class NestedValueBudget {
     left = (long) Limits.PARTS_MEGABYTES << 20;
   }
 
-  /** False if there is not that much left. */
+  /** Takes some bytes from the budget. Returns false if the budget is exceeded. */
   public boolean spend(long bytes) {
     left -= bytes;
     return left >= 0;

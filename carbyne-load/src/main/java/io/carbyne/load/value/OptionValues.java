@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A load's options as typed, read one at a time. */
+/** Parses and validates single options, from the text that the user typed. */
 public final class OptionValues {
   private static final Pattern SPELLING = Pattern.compile("\\\\(t|[0-3][0-7]{2}|u\\p{XDigit}{4})");
 
@@ -41,7 +41,7 @@ public final class OptionValues {
     };
   }
 
-  /** The fields that the user knows to be no columns, in lower case. */
+  /** The names in IGNORE_FIELDS, in lower case. */
   public Set<String> ignoredFields() {
     return Stream.of(text("IGNORE_FIELDS", "").split(",", 0))
         .map(name -> name.strip().toLowerCase(Locale.ROOT))

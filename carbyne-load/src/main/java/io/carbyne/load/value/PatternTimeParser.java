@@ -21,14 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps by a DATEFORMAT or TIMESTAMPFORMAT. */
 final class PatternTimeParser implements ValueParser {
-  // Dates repeat, and a formatter costs many times what a lookup does.
-  private static final int MAX_REMEMBERED = 1 << 13;
+  // Parsed values are cached, because dates repeat and a formatter is far slower than a map
+  // look-up.
+  private static final int MAX_CACHED = 1 << 13;
 
   private final Kind kind;
   private final TimePattern pattern;
   private final ZoneId zone;
   private final String mismatch;
-  private final Map<String, Long> remembered = new HashMap<>();
+  private final Map<String, Long> cache = new HashMap<>();
 
   PatternTimeParser(Type type, String pattern, ZoneId zone) {
     kind = type.kind();
@@ -44,7 +45,7 @@ final class PatternTimeParser implements ValueParser {
   @Override
   public @Nullable String append(byte[] bytes, int from, int to, Vector into) {
     String text = new String(bytes, from, to - from, UTF_8);
-    Long value = remembered.get(text);
+    Long value = cache.get(text);
     if (value == null) {
       try {
         TemporalAccessor parsed = pattern.parse(text);
@@ -55,10 +56,10 @@ final class PatternTimeParser implements ValueParser {
       } catch (DateTimeException | ArithmeticException e) {
         return mismatch;
       }
-      if (remembered.size() == MAX_REMEMBERED) {
-        remembered.clear();
+      if (cache.size() == MAX_CACHED) {
+        cache.clear();
       }
-      remembered.put(text, value);
+      cache.put(text, value);
     }
     ((LongVector) into).append(value);
     return null;

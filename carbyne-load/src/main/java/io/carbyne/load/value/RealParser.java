@@ -9,15 +9,15 @@ import io.carbyne.format.vector.Vector;
 import io.carbyne.load.text.Ascii;
 import org.jspecify.annotations.Nullable;
 
-/** Reads floats and doubles. A finite number that would become infinite does not fit. */
+/** Parses floats and doubles. A finite number that would overflow to infinity is refused. */
 final class RealParser implements ValueParser {
   private final boolean single;
-  private final ValueFormat spellings;
+  private final ValueFormat valueFormat;
   private byte[] respelt = {};
 
-  RealParser(Type type, ValueFormat spellings) {
+  RealParser(Type type, ValueFormat valueFormat) {
     single = type.kind() == Kind.FLOAT;
-    this.spellings = spellings;
+    this.valueFormat = valueFormat;
   }
 
   @Override
@@ -28,18 +28,18 @@ final class RealParser implements ValueParser {
       try {
         value = parse(bytes, from, to - from);
       } catch (NumberFormatException e) {
-        return spellings.notANumber(bytes, from, to);
+        return valueFormat.notANumber(bytes, from, to);
       }
       if (Double.isInfinite(value)) {
         return "does not fit: it is too large for the type.";
       }
-    } else if (Ascii.spells("nan", bytes, from, to)) {
+    } else if (Ascii.equalsIgnoreCase("nan", bytes, from, to)) {
       value = Double.NaN;
-    } else if (Ascii.spells("inf", bytes, start, to)
-        || Ascii.spells("infinity", bytes, start, to)) {
+    } else if (Ascii.equalsIgnoreCase("inf", bytes, start, to)
+        || Ascii.equalsIgnoreCase("infinity", bytes, start, to)) {
       value = bytes[from] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
     } else {
-      return spellings.notANumber(bytes, from, to);
+      return valueFormat.notANumber(bytes, from, to);
     }
     if (single) {
       ((LongVector) into).appendFloat((float) value);
@@ -49,22 +49,26 @@ final class RealParser implements ValueParser {
     return null;
   }
 
-  /** The library also reads Java's literals, such as 0x1p3 and 12f, which in data are mistakes. */
+  /**
+   * FastDoubleParser also accepts Java's literals, such as 0x1p3 and 12f. In data those are
+   * mistakes, so they are refused first.
+   */
   private boolean isPlainNumber(byte[] bytes, int from, int to) {
     return from < to
-        && (Ascii.isDigit(bytes[to - 1]) || bytes[to - 1] == spellings.decimalSeparator())
-        && (Ascii.isDigit(bytes[from]) || bytes[from] == spellings.decimalSeparator())
-        && (to - from < 2 || !Ascii.spells("x", bytes, from + 1, from + 2));
+        && (Ascii.isDigit(bytes[to - 1]) || bytes[to - 1] == valueFormat.decimalSeparator())
+        && (Ascii.isDigit(bytes[from]) || bytes[from] == valueFormat.decimalSeparator())
+        && (to - from < 2 || !Ascii.equalsIgnoreCase("x", bytes, from + 1, from + 2));
   }
 
   private double parse(byte[] bytes, int from, int length) {
-    if (spellings.decimalSeparator() == '.') {
+    if (valueFormat.decimalSeparator() == '.') {
       return parseWithPoint(bytes, from, length);
     }
     if (respelt.length < length) {
       respelt = new byte[2 * length];
     }
-    // Swapping the two leaves a point, which may group thousands, for the library to refuse.
+    // Commas and points are swapped. A point in the input may be a thousands separator, and as a
+    // comma it makes the library refuse the number.
     for (int i = 0; i < length; i++) {
       byte value = bytes[from + i];
       respelt[i] = value == ',' ? (byte) '.' : value == '.' ? (byte) ',' : value;

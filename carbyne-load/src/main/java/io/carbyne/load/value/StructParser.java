@@ -13,11 +13,11 @@ final class StructParser implements ValueParser {
   private final List<FieldParser> fields;
   private final String wrongCount;
 
-  StructParser(Type type, ValueFormat spellings, int level, NestedValueBudget budget) {
-    delimiter = spellings.levels().get(level);
+  StructParser(Type type, ValueFormat valueFormat, int level, NestedValueBudget budget) {
+    delimiter = valueFormat.levels().get(level);
     fields =
         type.children().stream()
-            .map(f -> new FieldParser(f, spellings, level + 1, budget))
+            .map(f -> new FieldParser(f, valueFormat, level + 1, budget))
             .toList();
     wrongCount =
         "is not %s fields separated by %s."

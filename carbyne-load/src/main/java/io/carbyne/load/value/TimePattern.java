@@ -27,7 +27,10 @@ final class TimePattern {
       Pattern.compile("'(?:[^']|'')*+'|([a-zA-Z])\\1*+|.", Pattern.DOTALL);
   private static final Set<String> PADDED = Set.of("MM", "dd", "HH", "hh", "mm", "ss");
 
-  /** As in POSIX's strptime. Java's own window would read 31/12/99 as a day of 2099. */
+  /**
+   * Two-digit years start at 1969, as in POSIX's strptime. Java's default would read 31/12/99 as a
+   * day of 2099.
+   */
   private static final int FIRST_TWO_DIGIT_YEAR = 1969;
 
   private static final List<ChronoField> TIME_FIELDS =
@@ -55,13 +58,15 @@ final class TimePattern {
     if (part.matches("yy|uu") && !hasAny("G")) {
       builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_TWO_DIGIT_YEAR);
     } else if (part.matches("y+|u+|Y+") && !hasAny("G")) {
-      // With fewer letters, '24' would be a year of the first century.
+      // The pattern is widened to four letters, or '24' would be read as a year of the first
+      // century.
       String year =
           part.length() == 1 || part.length() == 3 ? part.substring(0, 1).repeat(4) : part;
       // Strict parsing wants an era for 'y', and none for 'u'.
       builder.appendPattern(year.replace('y', 'u'));
     } else if (part.matches("z+|v+")) {
-      // A name such as IST or CST belongs to several zones.
+      // Only zone ids and offsets are accepted, since an abbreviation such as IST or CST can mean
+      // several zones.
       builder.appendZoneOrOffsetId();
     } else if (alone && part.startsWith("S")) {
       builder.appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, false);
@@ -70,7 +75,10 @@ final class TimePattern {
     }
   }
 
-  /** The brackets of an optional section do not separate what is in the text. */
+  /**
+   * Returns the previous or next part of the pattern. It skips the brackets of optional sections,
+   * which separate nothing in the text.
+   */
   private static String neighbour(List<String> parts, int index, int step) {
     for (int i = index + step; i >= 0 && i < parts.size(); i += step) {
       if (!parts.get(i).matches("[\\[\\]]")) {
@@ -111,11 +119,11 @@ final class TimePattern {
   private boolean hasMonthForMinutes() {
     String shape =
         parts.stream().filter(part -> isField(part) || part.equals(":")).collect(joining());
-    // The month may follow the hour where the date goes on from there.
+    // MM may follow the hour if more of the date comes after it.
     return Pattern.compile("[HhKk](:M|M{1,2}+(?![Mdyu]))").matcher(shape).find();
   }
 
-  /** What to add to the problem of a value that does not match. */
+  /** Returns advice to append to the error for a value that does not match. */
   String advice() {
     return hasAny("zv")
         ? " A zone must be UTC, GMT, an offset, or an id such as Asia/Kolkata."
@@ -129,7 +137,7 @@ final class TimePattern {
       throw new DateTimeException("It has only a part of a time");
     }
     ZoneId zone = parsed.query(TemporalQueries.zoneId());
-    // CET is an id too, but of a zone that is not on CET in summer.
+    // CET is also a zone id, but that zone is not on CET in summer, so the value is ambiguous.
     if (zone != null
         && hasAny("zv")
         && !zone.getId().contains("/")

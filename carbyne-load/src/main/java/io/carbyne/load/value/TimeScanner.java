@@ -4,12 +4,14 @@ import io.carbyne.load.text.Ascii;
 import java.time.Month;
 import java.time.Year;
 
-/** Reads the parts of a date and time from left to right. ISO 8601 allocates nothing. */
+/**
+ * Reads the parts of a date and time from left to right. It allocates nothing for ISO 8601 text.
+ */
 final class TimeScanner {
-  /** The text has another form. */
+  /** Returned when the text does not have the expected form. */
   static final long MALFORMED = Long.MIN_VALUE;
 
-  /** It has the right form, but there is no such day or time. */
+  /** Returned when the text has the expected form, but names a day or time that does not exist. */
   static final long IMPOSSIBLE = Long.MIN_VALUE + 1;
 
   static final long MICROS_PER_SECOND = 1_000_000;
@@ -69,7 +71,10 @@ final class TimeScanner {
     return epochDay(year, month, day);
   }
 
-  /** Years that start in March have their leap day last, and months of a regular pattern. */
+  /**
+   * Counts years from March, which puts the leap day last and gives the months' lengths a regular
+   * pattern.
+   */
   private static long epochDay(int year, int month, int day) {
     int inEarlyMonths = (month - 3) >>> 31;
     int years = year - inEarlyMonths;
@@ -110,7 +115,7 @@ final class TimeScanner {
   private boolean takeWord(String word) {
     int start = at < end && bytes[at] == ' ' ? at + 1 : at;
     int stop = start + word.length();
-    boolean found = stop <= end && Ascii.spells(word, bytes, start, stop);
+    boolean found = stop <= end && Ascii.equalsIgnoreCase(word, bytes, start, stop);
     at = found ? stop : at;
     return found;
   }

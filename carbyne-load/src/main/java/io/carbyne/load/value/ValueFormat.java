@@ -28,7 +28,7 @@ public record ValueFormat(
     List<Token> levels)
     implements Serializable {
 
-  /** The options that say how atomic values are spelt, which JSON takes too. */
+  /** The options that describe values that are not nested. They apply to JSON too. */
   public static final Set<String> NAMES =
       Set.of(
           "DATEFORMAT",
@@ -41,7 +41,7 @@ public record ValueFormat(
   /**
    * Reads the options about values, and ignores any others.
    *
-   * @param zone the zone of timestamps that name none
+   * @param zone the time zone of timestamps that have none of their own
    */
   public static ValueFormat parse(Map<String, String> upperCaseOptions, ZoneId zone) {
     return parse(new OptionValues(upperCaseOptions), zone);
@@ -64,7 +64,7 @@ public record ValueFormat(
         levels(values));
   }
 
-  /** The same, for numbers whose syntax has a point whatever the language, as JSON's does. */
+  /** Returns this format with a point as the decimal separator, which JSON's numbers always use. */
   public ValueFormat withDecimalPoint() {
     return new ValueFormat(
         nullMarker,
@@ -94,10 +94,13 @@ public record ValueFormat(
     return delimiters.stream().map(Token::new).toList();
   }
 
-  /** Why some text is not a number, with the option to set if it has the other separator. */
+  /**
+   * Returns the problem for text that is not a number. If the text has the other decimal separator,
+   * the problem names the option to set.
+   */
   String notANumber(byte[] bytes, int from, int to) {
     char other = decimalSeparator == '.' ? ',' : '.';
-    // Of two kinds of separator, only the last can be the decimal point.
+    // If the text has both a point and a comma, only the later one can be the decimal separator.
     for (int at = to - 1; at >= from && bytes[at] != decimalSeparator; at--) {
       if (bytes[at] == other) {
         return "is not a number. If '%s' is its decimal point, set DECIMAL_SEPARATOR to '%s'."

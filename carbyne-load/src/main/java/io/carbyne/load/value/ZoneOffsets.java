@@ -8,9 +8,12 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.Arrays;
 
-/** A zone's offset at wall-clock times, remembered by day, since asking the zone allocates. */
+/**
+ * Finds a time zone's offset at a wall-clock time. Offsets are cached by day, because asking the
+ * zone's rules allocates objects.
+ */
 public final class ZoneOffsets {
-  // Over twenty years of days, each with a slot of its own.
+  // Enough slots for more than twenty years of days without a collision.
   private static final int SLOTS = 1 << 13;
 
   private final ZoneRules rules;
@@ -29,7 +32,10 @@ public final class ZoneOffsets {
     offsets[0] = rules.getOffset(Instant.EPOCH).getTotalSeconds();
   }
 
-  /** Where clocks change, the offset before the change holds, as it does in Spark. */
+  /**
+   * Returns the offset from UTC in seconds. In the gap or overlap when clocks change, it uses the
+   * offset from before the change, as Spark does.
+   */
   public int secondsAhead(int day, long microsOfDay) {
     int slot = day & slotMask;
     if (fixed || days[slot] == day) {

@@ -45,7 +45,7 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class ColumnarFiles {
   // Up to here, reading the footers one by one costs less than starting tasks.
-  private static final int FEW_FILES = 16;
+  private static final int MAX_FILES_WITHOUT_TASKS = 16;
   private static final int MAX_LISTED = 10;
 
   private final SparkSession spark;
@@ -54,7 +54,8 @@ public final class ColumnarFiles {
   private final Map<StructType, List<FileStatus>> bySchema = new LinkedHashMap<>();
 
   /**
-   * Rows of a cell for each column and then what {@link FaultyRows} needs, and how they matched.
+   * The converted rows, with the extra cells that {@link BadRecordFilter} needs, and how the files'
+   * fields matched the columns.
    */
   record Rows(JavaRDD<InternalRow> rows, FieldUsage fields) {}
 
@@ -82,7 +83,7 @@ public final class ColumnarFiles {
     List<HadoopFile> files = HadoopFile.of(spark, stored, folders);
     Tasks.Work<HadoopFile, StructType> read = file -> FileSchemas.read(file, format);
     List<StructType> schemas =
-        files.size() > FEW_FILES
+        files.size() > MAX_FILES_WITHOUT_TASKS
             ? SparkTasks.unwrapping(() -> SparkTasks.of(spark).map(files, read))
             : files.stream().map(read).toList();
     for (int i = 0; i < stored.size(); i++) {
@@ -90,7 +91,7 @@ public final class ColumnarFiles {
     }
   }
 
-  /** Those that a load's INPATH names. */
+  /** Opens the files that a load's INPATH names. */
   public static ColumnarFiles at(
       SparkSession spark, String paths, boolean local, LoadOptions options) {
     Configuration hadoop = spark.sessionState().newHadoopConf();
@@ -129,14 +130,14 @@ public final class ColumnarFiles {
    * its path is among those that may be absent.
    */
   Rows read(
-      Schema columns, Set<String> ignoredFields, Set<String> mayBeAbsent, ValueFormat spellings) {
+      Schema columns, Set<String> ignoredFields, Set<String> mayBeAbsent, ValueFormat valueFormat) {
     List<RDD<InternalRow>> parts = new ArrayList<>();
     FieldUsage usage = FieldUsage.leavingOut(folders.leftOut(columns, ignoredFields));
     for (Map.Entry<StructType, List<FileStatus>> alike : bySchema.entrySet()) {
       Dataset<Row> rows = folders.fill(open(alike.getKey(), alike.getValue()), columns);
       String first = alike.getValue().get(0).getPath().toString();
       usage = usage.plus(SchemaMatch.of(first, rows.schema(), columns, ignoredFields));
-      parts.add(convert(rows, columns, spellings).queryExecution().toRdd());
+      parts.add(convert(rows, columns, valueFormat).queryExecution().toRdd());
     }
     List<String> missing =
         usage.neverFilled().stream().filter(path -> !mayBeAbsent.contains(path)).toList();
@@ -178,7 +179,7 @@ public final class ColumnarFiles {
         .load(paths);
   }
 
-  private static Dataset<Row> convert(Dataset<Row> rows, Schema columns, ValueFormat spellings) {
+  private static Dataset<Row> convert(Dataset<Row> rows, Schema columns, ValueFormat valueFormat) {
     Column stored = functions.struct(functions.col("*"));
     List<Column> cells = new ArrayList<>();
     List<Column> faults = new ArrayList<>();
@@ -186,7 +187,7 @@ public final class ColumnarFiles {
     for (Field field : columns.fields()) {
       Column given = Conversion.fieldOf(stored, rows.schema(), field);
       Conversion conversion =
-          Conversion.of(given, Conversion.typeOf(rows.schema(), field), field, spellings);
+          Conversion.of(given, Conversion.typeOf(rows.schema(), field), field, valueFormat);
       cells.add(conversion.value());
       originals.add(given.cast(DataTypes.StringType));
       faults.add(functions.when(conversion.failed(), fault(field, given)));

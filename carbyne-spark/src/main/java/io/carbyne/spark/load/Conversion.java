@@ -34,16 +34,17 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * A file's column in the type of a table's. The fields of structs are matched by name.
+ * The expressions that convert a file's column to the type of the table's column. The fields of
+ * structs are matched by name.
  *
- * @param value null where it failed
+ * @param value the converted value, which is null if the conversion failed
  * @param failed true, and never null, for a value that does not fit
  */
 record Conversion(Column value, Column failed) {
 
-  /** The spellings are those of text that becomes another type. */
-  static Conversion of(Column given, DataType from, Field to, ValueFormat spellings) {
-    Conversion conversion = convert(given, from, to, spellings);
+  /** The format describes how text is parsed when it is converted to another type. */
+  static Conversion of(Column given, DataType from, Field to, ValueFormat valueFormat) {
+    Conversion conversion = convert(given, from, to, valueFormat);
     Column failed = conversion.failed.equalTo(true).eqNullSafe(true);
     return new Conversion(
         to.type().isNested()
@@ -64,16 +65,17 @@ record Conversion(Column value, Column failed) {
     return find(type, wanted).map(StructField::dataType).orElse(DataTypes.NullType);
   }
 
-  private static Conversion convert(Column given, DataType from, Field to, ValueFormat spellings) {
+  private static Conversion convert(
+      Column given, DataType from, Field to, ValueFormat valueFormat) {
     List<Field> children = to.type().children();
     if (from instanceof NullType) {
       return new Conversion(
           functions.lit(null).cast(SparkTypes.inQueries(to)), functions.lit(false));
     } else if (from instanceof StructType struct && to.type().kind() == Kind.STRUCT) {
-      return struct(given, struct, children, spellings);
+      return struct(given, struct, children, valueFormat);
     } else if (from instanceof ArrayType array && to.type().kind() == Kind.ARRAY) {
       Function<Column, Conversion> element =
-          e -> of(e, array.elementType(), children.get(0), spellings);
+          e -> of(e, array.elementType(), children.get(0), valueFormat);
       return new Conversion(
           functions.transform(given, (Column e) -> element.apply(e).value),
           functions.exists(given, e -> element.apply(e).failed));
@@ -83,25 +85,25 @@ record Conversion(Column value, Column failed) {
               functions.map_keys(given),
               new ArrayType(map.keyType(), true),
               to.withType(Type.array(children.get(0))),
-              spellings);
+              valueFormat);
       Conversion values =
           convert(
               functions.map_values(given),
               new ArrayType(map.valueType(), true),
               to.withType(Type.array(children.get(1))),
-              spellings);
+              valueFormat);
       Column repeats =
           functions.size(functions.array_distinct(keys.value)).notEqual(functions.size(keys.value));
       return new Conversion(
           functions.map_from_arrays(keys.value, values.value),
           keys.failed.or(values.failed).or(repeats));
     }
-    return atomic(given, from, to, spellings);
+    return atomic(given, from, to, valueFormat);
   }
 
-  private static Conversion atomic(Column given, DataType from, Field to, ValueFormat spellings) {
+  private static Conversion atomic(Column given, DataType from, Field to, ValueFormat valueFormat) {
     DataType type = SparkTypes.inQueries(to);
-    // A cast takes a number for seconds since 1970, but files count in other units as often.
+    // Spark's cast treats a number as seconds since 1970, but files often use other units.
     boolean guessesUnit =
         (from instanceof NumericType && type instanceof DatetimeType)
             || (from instanceof DatetimeType && type instanceof NumericType);
@@ -111,7 +113,7 @@ record Conversion(Column value, Column failed) {
           to.name(), from.simpleString(), to.type());
     }
     if (from instanceof StringType && to.type().layout() != Layout.BYTES) {
-      Column value = functions.udf(new ParseText(to, spellings), type).apply(given);
+      Column value = functions.udf(new ParseText(to, valueFormat), type).apply(given);
       return new Conversion(value, functions.trim(given).notEqual("").and(value.isNull()));
     }
     Column cast = given.try_cast(type);
@@ -136,11 +138,11 @@ record Conversion(Column value, Column failed) {
   }
 
   private static Conversion struct(
-      Column given, StructType from, List<Field> fields, ValueFormat spellings) {
+      Column given, StructType from, List<Field> fields, ValueFormat valueFormat) {
     List<Column> values = new ArrayList<>();
     Column failed = functions.lit(false);
     for (Field field : fields) {
-      Conversion child = of(fieldOf(given, from, field), typeOf(from, field), field, spellings);
+      Conversion child = of(fieldOf(given, from, field), typeOf(from, field), field, valueFormat);
       values.add(child.value.as(field.name()));
       failed = failed.or(child.failed);
     }
@@ -149,7 +151,10 @@ record Conversion(Column value, Column failed) {
         given.isNotNull().and(failed));
   }
 
-  /** Trailing spaces may go, as in an INSERT. */
+  /**
+   * Fits text to a char or varchar, or gives null if it is too long. Trailing spaces may be
+   * dropped, as in an INSERT.
+   */
   private static Column fitted(Column text, Type type) {
     if (type.kind() != Kind.CHAR && type.kind() != Kind.VARCHAR) {
       return text;

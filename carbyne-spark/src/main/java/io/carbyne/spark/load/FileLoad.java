@@ -50,7 +50,10 @@ public final class FileLoad {
         new FileRows(spark, fixed.fromFiles(), options, options.badRecords(Locations::resolve));
   }
 
-  /** The flag says that the load replaces rows. */
+  /**
+   * Writes the data files for the given paths. {@code overwrite} says that they will replace
+   * existing rows.
+   */
   public Written write(String paths, boolean local, boolean overwrite) {
     Configuration hadoop = spark.sessionState().newHadoopConf();
     SourcePaths.Listing listing = new SourcePaths(hadoop, local).list(paths);
@@ -85,7 +88,10 @@ public final class FileLoad {
     return new Written(parts, rejects);
   }
 
-  /** An export that fails on its way into gzip still leaves a few bytes. */
+  /**
+   * Whether every file is empty after decompression. A failed export that was piped into gzip still
+   * leaves a few bytes.
+   */
   private boolean unpacksToNothing(SourcePaths.Listing listing) {
     return HadoopFile.of(spark, listing.files(), new PartitionFolders(listing)).stream()
         .allMatch(HadoopFile::isEmpty);

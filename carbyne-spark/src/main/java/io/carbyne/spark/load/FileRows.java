@@ -37,7 +37,7 @@ public final class FileRows {
   private final BadRecords badRecords;
   private final RejectCounts counts;
 
-  /** What the names of folders, and the files' footers, showed before any row was read. */
+  /** The unused fields that folder names and file footers revealed before any row was read. */
   private FieldUsage planned = FieldUsage.NONE;
 
   private Set<String> mayBeAbsent = Set.of();
@@ -57,7 +57,7 @@ public final class FileRows {
     return this;
   }
 
-  /** Each row holds only until the next is read. There must be at least one file. */
+  /** Reads a listing of at least one file. Each row is valid only until the next is read. */
   public JavaRDD<InternalRow> read(SourcePaths.Listing listing) {
     LoadOptions chosen = optionsFor(listing);
     return chosen.format().isText()
@@ -70,7 +70,9 @@ public final class FileRows {
     return options.forFiles(listing.plainNames(spark.sessionState().newHadoopConf()));
   }
 
-  /** Shares CSV or JSON among tasks that would each write a file of about the given size. */
+  /**
+   * Divides CSV or JSON files among tasks, so that each writes a data file of about the given size.
+   */
   JavaRDD<TextTask> textTasks(SourcePaths.Listing listing, LoadOptions chosen, long fileBytes) {
     PartitionFolders folders = new PartitionFolders(listing);
     planned = FieldUsage.leavingOut(folders.leftOut(columns, ignoredFields()));
@@ -100,7 +102,7 @@ public final class FileRows {
         new ColumnarFiles(spark, listing, chosen.format())
             .read(columns, ignoredFields(), mayBeAbsent, ValueFormat.parse(Map.of(), zone()));
     planned = read.fields();
-    FaultyRows filter = new FaultyRows(columns.fields().size(), badRecords, counts);
+    BadRecordFilter filter = new BadRecordFilter(columns.fields().size(), badRecords, counts);
     return read.rows().mapPartitionsWithIndex(filter::apply, false);
   }
 
@@ -112,7 +114,7 @@ public final class FileRows {
     return DateTimeUtils.getZoneId(spark.sessionState().conf().sessionLocalTimeZone());
   }
 
-  /** What the reading left out, once its job has run. */
+  /** Returns what was rejected or skipped. Call it after the job that reads the rows has run. */
   public Rejects rejects() {
     return counts.total().plus(new Rejects(0, 0, planned));
   }

@@ -84,7 +84,7 @@ record HadoopFile(
     }
   }
 
-  /** Whether it has no bytes once it is unpacked. */
+  /** Whether the file is empty after decompression. */
   boolean isEmpty() {
     if (!compressed || length == 0) {
       return length == 0;
@@ -101,7 +101,10 @@ record HadoopFile(
     return codecs.getCodec(new Path(file.toString().toLowerCase(Locale.ROOT)));
   }
 
-  /** The layer that looks for .crc files is slow, and cannot open a name with a colon. */
+  /**
+   * Returns the file system without Hadoop's checksum layer, which is slow and cannot open a name
+   * with a colon.
+   */
   static FileSystem fileSystem(HadoopClient client) {
     FileSystem files = client.files();
     return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;

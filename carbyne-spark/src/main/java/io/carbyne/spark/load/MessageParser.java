@@ -74,7 +74,7 @@ public final class MessageParser implements Serializable {
         /* isDeterministic= */ false);
   }
 
-  /** The result holds until the next call. */
+  /** Parses a message. The result is valid until the next call. */
   public InternalRow parse(byte @Nullable [] message) {
     if (message == null) {
       return result(null, "It has no value.");

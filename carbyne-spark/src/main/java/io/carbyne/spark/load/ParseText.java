@@ -16,21 +16,22 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function from text to an atomic type by the spellings of CSV, which gives null for what does
- * not fit. Spark's cast would read '2024' and '2024-01-01 or so' as dates, and '8:30' as today.
+ * A Spark function that parses text by the same rules as a CSV cell, and gives null for text that
+ * is invalid. Spark's cast is too lenient: it reads '2024' and '2024-01-01 or so' as dates, and
+ * '8:30' as a time today.
  */
 final class ParseText implements UDF1<@Nullable String, @Nullable Object> {
   private static final long serialVersionUID = 1;
 
   private final Field field;
-  private final ValueFormat spellings;
+  private final ValueFormat valueFormat;
 
   // Each task has its own copy of the function.
   private transient @Nullable Function<String, @Nullable Object> parser;
 
-  ParseText(Field field, ValueFormat spellings) {
+  ParseText(Field field, ValueFormat valueFormat) {
     this.field = field;
-    this.spellings = spellings;
+    this.valueFormat = valueFormat;
   }
 
   @Override
@@ -42,7 +43,7 @@ final class ParseText implements UDF1<@Nullable String, @Nullable Object> {
   }
 
   private Function<String, @Nullable Object> newParser() {
-    FieldParser values = FieldParser.ofAtomic(field, spellings);
+    FieldParser values = FieldParser.ofAtomic(field, valueFormat);
     Vector vector = Vector.of(field.type());
     DataType type = SparkTypes.inQueries(field);
     SparkBatch view = new SparkBatch(new StructType().add(field.name(), type));

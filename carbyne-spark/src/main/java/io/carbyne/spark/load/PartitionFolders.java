@@ -35,8 +35,9 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that folders such as {@code day=2024-03-01} supply. Spark's own discovery makes a
- * number of 007, fails on an empty value, and reads each escaped byte of UTF-8 as a character.
+ * The columns that partition folders, such as {@code day=2024-03-01}, supply. Spark's own partition
+ * discovery is not used, because it turns 007 into a number, fails on an empty value, and reads
+ * each escaped byte of UTF-8 as a character.
  */
 final class PartitionFolders {
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
@@ -46,16 +47,16 @@ final class PartitionFolders {
 
   private final Map<String, Set<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  private final int outside;
+  private final int rootDepth;
 
   private record Folder(String column, @Nullable String value) {}
 
   PartitionFolders(SourcePaths.Listing listing) {
     List<List<String>> paths =
         listing.files().stream().map(file -> foldersOf(file.getPath())).distinct().toList();
-    outside = Math.min(countOutside(paths), listing.depth());
+    rootDepth = Math.min(rootDepthOf(paths), listing.depth());
     for (List<String> path : paths) {
-      for (Folder folder : parse(path, outside)) {
+      for (Folder folder : parse(path, rootDepth)) {
         if (!values.containsKey(folder.column)) {
           names.add(folder.column);
         }
@@ -66,11 +67,11 @@ final class PartitionFolders {
   }
 
   /**
-   * How many folders lead to the data set: up to the last that all files share and that is no
-   * partition. In {@code /copies/day=1/orders}, day says nothing of the rows, unless INPATH ends
-   * above it.
+   * Counts the folders in the path of the data set's root, which is the last folder that all files
+   * share and that is not a partition. For example, {@code day} in {@code /copies/day=1/orders} is
+   * not a column, unless INPATH names a folder above it.
    */
-  private static int countOutside(List<List<String>> paths) {
+  private static int rootDepthOf(List<List<String>> paths) {
     List<String> first = paths.get(0);
     int shared = first.size();
     for (List<String> path : paths) {
@@ -84,7 +85,10 @@ final class PartitionFolders {
     return shared;
   }
 
-  /** Each is text, unless another type spells every one of its values as the folders do. */
+  /**
+   * Returns the partition columns. A column is a string, unless all its values print exactly the
+   * same as an integer or as a date.
+   */
   List<StructField> levels() {
     return names.stream()
         .map(
@@ -95,15 +99,15 @@ final class PartitionFolders {
   }
 
   private static DataType typeOf(Set<String> texts) {
-    if (spells(texts, Integer::valueOf)) {
+    if (roundTrips(texts, Integer::valueOf)) {
       return DataTypes.IntegerType;
-    } else if (spells(texts, Long::valueOf)) {
+    } else if (roundTrips(texts, Long::valueOf)) {
       return DataTypes.LongType;
     }
-    return spells(texts, LocalDate::parse) ? DataTypes.DateType : DataTypes.StringType;
+    return roundTrips(texts, LocalDate::parse) ? DataTypes.DateType : DataTypes.StringType;
   }
 
-  private static boolean spells(Set<String> texts, Function<String, Object> parser) {
+  private static boolean roundTrips(Set<String> texts, Function<String, Object> parser) {
     try {
       return !texts.isEmpty()
           && texts.stream().allMatch(text -> parser.apply(text).toString().equals(text));
@@ -112,14 +116,17 @@ final class PartitionFolders {
     }
   }
 
-  /** What a file's folders say. Where two name one column, the inner one holds. */
+  /**
+   * Returns the values that a file's folders supply. If two folders name the same column, the inner
+   * one wins.
+   */
   FolderValues of(Path file) {
-    return new FolderValues(valuesOf(file, outside));
+    return new FolderValues(valuesOf(file, rootDepth));
   }
 
-  private static Map<String, @Nullable String> valuesOf(Path file, int outside) {
+  private static Map<String, @Nullable String> valuesOf(Path file, int rootDepth) {
     Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    parse(foldersOf(file), outside).forEach(folder -> texts.put(folder.column, folder.value));
+    parse(foldersOf(file), rootDepth).forEach(folder -> texts.put(folder.column, folder.value));
     return texts;
   }
 
@@ -141,7 +148,7 @@ final class PartitionFolders {
       if (supply(field)) {
         Column text =
             functions
-                .udf(new ValueOfFile(field.name(), outside), DataTypes.StringType)
+                .udf(new ValueOfFile(field.name(), rootDepth), DataTypes.StringType)
                 .apply(functions.input_file_name());
         Optional<StructField> stored = Conversion.find(rows.schema(), field);
         rows =
@@ -153,7 +160,10 @@ final class PartitionFolders {
     return rows;
   }
 
-  /** Some writers keep the column in the files too. They call the folder of nulls NULL or null. */
+  /**
+   * Uses the file's value, or else the folder's. Some writers store the partition column in the
+   * files too, and they name the folder of nulls NULL or null.
+   */
   private static Column orElse(StructField stored, Column text) {
     Column named = functions.not(text.isin("NULL", "null"));
     if (stored.dataType() instanceof NullType) {
@@ -178,9 +188,9 @@ final class PartitionFolders {
     return folder.indexOf('=') > 0;
   }
 
-  private static List<Folder> parse(List<String> path, int outside) {
+  private static List<Folder> parse(List<String> path, int rootDepth) {
     return path.stream()
-        .skip(outside)
+        .skip(rootDepth)
         .filter(PartitionFolders::isPartition)
         .map(name -> name.split("=", 2))
         .map(
@@ -200,17 +210,20 @@ final class PartitionFolders {
         .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
   }
 
-  /** It is asked for every row, so it remembers the last file. Each task has its own. */
+  /**
+   * Gives a partition column's value for a file. It is called for every row, so it caches the last
+   * file's value. Each task has its own copy.
+   */
   private static final class ValueOfFile implements UDF1<String, @Nullable String> {
     private static final long serialVersionUID = 1;
 
     private final String column;
-    private final int outside;
+    private final int rootDepth;
     private String file = "";
     private @Nullable String value;
 
-    ValueOfFile(String column, int outside) {
-      this.outside = outside;
+    ValueOfFile(String column, int rootDepth) {
+      this.rootDepth = rootDepth;
       this.column = column;
     }
 
@@ -218,7 +231,7 @@ final class PartitionFolders {
     public @Nullable String call(String uri) {
       if (!uri.equals(file)) {
         file = uri;
-        value = valuesOf(new Path(URI.create(uri)), outside).get(column);
+        value = valuesOf(new Path(URI.create(uri)), rootDepth).get(column);
       }
       return value;
     }

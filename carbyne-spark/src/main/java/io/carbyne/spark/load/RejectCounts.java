@@ -4,7 +4,7 @@ import io.carbyne.load.Rejects;
 import java.io.Serializable;
 import org.apache.spark.util.CollectionAccumulator;
 
-/** Adds up what tasks rejected. A task may run more than once, and counts once. */
+/** Adds up what tasks rejected. A task that is retried is counted only once. */
 record RejectCounts(CollectionAccumulator<RejectCounts.OfTask> reports) implements Serializable {
 
   record OfTask(int task, Rejects rejects) implements Serializable {}

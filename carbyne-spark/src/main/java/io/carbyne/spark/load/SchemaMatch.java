@@ -32,7 +32,10 @@ final class SchemaMatch {
     this.ignored = ignored;
   }
 
-  /** It fails if a field that would be left out nearly spells a column that the file lacks. */
+  /**
+   * Matches a file's schema to the columns. It fails if the file lacks a column but has an unused
+   * field with nearly the same name.
+   */
   static FieldUsage of(String file, StructType stored, Schema columns, Set<String> ignored) {
     SchemaMatch match = new SchemaMatch(ignored);
     match.compare(stored, columns.fields(), "");

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the files that INPATH names. */
 public record SourcePaths(Configuration hadoop, boolean local) {
-  /** A comma inside a glob's braces is the glob's. */
+  /** Matches the commas between paths, but not those inside a glob's braces. */
   private static final Pattern SEPARATOR = Pattern.compile(",(?![^{}]*})");
 
   /**
-   * Each file once, in a fixed order.
+   * The files that were found, without duplicates and in a fixed order.
    *
    * @param depth how many folders deep the shortest path goes, before any glob
    */
@@ -53,7 +53,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
     return list(paths, true);
   }
 
-  /** For a folder that may have no file yet. */
+  /** Like {@link #list}, but allows a folder that has no files yet. */
   public Listing listOrNone(String paths) {
     return list(paths, false);
   }
@@ -68,10 +68,10 @@ public record SourcePaths(Configuration hadoop, boolean local) {
               ? List.of(paths)
               : SEPARATOR.splitAsStream(paths).map(String::strip).toList()) {
         List<FileStatus> found = new ArrayList<>();
-        Path whole = qualify(path);
-        Path literal = beforeGlob(whole);
-        List<FileStatus> matches = matches(whole, literal);
-        HadoopClient client = HadoopClient.of(whole, hadoop);
+        Path qualified = qualify(path);
+        Path literal = beforeGlob(qualified);
+        List<FileStatus> matches = matches(qualified, literal);
+        HadoopClient client = HadoopClient.of(qualified, hadoop);
         FileSystem store = HadoopFile.fileSystem(client);
         try {
           ForeignTables.refuseAbove(
@@ -84,7 +84,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
           throw new CarbyneException(
               ErrorCode.NOT_FOUND,
               "There is no file to load at %s. Check the path; names that start with _ or . are passed over."
-                  .formatted(whole));
+                  .formatted(qualified));
         }
         found.forEach(file -> files.put(file.getPath(), file));
         depth = Math.min(depth, literal.depth());
@@ -113,7 +113,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
     return files(path).exists(path);
   }
 
-  /** A path that exists means itself, whatever characters it has. */
+  /** A path that exists is taken literally, even if it has the characters of a glob. */
   private List<FileStatus> matches(Path path, Path beforeGlob) throws IOException {
     return path.equals(beforeGlob)
         ? List.of(files(path).getFileStatus(path))

@@ -65,8 +65,9 @@ public final class StreamedFiles {
   }
 
   /**
-   * Which files share a batch is a matter of chance. So, as in a load of the whole folder, a column
-   * is null where only other files have it, and an error where none has.
+   * Finds out which columns the folder's files have. A batch is an arbitrary subset of the files,
+   * so it follows the rule for a load of the entire folder: a column that only other files have is
+   * null, and a column that no file has is an error.
    */
   private void learnColumns(SourcePaths.Listing batch, SourcePaths.Listing folder) {
     Set<String> wanted = SchemaMatch.held(SparkTypes.of(columns), columns);

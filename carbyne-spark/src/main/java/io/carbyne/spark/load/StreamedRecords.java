@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a stream's messages into rows, and applies BAD_RECORDS_ACTION to those that do not fit.
  *
- * @param source the number of their source among the stream's
+ * @param source the position of the messages' source among the stream's sources
  */
 public record StreamedRecords(Schema columns, LoadOptions options, int source) {
   /** Rows from a column {@code value} of CSV or JSON records. */
@@ -68,7 +68,7 @@ public record StreamedRecords(Schema columns, LoadOptions options, int source) {
                 .toArray(Column[]::new));
   }
 
-  /** Whether to keep a bad record's row. */
+  /** Applies the bad-record action to one bad record, and returns whether to keep its row. */
   private static final class Verdict
       implements UDF5<String, Boolean, String, Long, String, Boolean> {
     private static final long serialVersionUID = 1;

@@ -19,11 +19,11 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** What a task does with its share of the CSV or JSON files. */
+/** Runs a task's CSV or JSON splits on an executor. */
 record TextWork(Schema columns, BadRecords badRecords, RejectCounts counts)
     implements Serializable {
 
-  /** From text to vectors to files, with no rows between. */
+  /** Writes data files straight from the parsed vectors, without building Spark's rows. */
   CommitMessage write(TextTask task, FixedColumns fixed, TaskWriters writers) {
     TaskContext context = TaskContext.get();
     try (TableWriter files = writers.open()) {

@@ -18,14 +18,18 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
 
 /**
- * The users that a sync must write: those in the change feed, or else all. Their rows are read from
- * the snapshot, so it does not matter how often they changed or how far an earlier sync came.
+ * The users that a sync must write: those in the change feed or, if the feed cannot be used, all of
+ * them. Their rows are read from the snapshot, so it does not matter how often they changed, or how
+ * far an interrupted sync got.
  *
- * @param changed null for all users
- * @param reason why it takes all
+ * @param changed the ids of the changed users, or null for all users
+ * @param reason why all users must be written
  */
 record Scope(@Nullable Roaring64Bitmap changed, String reason) {
-  /** Up to so many ids are handed to the scan, for its statistics and indexes to find. */
+  /**
+   * Up to this many ids are pushed down as a filter, so that the scan can use statistics and
+   * indexes.
+   */
   private static final int MAX_IDS_IN_FILTER = 100_000;
 
   static Scope everyone(String reason) {
@@ -60,7 +64,7 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
     return changed == null || changed.contains(uid);
   }
 
-  /** It holds at least the rows of these users. */
+  /** Restricts a scan to the users in this scope. The scan may still return other users. */
   TableScan narrow(TableScan scan, TagColumns columns) {
     if (changed == null || changed.getLongCardinality() > MAX_IDS_IN_FILTER) {
       return scan;
@@ -70,7 +74,10 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
         ids.isEmpty() ? Filter.Constant.FALSE : Filter.in(columns.uid().id(), ids, false));
   }
 
-  /** Those of its users that the table has. It refuses a table that lacks an id or repeats one. */
+  /**
+   * Returns the users in this scope that the table has. It fails if a row has a null id, or if two
+   * rows have the same id.
+   */
   Roaring64Bitmap presentIn(TableScan scan, TagColumns columns) {
     String name = columns.uid().name();
     scan.where(new Filter.IsNull(columns.uid().id(), false))

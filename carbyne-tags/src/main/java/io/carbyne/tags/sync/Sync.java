@@ -59,13 +59,14 @@ public final class Sync {
     return written.get();
   }
 
-  public Outcome run(boolean anew) throws IOException {
+  public Outcome run(boolean copyAll) throws IOException {
     written.set(0);
-    // Read first, so that the snapshot is no older than any that it names.
+    // The bookmark is read before the snapshot, so that the snapshot is never older than a version
+    // in the bookmark.
     Bookmark mark = Bookmark.of(store);
     Snapshot snapshot = table.snapshot();
     TagColumns columns = choice.in(snapshot.definition());
-    Scope scope = anew ? Scope.everyone("that was asked for") : scope(mark, snapshot, columns);
+    Scope scope = copyAll ? Scope.everyone("that was asked for") : scope(mark, snapshot, columns);
     Roaring64Bitmap changed = scope.changed();
     if (changed != null && mark.reflected() == snapshot.version()) {
       return new Outcome(snapshot.version(), true, 0, 0, "");
@@ -84,10 +85,10 @@ public final class Sync {
     mark.replaceWith(begun, store);
     Writes writes = new Writes(store, begun.generation());
     writes.repair();
-    Roaring64Bitmap suspects = changed == null ? usersInStore() : changed;
+    Roaring64Bitmap possiblyRemoved = changed == null ? usersInStore() : changed;
     long removed = 0;
     try (Loader loader = new BulkWriter(store, writes)) {
-      for (LongIterator ids = suspects.getLongIterator(); ids.hasNext(); ) {
+      for (LongIterator ids = possiblyRemoved.getLongIterator(); ids.hasNext(); ) {
         long uid = ids.next();
         if (!present.contains(uid)) {
           loader.delete(uid);

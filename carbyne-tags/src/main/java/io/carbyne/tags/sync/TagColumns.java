@@ -30,7 +30,7 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
   private static final Set<Kind> OTHERS =
       Set.of(Kind.BOOLEAN, Kind.DATE, Kind.STRING, Kind.CHAR, Kind.VARCHAR);
 
-  /** The columns by name. With none named, all that can make tags do. */
+  /** The user's choice of columns. If none is named, every column that can make tags is used. */
   public record Choice(String uid, List<String> names) {
     public TagColumns in(TableDefinition definition) {
       Field id = definition.column(uid);
@@ -73,7 +73,10 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
     return new Schema(Stream.concat(Stream.of(uid), columns.stream()).toList());
   }
 
-  /** Differs whenever a row that no commit touched could have other tags. */
+  /**
+   * A fingerprint of the columns. It changes whenever an unchanged row could produce different
+   * tags.
+   */
   String fingerprint() {
     StringBuilder text = new StringBuilder().append(uid.id());
     columns.forEach(
@@ -81,7 +84,7 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
     return UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8)).toString();
   }
 
-  /** Of a row of the {@link #projection}. */
+  /** Returns the tags of one row of the {@link #projection}. */
   List<Tag> tagsOf(Batch batch, int row) {
     List<Tag> tags = new ArrayList<>();
     boolean firstArray = true;
@@ -121,7 +124,10 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
     }
   }
 
-  /** A boolean column keeps its name to itself. */
+  /**
+   * Whether a boolean column has this name. An array element of the same name must then be
+   * qualified by its column, or the two tags would collide.
+   */
   private boolean isFlag(String name) {
     for (Field column : columns) {
       if (column.type().kind() == Kind.BOOLEAN && column.name().equals(name)) {

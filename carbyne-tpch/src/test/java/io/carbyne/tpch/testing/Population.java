@@ -25,10 +25,10 @@ public record Population(long userCount, int tagCount) implements Serializable {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record User(long id, String gender, String marital, int[] tags) {}
 
-  /** Those of a gender and a marital state who have either of two tags, and lack a third. */
+  /** The users of a gender and a marital state who have either of two tags, and lack a third. */
   public record Broad(String gender, String marital, String either, String or, String without) {}
 
-  /** Those of a gender who have both of two tags: some hundreds in ten million. */
+  /** The users of a gender who have both of two tags: some hundreds in ten million. */
   public record Narrow(String gender, String common, String rare) {}
 
   public Population {
@@ -64,20 +64,20 @@ public record Population(long userCount, int tagCount) implements Serializable {
     return new User(id, gender, marital, Arrays.copyOf(tags, count));
   }
 
-  /** An audience by five conditions, which is another in each round. */
+  /** An audience defined by five conditions, which differs in each round. */
   public Broad broad(int round) {
     SplittableRandom random = new SplittableRandom(-1L - 2L * round);
     return new Broad(
         gender(random), marital(random), tag(random, 1, 3), tag(random, 3, 20), tag(random, 0, 1));
   }
 
-  /** A small audience, which is another in each round. */
+  /** A small audience, which differs in each round. */
   public Narrow narrow(int round) {
     SplittableRandom random = new SplittableRandom(-2L - 2L * round);
     return new Narrow(gender(random), tag(random, 2, 6), tag(random, 20, 60));
   }
 
-  /** One whose rank lies between two percentages of all ranks. */
+  /** A random tag whose rank lies between two percentages of all ranks. */
   private String tag(SplittableRandom random, int from, int to) {
     return tagName(random.nextInt(tagCount * from / 100, tagCount * to / 100));
   }

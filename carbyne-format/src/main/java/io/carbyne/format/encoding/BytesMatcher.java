@@ -4,11 +4,11 @@ import java.util.Arrays;
 
 /** A condition on the byte strings that a stream holds. */
 @FunctionalInterface
-public interface BytesTest {
+public interface BytesMatcher {
   boolean test(byte[] data, int start, int end);
 
-  /** Being one value, which some encodings can find without decoding. */
-  final class Equal implements BytesTest {
+  /** Equality with one value, which some encodings can test without decoding. */
+  final class Equal implements BytesMatcher {
     private final byte[] value;
 
     public Equal(byte[] value) {

@@ -4,8 +4,8 @@ import io.carbyne.tpch.Answer;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** One piece of work that every contender does in every round. */
-public interface Heat {
+/** The work that every contender does in every round. */
+public interface Workload {
   String name();
 
   /** Runs before the clock starts. */

@@ -7,9 +7,9 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** A query, from its text to its last row. */
-public record QueryHeat(String name, IntFunction<String> sqlOfRound, Optional<Answer> knownAnswer)
-    implements Heat {
-  public QueryHeat(String name, IntFunction<String> sqlOfRound) {
+public record QueryWorkload(
+    String name, IntFunction<String> sqlOfRound, Optional<Answer> knownAnswer) implements Workload {
+  public QueryWorkload(String name, IntFunction<String> sqlOfRound) {
     this(name, sqlOfRound, Optional.empty());
   }
 

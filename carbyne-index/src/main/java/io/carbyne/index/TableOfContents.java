@@ -6,10 +6,10 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 
 /** The end of an index file: its table of contents, then that table's length and its version. */
-public final class Contents {
+public final class TableOfContents {
   private static final int TRAILER_BYTES = 2 * Integer.BYTES;
 
-  private Contents() {}
+  private TableOfContents() {}
 
   public static void write(ByteWriter contents, int version, OutputStream out) throws IOException {
     contents.writeTo(out);

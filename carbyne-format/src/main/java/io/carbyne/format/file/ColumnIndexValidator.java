@@ -9,10 +9,11 @@ import io.carbyne.format.type.Layout;
 import java.util.List;
 
 /**
- * Holds a column index's numbers against each other and against the file. They decide how much
- * memory a page takes, and a checksum only says that a writer meant them.
+ * Checks that the numbers in a column index are consistent with each other and with the file. They
+ * decide how much memory is allocated for a page, and a valid checksum does not prove that the
+ * writer was correct.
  */
-record IndexCheck(CheckedFile file, List<BlockletProto> blocklets) {
+record ColumnIndexValidator(CheckedFile file, List<BlockletProto> blocklets) {
   private static final int MAX_DICTIONARY_ENTRIES = 1 << 16;
   static final int MAX_DICTIONARY_BYTES = 2 << 20;
 
@@ -42,8 +43,8 @@ record IndexCheck(CheckedFile file, List<BlockletProto> blocklets) {
   }
 
   private void checkStatistics(ChunkProto chunk, Layout layout) {
-    StatisticsProto whole = chunk.getStatistics();
-    boolean fit = StatisticsCodec.fits(whole, layout);
+    StatisticsProto total = chunk.getStatistics();
+    boolean fit = StatisticsCodec.fits(total, layout);
     long slots = 0;
     long nulls = 0;
     long bytes = 0;
@@ -56,9 +57,9 @@ record IndexCheck(CheckedFile file, List<BlockletProto> blocklets) {
     }
     require(fit, "statistics that suit its layout");
     require(
-        slots == whole.getValueCount()
-            && nulls == whole.getNullCount()
-            && bytes == whole.getPlainBytes(),
+        slots == total.getValueCount()
+            && nulls == total.getNullCount()
+            && bytes == total.getPlainBytes(),
         "pages that add up to their chunk");
   }
 

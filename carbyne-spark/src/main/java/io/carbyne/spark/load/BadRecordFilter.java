@@ -19,10 +19,10 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies BAD_RECORDS_ACTION to rows of Parquet or ORC whose cells are followed by three more: what
- * is wrong, or null; the file; and the cells as the file has them.
+ * Applies BAD_RECORDS_ACTION to rows of Parquet or ORC. Each row has three extra cells after its
+ * columns: the reason why it is bad or null, the name of its file, and its original values as text.
  */
-record FaultyRows(int columnCount, BadRecords badRecords, RejectCounts counts)
+record BadRecordFilter(int columnCount, BadRecords badRecords, RejectCounts counts)
     implements Serializable {
 
   Iterator<InternalRow> apply(int task, Iterator<InternalRow> rows) {

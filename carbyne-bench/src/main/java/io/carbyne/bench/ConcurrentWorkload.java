@@ -1,7 +1,7 @@
 package io.carbyne.bench;
 
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Answer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 /**
  * Many clients at once, each with a query of its own. The time is until the last has its answer.
  */
-record CrowdHeat(String name, int clients, IntFunction<String> sqlOfQuery) implements Heat {
+record ConcurrentWorkload(String name, int clients, IntFunction<String> sqlOfQuery)
+    implements Workload {
   @Override
   public void prepare(Contender contender) {
     contender.use();

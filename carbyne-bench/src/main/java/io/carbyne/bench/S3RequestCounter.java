@@ -16,7 +16,7 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs statements on a warehouse in MinIO, and prints the requests and bytes that each takes. */
-final class S3Track implements AutoCloseable {
+final class S3RequestCounter implements AutoCloseable {
   private final Console console;
   private final Folder folder;
   private final Minio server;
@@ -24,7 +24,7 @@ final class S3Track implements AutoCloseable {
   private RaceSpark spark;
   private boolean headerPrinted;
 
-  S3Track(Console console, RaceOptions options, String minioProgram)
+  S3RequestCounter(Console console, RaceOptions options, String minioProgram)
       throws IOException, InterruptedException {
     this.console = console;
     folder =

@@ -1,11 +1,11 @@
 package io.carbyne.format.file;
 
-import io.carbyne.format.encoding.LongTest;
+import io.carbyne.format.encoding.LongMatcher;
 import io.carbyne.format.filter.Match;
 import java.util.Arrays;
 
-/** IN or NOT IN on longs. A table of bits turns most other values away before any search. */
-final class LongSetTest implements LongTest {
+/** IN or NOT IN on longs. A bitmap rejects most other values before the binary search. */
+final class LongSetMatcher implements LongMatcher {
   private static final int MIN_TABLE_BITS = 16;
   private static final int MAX_TABLE_BITS = 27;
   private static final int SPARE_BITS = 7;
@@ -16,11 +16,11 @@ final class LongSetTest implements LongTest {
   private final long max;
   private final long[] table;
 
-  /** Whether each value between the bounds has a bit of its own, so that a bit is the answer. */
+  /** Whether every value between the bounds has its own bit, so that no search is needed. */
   private final boolean exact;
 
   /** The members are sorted and distinct, and there is at least one. */
-  LongSetTest(long[] members, boolean negated) {
+  LongSetMatcher(long[] members, boolean negated) {
     this.members = members;
     this.negated = negated;
     this.min = members[0];
@@ -53,6 +53,6 @@ final class LongSetTest implements LongTest {
     if (high < min || low > max) {
       return negated ? Match.ALL : Match.NONE;
     }
-    return LongTest.super.matchBetween(low, high);
+    return LongMatcher.super.matchBetween(low, high);
   }
 }

@@ -1,7 +1,7 @@
 package io.carbyne.format.file;
 
-import io.carbyne.format.encoding.BytesTest;
-import io.carbyne.format.encoding.LongTest;
+import io.carbyne.format.encoding.BytesMatcher;
+import io.carbyne.format.encoding.LongMatcher;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.KeySet;
 import io.carbyne.format.filter.Operator;
@@ -11,39 +11,40 @@ import io.carbyne.format.type.Value;
 import java.util.Arrays;
 
 /** Turns a filter's leaf into a test of the longs or the bytes that pages hold. */
-final class ValueTests {
-  private ValueTests() {}
+final class ValueMatchers {
+  private ValueMatchers() {}
 
-  static LongTest onLongs(Filter.ValueTest leaf, Layout layout) {
-    LongTest onKeys = onOrderKeys(leaf);
+  static LongMatcher onLongs(Filter.ValueTest leaf, Layout layout) {
+    LongMatcher onKeys = onOrderKeys(leaf);
     return layout == Layout.INTEGRAL ? onKeys : bits -> onKeys.test(OrderKeys.of(bits, layout));
   }
 
-  private static LongTest onOrderKeys(Filter.ValueTest leaf) {
+  private static LongMatcher onOrderKeys(Filter.ValueTest leaf) {
     if (leaf instanceof Filter.JoinKeys join) {
-      return new JoinKeysTest(join.keys().get());
+      return new JoinKeysMatcher(join.keys().get());
     }
     if (leaf instanceof Filter.In in) {
       long[] keys = in.values().stream().mapToLong(OrderKeys::of).toArray();
-      return keys.length == 0 ? key -> in.negated() : new LongSetTest(keys, in.negated());
+      return keys.length == 0 ? key -> in.negated() : new LongSetMatcher(keys, in.negated());
     }
     Filter.Compare compare = (Filter.Compare) leaf;
     long key = OrderKeys.of(compare.value());
-    // A strict bound is the negation of a closed one, so nothing adds 1 and overflows.
+    // A strict bound is expressed as the negation of an inclusive one, because adding 1 to the key
+    // could overflow.
     Operator operator = compare.operator();
     boolean negated = !operator.accepts(0);
-    return new LongTest.Range(
+    return new LongMatcher.Range(
         operator.accepts(-1) != negated ? Long.MIN_VALUE : key,
         operator.accepts(1) != negated ? Long.MAX_VALUE : key,
         negated);
   }
 
-  static BytesTest onBytes(Filter.ValueTest leaf) {
+  static BytesMatcher onBytes(Filter.ValueTest leaf) {
     if (leaf instanceof Filter.Compare compare) {
       byte[] value = ((Value.Bytes) compare.value()).value();
       Operator operator = compare.operator();
       return operator == Operator.EQUAL
-          ? new BytesTest.Equal(value)
+          ? new BytesMatcher.Equal(value)
           : (data, start, end) -> operator.accepts(compare(data, start, end, value));
     }
     if (leaf instanceof Filter.In in) {

@@ -1,18 +1,19 @@
 package io.carbyne.bench;
 
 import io.carbyne.cli.race.Contender;
-import io.carbyne.cli.race.Heat;
+import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Answer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
- * A statement that changes some rows, other ones in each round.
+ * A statement that changes different rows in each round.
  *
- * @param summary a query whose answer shows what it did, and which loads what a store caches of the
- *     new version
+ * @param summary a query that checks the statement's effect. It also warms the store's caches for
+ *     the new version
  */
-record ChangeHeat(String name, IntFunction<String> sqlOfRound, String summary) implements Heat {
+record ChangeWorkload(String name, IntFunction<String> sqlOfRound, String summary)
+    implements Workload {
   @Override
   public void prepare(Contender contender) {
     contender.use();

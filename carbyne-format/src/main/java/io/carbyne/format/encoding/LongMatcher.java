@@ -6,15 +6,15 @@ import java.util.function.IntPredicate;
 
 /** A condition on the longs that a stream holds. */
 @FunctionalInterface
-public interface LongTest {
+public interface LongMatcher {
   boolean test(long value);
 
-  /** What can be said of values that all lie within these bounds. */
+  /** Whether none, some or all of the values within these bounds can pass. */
   default Match matchBetween(long min, long max) {
     return min != max ? Match.SOME : test(min) ? Match.ALL : Match.NONE;
   }
 
-  /** Clears the bit of each failing value. The words from {@code firstWord} stand for 64 each. */
+  /** Clears the bit of each failing value. Each word from {@code firstWord} on covers 64 values. */
   default void select(long[] values, long[] bits, int firstWord, int words) {
     for (int word = 0; word < words; word++) {
       long passed = 0;
@@ -27,7 +27,7 @@ public interface LongTest {
   }
 
   /** A test of the codes into a dictionary of this size, from a test of its entries. */
-  static LongTest ofCodes(int size, IntPredicate entryPasses) {
+  static LongMatcher ofCodes(int size, IntPredicate entryPasses) {
     boolean[] passes = new boolean[size];
     int[] changes = {size, size};
     int changeCount = 0;
@@ -46,8 +46,11 @@ public interface LongTest {
         : new Range(changes[0], changes[1] - 1, passes[0]);
   }
 
-  /** From {@code low} to {@code high}, which is no lower, or if negated everything else. */
-  record Range(long low, long high, boolean negated) implements LongTest {
+  /**
+   * Accepts the values from {@code low} to {@code high} inclusive or, if negated, all other values.
+   * {@code low} must not exceed {@code high}.
+   */
+  record Range(long low, long high, boolean negated) implements LongMatcher {
     @Override
     public boolean test(long value) {
       return (value >= low && value <= high) != negated;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A load from CSV into new tables. Its answer is a summary of every column. */
-public record LoadHeat(String name, Dataset dataset) implements Heat {
+public record LoadWorkload(String name, Dataset dataset) implements Workload {
   @Override
   public void prepare(Contender contender) {
     contender.drop();

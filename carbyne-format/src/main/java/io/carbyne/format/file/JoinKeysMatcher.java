@@ -1,13 +1,16 @@
 package io.carbyne.format.file;
 
-import io.carbyne.format.encoding.LongTest;
+import io.carbyne.format.encoding.LongMatcher;
 import io.carbyne.format.filter.KeySet;
 import io.carbyne.format.filter.Match;
 
 /** Whether longs may be among a join's keys. */
-record JoinKeysTest(KeySet keys) implements LongTest {
-  /** With fewer of a word's rows left, testing those alone is quicker than testing all. */
-  private static final int MANY_ROWS = 24;
+record JoinKeysMatcher(KeySet keys) implements LongMatcher {
+  /**
+   * If fewer of a word's 64 rows are still selected, testing them one by one is faster than testing
+   * all 64.
+   */
+  private static final int MIN_ROWS_TO_TEST_ALL = 24;
 
   @Override
   public boolean test(long value) {
@@ -23,7 +26,7 @@ record JoinKeysTest(KeySet keys) implements LongTest {
   public void select(long[] values, long[] bits, int firstWord, int words) {
     for (int word = 0; word < words; word++) {
       long left = bits[firstWord + word];
-      if (Long.bitCount(left) >= MANY_ROWS) {
+      if (Long.bitCount(left) >= MIN_ROWS_TO_TEST_ALL) {
         bits[firstWord + word] &= keys.mayHoldEach(values, word * Long.SIZE);
         continue;
       }

@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 
-/** Times tasks by turns, as a race does its contenders. Each is told the round's number. */
-record Turns(int warmUps, int rounds) {
-  Turns {
+/**
+ * Times tasks in turn, as {@code Race} times its contenders. Each task is given the round's number.
+ */
+record RoundRobinTimer(int warmUps, int rounds) {
+  RoundRobinTimer {
     if (warmUps < 0 || rounds < 1) {
       throw new IllegalArgumentException("Give 1 round or more, and 0 warm-ups or more.");
     }
