@@ -73,7 +73,15 @@ public final class LogWriter {
   public Snapshot commit(String operation, Consumer<Draft> change) {
     while (true) {
       Draft draft = new Draft(reader.latest());
-      change.accept(draft);
+      try {
+        change.accept(draft);
+      } catch (CarbyneException e) {
+        // A clean-up that has passed the snapshot may have deleted files that the change reads.
+        if (e.code() == ErrorCode.NOT_FOUND && reader.latest().horizon() > draft.base().version()) {
+          continue;
+        }
+        throw e;
+      }
       if (draft.isEmpty()) {
         return draft.base();
       }
@@ -144,7 +152,8 @@ public final class LogWriter {
     // The number may have been used before, so only the table's own state can tell.
     Snapshot latest = reader.latest();
     List<String> recent = latest.recentCommitIds();
-    if (version < saved.start()) {
+    // The listed start may have been a dropped table's, so an entry that counts must stay.
+    if (version < saved.start() && !recent.contains(id)) {
       reader.entries.takeBack(version, id);
     }
     if (latest.version() - version >= recent.size()) {
@@ -199,9 +208,10 @@ public final class LogWriter {
     if (start.version() == 0 || !save(reader.checkpoints.starts(), start)) {
       return 0;
     }
-    // It may be another's, and be damaged: the entries are then all that is left.
-    reader.checkpoints.starts().read(start.version());
-    return reader.checkpoints.trimBefore(start.version());
+    // Another writer may have put this start first. If that file is damaged, or is a dropped
+    // table's, the entries are all that is left.
+    boolean isOwn = reader.checkpoints.starts().holds(start.version(), start.commitId());
+    return isOwn ? reader.checkpoints.trimBefore(start.version()) : 0;
   }
 
   /** Deletes the table, and nothing else that its folder holds. */

@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.DataMap;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Overwrite;
 import io.carbyne.core.txn.Segments;
@@ -19,6 +26,9 @@ import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -249,5 +259,115 @@ class CommitTest {
     assertThat(files(table))
         .isEqualTo(written)
         .anyMatch(file -> file.toString().endsWith(".carbyne"));
+  }
+
+  @Test
+  void aStatementWhoseSnapshotIsCleanedAwayIsWorkedOutAnew() {
+    append(table, ids(0, 3));
+    AtomicBoolean raced = new AtomicBoolean();
+    Table slow =
+        faulty(
+            (method, path, real) -> {
+              if (path.startsWith("data/") && !raced.getAndSet(true)) {
+                commit(begin(table).overwriting(Overwrite.ENTIRE_TABLE), ids(5, 7));
+                Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED);
+              }
+              return real.get();
+            });
+    Snapshot seen = slow.snapshot();
+    DataMap index =
+        slow.reader().indexes().define(seen, "by_id", "lookup", List.of("id"), Map.of(), false);
+    new DataMaps(slow).create(seen, index, false);
+    assertThat(new DataMaps(table).coverage(table.snapshot(), index).rows()).isEqualTo(2);
+  }
+
+  @Test
+  void aCommitThatTooManyOthersFollowIsUnknownAndNeverMadeTwice() {
+    AtomicBoolean raced = new AtomicBoolean();
+    Table slow =
+        faulty(
+            (method, path, real) -> {
+              Object reply = real.get();
+              if (method.equals("createIfAbsent") && !raced.getAndSet(true)) {
+                LongStream.range(0, 256)
+                    .forEach(i -> table.commit("LABEL", draft -> draft.takeLabel("l" + i)));
+              }
+              return reply;
+            });
+    assertThatThrownBy(() -> append(slow, ids(0, 3))).hasMessageContaining("too many commits");
+    assertThat(rows(table)).isEqualTo(ids(0, 3));
+  }
+
+  @Test
+  void aPutWhoseDraftACleanUpDeletedIsALostRace() {
+    AtomicBoolean raced = new AtomicBoolean();
+    Table slow =
+        faulty(
+            (method, path, real) -> {
+              if (method.equals("createIfAbsent") && !raced.getAndSet(true)) {
+                append(table, ids(0, 2));
+                throw NotCreatedException.failure(path, new IOException("No draft"), "");
+              }
+              return real.get();
+            });
+    append(slow, ids(2, 4));
+    assertThat(rows(table)).isEqualTo(ids(0, 4));
+  }
+
+  @Test
+  void aCommitIsNeverOlderThanTheOneBefore() {
+    Instant tomorrow = Instant.now().plus(Duration.ofDays(1)).truncatedTo(ChronoUnit.MILLIS);
+    table
+        .log()
+        .entries
+        .createIfAbsent(
+            EntryProto.newBuilder()
+                .setVersion(1)
+                .setTime(tomorrow.toEpochMilli())
+                .setParentCommitId(table.snapshot().commitId())
+                .addCommitIds("from a fast clock")
+                .build());
+    append(table, ids(0, 1));
+    assertThat(table.snapshot().time()).isEqualTo(tomorrow);
+  }
+
+  @Test
+  void aCommitHoldsThoughItsCheckpointFails() {
+    LongStream.range(1, 50).forEach(i -> table.commit("LABEL", draft -> draft.takeLabel("l" + i)));
+    Table failing =
+        faulty(
+            (method, path, real) -> {
+              if (method.equals("createIfAbsent") && path.startsWith("_log/checkpoints/")) {
+                throw FaultyStorage.failure();
+              }
+              return real.get();
+            });
+    append(failing, ids(0, 3));
+    assertThat(rows(table)).isEqualTo(ids(0, 3));
+    assertThat(table.storage().list("_log/checkpoints")).isEmpty();
+  }
+
+  @Test
+  void aPutThatLandsLateFindsItsIndexFiles() {
+    append(table, ids(0, 3));
+    List<Supplier<Object>> delayed = new ArrayList<>();
+    Table faulty =
+        faulty(
+            (method, path, real) -> {
+              if (method.equals("createIfAbsent")) {
+                delayed.add(real);
+                throw FaultyStorage.failure();
+              }
+              return real.get();
+            });
+    Snapshot seen = table.snapshot();
+    DataMap index =
+        table.reader().indexes().define(seen, "by_id", "lookup", List.of("id"), Map.of(), false);
+    assertThatThrownBy(() -> new DataMaps(faulty).create(seen, index, false))
+        .hasMessageContaining("unknown whether");
+    assertThat(delayed.get(0).get()).isEqualTo(true);
+    assertThat(table.snapshot().derived().files())
+        .singleElement()
+        .matches(file -> table.storage().exists(file.path()));
   }
 }

@@ -233,4 +233,12 @@ class CleanTest {
         .singleElement()
         .satisfies(problem -> assertThat(problem.segment().orElseThrow().id()).isEqualTo("0"));
   }
+
+  @Test
+  void aSegmentThatAKeptVersionHasIsNotMarkedAsCleaned() {
+    append(table, ids(0, 3));
+    new Segments(table).truncate();
+    assertThat(Cleaner.clean(table, TASKS, CleanOptions.parse(List.of())).segments()).isZero();
+    assertThat(table.snapshot().segments().values()).singleElement().matches(s -> !s.isCleaned());
+  }
 }

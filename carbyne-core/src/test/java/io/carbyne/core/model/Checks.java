@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.log.TableFolder;
-import io.carbyne.core.maintain.KeptFiles;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.meta.Segment;
@@ -31,7 +30,7 @@ import java.util.Set;
 
 /** Compares the real table with the model. */
 final class Checks {
-  /** How many versions back from the newest are read. No simulation makes or restores more. */
+  /** How many versions back from the newest are read. Older ones only pad the log. */
   private static final int MAX_VERSIONS = 20;
 
   private Checks() {}
@@ -145,7 +144,12 @@ final class Checks {
     Table table = model.observer();
     Snapshot cleaned = table.snapshot();
     Set<String> extra = new HashSet<>(model.store().files().keySet());
-    extra.removeAll(KeptFiles.between(table, cleaned, cleaned.version()).paths());
+    cleaned.derived().files().forEach(file -> extra.remove(file.path()));
+    for (Segment segment : cleaned.liveSegments()) {
+      extra.remove(segment.manifest().path());
+      table.liveFiles(segment).forEach(file -> extra.remove(file.path()));
+      segment.state().deletes().values().forEach(vector -> extra.remove(vector.path()));
+    }
     // A late writer of a dropped table may have begun at a version that this table has yet to pass.
     new TableFolder(table.storage())
         .writes()

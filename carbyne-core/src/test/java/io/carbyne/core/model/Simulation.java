@@ -23,7 +23,7 @@ final class Simulation {
     LOSES_ITS_REPLY,
     /** It fails, as do all the client's later calls; if it is a put, it lands when all are done. */
     CUTS_OFF,
-    /** It takes effect, and then the client is cut off. */
+    /** It takes effect, and all later calls fail except deletes, so that a wrong delete shows. */
     CUTS_OFF_AFTERWARDS,
     /** A put times out, and lands when all are done. */
     LANDS_LATE;
@@ -44,6 +44,7 @@ final class Simulation {
   }
 
   static final String PUT = "createIfAbsent";
+  private static final int MAX_CALLS = 5000;
 
   private final long seed;
   private final Workload workload;
@@ -60,7 +61,7 @@ final class Simulation {
   /** The faulty call is counted from 0, over all clients. There is no fault if it is negative. */
   Simulation(Origins origins, long seed, int faultyCall, Fault fault) {
     this.seed = seed;
-    this.workload = Workload.values()[(int) (seed % Workload.values().length)];
+    this.workload = List.of(Workload.values()).get((int) (seed % Workload.values().length));
     this.faultyCall = faultyCall;
     this.fault = fault;
     this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -155,7 +156,11 @@ final class Simulation {
       Operation operation = current;
       Supplier<Object> followed = () -> follow(operation, method, path, real);
       calls.add(method);
-      if (calls.size() - 1 != faultyCall && !cutOff) {
+      assertThat(calls.size())
+          .as("the calls so far, in case a loop never ends")
+          .isLessThan(MAX_CALLS);
+      boolean getsThrough = fault == Fault.CUTS_OFF_AFTERWARDS && method.equals("delete");
+      if (calls.size() - 1 != faultyCall && (!cutOff || getsThrough)) {
         return followed.get();
       }
       if (!cutOff && (fault == Fault.LOSES_ITS_REPLY || fault == Fault.CUTS_OFF_AFTERWARDS)) {

@@ -29,6 +29,7 @@ abstract class Write extends Operation {
         transaction -> {
           if (begin.exists()) {
             model.tally().count(Event.RAN_AGAIN);
+            assertThat(transaction.begin().definition().id()).isEqualTo(begin.tableId);
           }
           begin = model.versionOf(transaction.begin());
           write(transaction);

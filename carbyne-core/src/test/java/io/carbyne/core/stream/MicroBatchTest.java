@@ -9,8 +9,10 @@ import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.SchemaEditor;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.FaultyStorage;
@@ -29,7 +31,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -300,5 +304,54 @@ class MicroBatchTest {
     Cleaner.clean(table, TASKS, CleanOptions.FORCED);
     assertHas(ids(0, 3));
     assertThat(files(table)).filteredOn(file -> file.toString().endsWith("-0.carbyne")).hasSize(1);
+  }
+
+  private MicroBatch beginBatch(String query) {
+    Transaction transaction = new Transaction(table, table.snapshot());
+    return new MicroBatch(transaction, Lease.UNNAMED, new StreamMark.Epoch(query, 0, 0), Map.of());
+  }
+
+  private void alter(Consumer<SchemaEditor> change) {
+    SchemaEditor editor = new SchemaEditor(table.snapshot().definition());
+    change.accept(editor);
+    table.commit("ALTER TABLE", draft -> draft.define(editor.definition()));
+  }
+
+  @Test
+  void aBatchWithAnotherSchemaStartsTheNextSegment() {
+    send(0);
+    alter(editor -> editor.rename(List.of("id"), "key"));
+    send(1);
+    assertThat(live()).containsExactly("0 Streaming Finish", "1 Streaming");
+  }
+
+  @Test
+  void aBatchWhoseRowsNoLongerFitIsAConflict() {
+    table = create(folder, TableDefinition.of(Schema.of(ID.withType(Type.INT))));
+    alter(editor -> editor.widen(List.of("id"), Type.BIGINT));
+    MicroBatch batch = beginBatch("query");
+    new Segments(table).restore(table.log().at(0));
+    assertThatThrownBy(() -> batch.commit(List.of(write(batch.plan(), ids(0, 2)))))
+        .hasMessageContaining("had its columns changed");
+  }
+
+  @Test
+  void aCleanUpKeepsTheManifestOfABatchThatCommitsJustBeforeIt() {
+    MicroBatch slow = beginBatch("other");
+    List<ManifestPart> files = List.of(write(slow.plan(), ids(2, 4)));
+    send(0);
+    AtomicBoolean raced = new AtomicBoolean();
+    FaultyStorage.Hook overtaking =
+        (method, path, real) -> {
+          if (method.equals("createIfAbsent") && !raced.getAndSet(true)) {
+            slow.commit(files);
+          }
+          return real.get();
+        };
+    Cleaner.clean(
+        new Tables().at(new FaultyStorage(table.storage(), overtaking)),
+        TASKS,
+        new CleanOptions(false, false, Optional.of(Duration.ZERO)));
+    assertHas(ids(0, 4));
   }
 }

@@ -10,19 +10,24 @@ import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CompactionResult;
+import io.carbyne.core.meta.SchemaEditor;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Transform;
 import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.format.testing.PlainRows;
+import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -223,5 +228,64 @@ class ConflictTest {
                     }))
         .hasMessageContaining("run it again");
     assertThat(tries).isEqualTo(21);
+  }
+
+  private void alter(Consumer<SchemaEditor> change) {
+    SchemaEditor editor = new SchemaEditor(table.snapshot().definition());
+    change.accept(editor);
+    table.commit("ALTER TABLE", draft -> draft.define(editor.definition()));
+  }
+
+  @Test
+  void aCompactionIsRedoneAfterARestore() {
+    append(table, ids(4, 5));
+    delete(table, 2, 3);
+    compact(overtakenBy(() -> new Segments(table).restore(table.log().at(2))), "0", "1");
+    assertHas(1L, 2L, 3L, 4L);
+    assertThat(table.snapshot().liveSegments()).hasSize(1);
+  }
+
+  @Test
+  void aDeleteDoesNotRunAgainOnAnotherTable() {
+    Runnable recreate =
+        () -> {
+          table.drop();
+          table.create(TableDefinition.of(IDS));
+          append(table, ids(1, 3));
+        };
+    assertThatThrownBy(() -> delete(overtakenBy(recreate), 1, 2))
+        .hasMessageContaining("was replaced");
+    assertHas(1L, 2L);
+  }
+
+  @Test
+  void aReplacementDoesNotTakeTheIdOfAFieldThatWasAddedMeanwhile() {
+    Field second = Field.of(2, "n", Type.BIGINT);
+    Load replacement = begin(table).replacingTable(TableDefinition.of(Schema.of(second)));
+    alter(editor -> editor.add(List.of(), second.withName("added"), null));
+    assertThatThrownBy(() -> commit(replacement, ids(7, 8)))
+        .hasMessageContaining("had its columns changed");
+  }
+
+  @Test
+  void anOverwriteOfChosenPartitionsConflictsWithAWiderPartitionColumn() {
+    table =
+        create(
+            folder,
+            TableDefinition.of(Schema.of(ID.withType(Type.INT)))
+                .partitionedBy("id", Transform.IDENTITY));
+    Load overwrite = begin(table).overwriting(new Overwrite.ChosenPartitions(partition -> true));
+    alter(editor -> editor.widen(List.of("id"), Type.DOUBLE));
+    assertThatThrownBy(() -> commit(overwrite, ids(7, 8)))
+        .hasMessageContaining("had its columns changed");
+  }
+
+  @Test
+  void twoOverwritesByAConditionDoNotBothAddTheirRows() {
+    Load first = begin(table).overwriting(new Overwrite.ChosenRows(new RowSet()));
+    Load second = begin(table).overwriting(new Overwrite.ChosenRows(new RowSet()));
+    commit(first, ids(7, 8));
+    assertThatThrownBy(() -> commit(second, ids(7, 8))).hasMessageContaining("was updated");
+    assertHas(1L, 2L, 3L, 7L);
   }
 }
