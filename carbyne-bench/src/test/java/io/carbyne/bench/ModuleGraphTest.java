@@ -41,6 +41,7 @@ class ModuleGraphTest {
           entry("hadoop", List.of("format")),
           entry("sdk", List.of("api", "format", "core")),
           entry("spark", List.of("api", "format", "core", "load", "hadoop")),
+          entry("server", List.of()),
           entry("arrow", List.of("api", "format", "core", "sdk")),
           entry("flink", List.of("api", "format", "core", "sdk")),
           entry("hive", List.of("format", "core", "hadoop")),
@@ -85,6 +86,11 @@ class ModuleGraphTest {
     return "io.carbyne." + module + "..";
   }
 
+  /** The bundle's only sources are the classes that it adds to Spark's server. */
+  private static String packageOf(String folder) {
+    return folder.equals("carbyne-spark-bundle") ? "server" : folder.replaceFirst(".*-", "");
+  }
+
   /** The sources of each module in the checkout that has any. */
   private static Map<String, Path> sourceFolders() throws IOException {
     try (Stream<Path> folders = Files.list(Path.of(".."))) {
@@ -92,7 +98,7 @@ class ModuleGraphTest {
           .filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
           .collect(
               toMap(
-                  folder -> folder.getFileName().toString().replaceFirst(".*-", ""),
+                  folder -> packageOf(folder.getFileName().toString()),
                   folder -> folder.resolve("src/main/java")));
     }
   }
