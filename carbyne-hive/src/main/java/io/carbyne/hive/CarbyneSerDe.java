@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Schema;
-import java.io.IOException;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.hive_metastoreConstants;
@@ -46,7 +45,7 @@ public final class CarbyneSerDe extends AbstractSerDe {
       inspector =
           TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
               HiveTypes.of(settings).struct(schema.fields()));
-    } catch (CarbyneException | IOException e) {
+    } catch (CarbyneException e) {
       throw new SerDeException(e.getMessage(), e);
     }
   }

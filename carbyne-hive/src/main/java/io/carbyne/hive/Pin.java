@@ -3,15 +3,13 @@ package io.carbyne.hive;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Schemas;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.file.SchemaCodec;
-import io.carbyne.format.proto.SchemaProto;
 import io.carbyne.format.type.Schema;
 import io.carbyne.hadoop.HadoopStorage;
-import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +49,7 @@ final class Pin {
   /** What a job is told. */
   static Map<String, String> describe(Configuration settings, String location) {
     Snapshot snapshot = ofQuery(settings, location);
-    byte[] schema = SchemaCodec.encode(snapshot.definition().schema()).toByteArray();
+    byte[] schema = Schemas.encode(snapshot.definition().schema());
     return Map.of(
         FOLDER, location,
         VERSION, Long.toString(snapshot.version()),
@@ -75,11 +73,10 @@ final class Pin {
   }
 
   /** The columns that a job was told of, so that no task reads the log. Empty while compiling. */
-  static Optional<Schema> schema(Properties table) throws IOException {
+  static Optional<Schema> schema(Properties table) {
     String text = table.getProperty(SCHEMA);
     return text == null
         ? Optional.empty()
-        : Optional.of(
-            SchemaCodec.decode(SchemaProto.parseFrom(Base64.getDecoder().decode(text)), SCHEMA));
+        : Optional.of(Schemas.decode(Base64.getDecoder().decode(text)));
   }
 }

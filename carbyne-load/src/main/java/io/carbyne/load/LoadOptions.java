@@ -1,6 +1,5 @@
 package io.carbyne.load;
 
-import io.carbyne.core.meta.AutomaticSettings;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
@@ -95,7 +94,7 @@ public final class LoadOptions {
     for (String name : this.given.keySet()) {
       if (NAMES.contains(name) && !valid.contains(name)) {
         throw CarbyneException.invalid("%s does not apply to %s files. Remove it.", name, format);
-      } else if (!valid.contains(name) && !AutomaticSettings.includes(name)) {
+      } else if (!valid.contains(name)) {
         throw Names.unknown("load option", name, valid);
       }
     }
@@ -109,7 +108,7 @@ public final class LoadOptions {
    * Whether a session may set a default for this option. A label identifies one load, and the
    * format depends on the files, so those two have no default.
    */
-  static boolean mayHaveDefault(String name) {
+  public static boolean mayHaveDefault(String name) {
     return !name.equals(FORMAT) && !name.equals(LABEL);
   }
 

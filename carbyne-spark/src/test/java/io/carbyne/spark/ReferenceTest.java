@@ -101,6 +101,13 @@ class ReferenceTest {
   }
 
   @Test
+  void everyIgnoredOptionIsThere() throws IOException {
+    List<String> names = new ArrayList<>(find("\"(\\w+)\"", source("CarbonDataNames")));
+    names.removeAll(List.of("carbondata", "lookup"));
+    assertThat(section("Clean-up options") + section("DataFrame options")).contains(names);
+  }
+
+  @Test
   void everySettingIsThere() throws IOException {
     List<String> keys = find("\"((?:carbon|spark\\.(?:sql\\.)?carbyne)\\.[\\w.]+)\"", source(".*"));
     assertThat(section("Table properties") + section("Settings")).contains(keys);
@@ -119,10 +126,10 @@ class ReferenceTest {
         .get(0);
   }
 
-  /** The text of the core's and the connector's classes whose names match. */
+  /** The text of the core's, the readers' and the connector's classes whose names match. */
   private static String source(String className) throws IOException {
     StringBuilder text = new StringBuilder();
-    for (String module : List.of("../carbyne-core", ".")) {
+    for (String module : List.of("../carbyne-core", "../carbyne-load", ".")) {
       for (Path file : TestSpark.files(Path.of(module, "src/main/java"))) {
         if (file.getFileName().toString().matches(className + "\\.java")) {
           text.append(Files.readString(file));

@@ -47,13 +47,12 @@ public final class CatCommand implements Callable<Integer> {
     if (limit < 0) {
       throw CarbyneException.invalid("--limit is %s. Give 0 or more.", limit);
     }
-    try (Source source = Source.open(path)) {
-      Schema projection = project(source.schema());
-      List<String> names = projection.fields().stream().map(Field::name).toList();
-      try (BatchReader batches = source.read(projection)) {
-        VectorValues values = new VectorValues(ZoneId.systemDefault());
-        format.print(names, new BatchRows(batches, values, limit), console.out());
-      }
+    Source source = Source.open(path);
+    Schema projection = project(source.schema());
+    List<String> names = projection.fields().stream().map(Field::name).toList();
+    try (BatchReader batches = source.read(projection)) {
+      VectorValues values = new VectorValues(ZoneId.systemDefault());
+      format.print(names, new BatchRows(batches, values, limit), console.out());
     }
     return 0;
   }

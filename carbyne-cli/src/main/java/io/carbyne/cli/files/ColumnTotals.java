@@ -3,7 +3,7 @@ package io.carbyne.cli.files;
 import static java.util.stream.Collectors.joining;
 
 import io.carbyne.cli.output.Format;
-import io.carbyne.format.file.FileLayout;
+import io.carbyne.format.storage.FileLayout;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.io.IOException;

@@ -3,9 +3,8 @@ package io.carbyne.cli.files;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.output.Format;
-import io.carbyne.format.file.DataFileReader;
-import io.carbyne.format.file.FileLayout;
-import io.carbyne.format.storage.InputFile;
+import io.carbyne.core.connect.DataFileHandle;
+import io.carbyne.format.storage.FileLayout;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
 import java.io.IOException;
@@ -14,32 +13,32 @@ import java.util.List;
 
 /** One data file, under the names and types that it was written with. */
 final class FileSource implements Source {
-  private final long bytes;
-  private final DataFileReader reader;
+  private final DataFileHandle file;
+  private final Schema schema;
 
-  FileSource(InputFile file) {
-    this.bytes = file.length();
-    this.reader = DataFileReader.open(file);
+  FileSource(DataFileHandle file) {
+    this.file = file;
+    this.schema = file.schema();
   }
 
   @Override
   public Schema schema() {
-    return reader.schema();
+    return schema;
   }
 
   @Override
   public BatchReader read(Schema projection) {
-    return reader.scan(projection);
+    return file.read(schema, projection);
   }
 
   @Override
   public void describe(Console console, ColumnTotals totals) throws IOException {
-    FileLayout layout = reader.layout();
+    FileLayout layout = file.layout();
     totals.add(layout);
     long rowCount = layout.blocklets().stream().mapToLong(FileLayout.Blocklet::rowCount).sum();
     console.print("Format version: " + layout.formatVersion());
     console.print("Rows: " + rowCount);
-    console.print("Size: " + new ByteSize(bytes) + "\n");
+    console.print("Size: " + new ByteSize(file.length()) + "\n");
 
     List<List<?>> rows = new ArrayList<>();
     for (FileLayout.Blocklet each : layout.blocklets()) {
@@ -47,10 +46,5 @@ final class FileSource implements Source {
     }
     Format.TABLE.print(
         List.of("blocklet", "rows", "pages", "bytes"), rows.iterator(), console.out());
-  }
-
-  @Override
-  public void close() {
-    reader.close();
   }
 }

@@ -25,12 +25,11 @@ public final class InspectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Source source = Source.open(path)) {
-      ColumnTotals totals = new ColumnTotals(source.schema());
-      source.describe(console, totals);
-      console.print("");
-      totals.print(console.out());
-    }
+    Source source = Source.open(path);
+    ColumnTotals totals = new ColumnTotals(source.schema());
+    source.describe(console, totals);
+    console.print("");
+    totals.print(console.out());
     return 0;
   }
 }

@@ -6,6 +6,7 @@ import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.output.Format;
 import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.DataFileHandle;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.PartitionField;
@@ -14,8 +15,6 @@ import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.file.DataFileReader;
-import io.carbyne.format.file.FileLayout;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
@@ -79,7 +78,7 @@ final class TableSource implements Source {
     for (Segment segment : snapshot.liveSegments()) {
       int blocklets = 0;
       for (DataFile file : table.files(segment)) {
-        totals.add(layoutOf(file));
+        totals.add(DataFileHandle.layoutOf(table, file));
         blocklets += file.blocklets().size();
       }
       Segment.Totals live = segment.live();
@@ -95,13 +94,6 @@ final class TableSource implements Source {
         List.of("segment", "files", "blocklets", "rows", "bytes"), rows.iterator(), console.out());
   }
 
-  private FileLayout layoutOf(DataFile file) {
-    try (DataFileReader reader =
-        DataFileReader.open(table.storage().open(file.path()), file.footerChecksum())) {
-      return reader.layout();
-    }
-  }
-
   private static void describeDefinition(Console console, TableDefinition definition) {
     if (!definition.partitioning().isEmpty()) {
       console.print(
@@ -110,10 +102,5 @@ final class TableSource implements Source {
               .collect(joining(", ", "Partitioned by: ", "")));
     }
     definition.describeProperties().forEach((key, value) -> console.print(key + ": " + value));
-  }
-
-  @Override
-  public void close() {
-    // Each reader closes the files that it opened.
   }
 }

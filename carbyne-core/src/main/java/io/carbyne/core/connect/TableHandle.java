@@ -4,6 +4,7 @@ import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DefinitionChange;
+import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
@@ -175,7 +176,7 @@ public final class TableHandle {
   }
 
   /** The same, with a session's settings for the properties that the table does not have. */
-  public TableMaintenance maintenance(Map<String, String> session) {
+  public TableMaintenance maintenance(Map<MaintenanceSetting, String> session) {
     return new TableMaintenance(table, tasks, session);
   }
 }

@@ -7,6 +7,7 @@ import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CleanResult;
 import io.carbyne.core.meta.CompactionResult;
+import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.VerifyResult;
@@ -37,7 +38,7 @@ public final class TableMaintenance {
   private final Tasks tasks;
   private final Compactor compactor;
 
-  TableMaintenance(Table table, Tasks tasks, Map<String, String> session) {
+  TableMaintenance(Table table, Tasks tasks, Map<MaintenanceSetting, String> session) {
     this.table = table;
     this.tasks = tasks;
     this.compactor = new Compactor(table, tasks, session);

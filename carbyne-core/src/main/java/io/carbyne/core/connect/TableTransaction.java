@@ -1,6 +1,7 @@
 package io.carbyne.core.connect;
 
 import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
@@ -85,7 +86,7 @@ public final class TableTransaction {
    * @param session the settings that count where the table has no property
    */
   public MicroBatchOperation microBatch(
-      Lease lease, StreamMark.Epoch epoch, Map<String, String> session) {
+      Lease lease, StreamMark.Epoch epoch, Map<MaintenanceSetting, String> session) {
     return new MicroBatchOperation(new MicroBatch(transaction, lease, epoch, session));
   }
 

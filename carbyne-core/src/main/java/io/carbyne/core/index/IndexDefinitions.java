@@ -41,8 +41,8 @@ public final class IndexDefinitions {
       List<String> columnNames,
       Map<String, String> given,
       boolean deferred) {
-    // CarbonData's name for a secondary index.
-    String meant = kind.matches("(?i)carbondata|carbyne") ? "lookup" : kind;
+    // The format's own name asks for its standard index.
+    String meant = kind.equalsIgnoreCase("carbyne") ? "lookup" : kind;
     String stored = meant.contains(".") ? meant : meant.toLowerCase(Locale.ROOT);
     IndexProvider provider = providers.get(stored);
     Set<String> known = new HashSet<>(provider.propertyNames());

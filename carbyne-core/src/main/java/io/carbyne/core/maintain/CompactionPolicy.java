@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Chooses the segments to merge next. Each answer is one new segment's sources, or empty. */
 record CompactionPolicy(
-    Snapshot snapshot, Map<String, String> session, Predicate<Segment> allowed) {
+    Snapshot snapshot, Map<MaintenanceSetting, String> session, Predicate<Segment> allowed) {
   private static final int TIER = 4;
 
   /** The oldest full set of segments of one level, lowest level first. */

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  *
  * @param session the settings that count where the table has no property
  */
-public record Compactor(Table table, Tasks tasks, Map<String, String> session) {
+public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String> session) {
   /** Merges each full set of segments of one level, through all the levels. */
   public List<CompactionResult> minor() {
     return repeat("MINOR", true, CompactionPolicy::minor);

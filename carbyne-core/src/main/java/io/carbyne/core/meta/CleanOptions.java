@@ -16,9 +16,7 @@ import java.util.Optional;
 public record CleanOptions(boolean force, boolean dryRun, Optional<Duration> retain) {
   public static final CleanOptions FORCED = new CleanOptions(true, false, Optional.empty());
 
-  /** The last is CarbonData's, for the files of failed writes. They always go here. */
-  private static final List<String> KEYS =
-      List.of("force", "dryrun", "retain_hours", "stale_inprogress");
+  private static final List<String> KEYS = List.of("force", "dryrun", "retain_hours");
 
   private enum Flag {
     FALSE,

@@ -9,34 +9,24 @@ import java.util.regex.Pattern;
 
 /** A setting of compaction or clean-up. Its name is a table property, which wins over a session. */
 public enum MaintenanceSetting {
-  AUTO_LOAD_MERGE("carbon.enable.auto.load.merge", "false", "true|false", "true or false"),
+  AUTO_LOAD_MERGE("false", "true|false", "true or false"),
   COMPACTION_LEVEL_THRESHOLD(
-      "carbon.compaction.level.threshold",
       "4,3",
       "([2-9]|[1-9][0-9]{1,3})(,(0|[2-9]|[1-9][0-9]{1,3})){0,7}",
       "counts of 2 or more, one for each level, as in '4,3'"),
-  MAJOR_COMPACTION_SIZE(
-      "carbon.major.compaction.size", "1024", "[1-9][0-9]{0,8}", "a whole number of MB"),
-  COMPACTION_PRESERVE_SEGMENTS(
-      "carbon.numberof.preserve.segments", "0", "[0-9]{1,6}", "a number of segments"),
-  ALLOWED_COMPACTION_DAYS(
-      "carbon.allowed.compaction.days", "0", "[0-9]{1,6}", "a number of days, or 0 for no limit"),
-  STREAMING_SEGMENT_MAX_SIZE(
-      "carbon.streaming.segment.max.size",
-      "1024000000",
-      "[1-9][0-9]{0,14}",
-      "a whole number of bytes"),
-  STREAMING_AUTO_HANDOFF(
-      "carbon.streaming.auto.handoff.enabled", "true", "true|false", "true or false"),
-  RETAIN_HOURS("", "168", "[0-9]{1,6}", "a whole number of hours");
+  MAJOR_COMPACTION_SIZE("1024", "[1-9][0-9]{0,8}", "a whole number of MB"),
+  COMPACTION_PRESERVE_SEGMENTS("0", "[0-9]{1,6}", "a number of segments"),
+  ALLOWED_COMPACTION_DAYS("0", "[0-9]{1,6}", "a number of days, or 0 for no limit"),
+  STREAMING_SEGMENT_MAX_SIZE("1024000000", "[1-9][0-9]{0,14}", "a whole number of bytes"),
+  STREAMING_AUTO_HANDOFF("true", "true|false", "true or false"),
+  RETAIN_HOURS("168", "[0-9]{1,6}", "a whole number of hours");
 
-  private final String sessionKey;
   private final String standard;
   private final Pattern form;
   private final String expected;
 
-  MaintenanceSetting(String sessionKey, String standard, String form, String expected) {
-    this.sessionKey = sessionKey;
+  MaintenanceSetting(String standard, String form, String expected) {
+
     this.standard = standard;
     this.form = Pattern.compile(form);
     this.expected = expected;
@@ -46,15 +36,11 @@ public enum MaintenanceSetting {
     return Arrays.stream(values()).filter(setting -> setting.name().equals(property)).findAny();
   }
 
-  public String sessionKey() {
-    return sessionKey;
-  }
-
   /** Its value for a table, in a session that has these settings. */
-  public String valueIn(TableProperties properties, Map<String, String> session) {
+  public String valueIn(TableProperties properties, Map<MaintenanceSetting, String> session) {
     String own = properties.values().get(name());
-    String set = session.get(sessionKey);
-    return own != null ? own : set != null ? checked(sessionKey, set) : standard;
+    String set = session.get(this);
+    return own != null ? own : set != null ? checked(name(), set) : standard;
   }
 
   /** The value in its one spelling. The key is what the user called the setting. */

@@ -129,9 +129,7 @@ public record TableDefinition(
   /** Sets a property or, given null, removes it. */
   public TableDefinition withProperty(String key, @Nullable String value) {
     String canonical = TableProperties.canonical(isSource() ? SourceProperties.keyOf(key) : key);
-    if (AutomaticSettings.includes(canonical)) {
-      return this;
-    } else if (value != null) {
+    if (value != null) {
       ForeignProperties.refuse(canonical);
       if (!isSource() && canonical.startsWith(SourceProperties.PREFIX)) {
         throw CarbyneException.invalid(

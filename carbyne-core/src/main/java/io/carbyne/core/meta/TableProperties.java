@@ -45,7 +45,6 @@ public record TableProperties(Map<String, String> values) implements Serializabl
   public static boolean isKey(String key) {
     String upper = key.strip().toUpperCase(Locale.ROOT);
     return OURS.contains(upper)
-        || AutomaticSettings.includes(upper)
         || DESCRIPTIVE.contains(upper.toLowerCase(Locale.ROOT))
         || key.contains(".");
   }
@@ -54,7 +53,7 @@ public record TableProperties(Map<String, String> values) implements Serializabl
   public static String canonical(String key) {
     String upper = key.strip().toUpperCase(Locale.ROOT);
     String lower = upper.toLowerCase(Locale.ROOT);
-    if (OURS.contains(upper) || AutomaticSettings.includes(upper)) {
+    if (OURS.contains(upper)) {
       return upper;
     }
     if (DESCRIPTIVE.contains(lower) || key.contains(".")) {
@@ -102,7 +101,7 @@ public record TableProperties(Map<String, String> values) implements Serializabl
   }
 
   private static int parseCount(String key, String value, int largest) {
-    // CarbonData's scripts write sizes as '256 MB' too.
+    // A size may name its unit, as in '256 MB'.
     Matcher number = Pattern.compile("(?i)([0-9]{1,9})\\s*(MB?)?").matcher(value.strip());
     int count = number.matches() ? Integer.parseInt(number.group(1)) : 0;
     if (count < 1 || count > largest) {

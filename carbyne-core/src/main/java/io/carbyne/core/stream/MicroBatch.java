@@ -1,6 +1,5 @@
 package io.carbyne.core.stream;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.log.Draft;
@@ -45,7 +44,10 @@ public final class MicroBatch {
 
   /** The settings are those that count where the table has no property. */
   public MicroBatch(
-      Transaction transaction, Lease lease, StreamMark.Epoch epoch, Map<String, String> settings) {
+      Transaction transaction,
+      Lease lease,
+      StreamMark.Epoch epoch,
+      Map<MaintenanceSetting, String> settings) {
     TableDefinition definition = transaction.begin().definition();
     this.transaction = transaction;
     this.lease = lease;

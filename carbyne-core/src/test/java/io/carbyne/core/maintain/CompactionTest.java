@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
@@ -57,7 +58,7 @@ class CompactionTest {
   void aMergeThatFailsDoesNotFailTheLoadThatSetItOff() {
     Table table = withLoads(4, Map.of("AUTO_LOAD_MERGE", "true"));
     Compactor failing =
-        new Compactor(table, TASKS, Map.of("carbon.allowed.compaction.days", "many"));
+        new Compactor(table, TASKS, Map.of(MaintenanceSetting.ALLOWED_COMPACTION_DAYS, "many"));
     assertThatThrownBy(failing::minor).hasMessageContaining("many");
 
     failing.afterLoad(table.snapshot().definition());
@@ -174,9 +175,9 @@ class CompactionTest {
             table,
             TASKS,
             Map.of(
-                "carbon.compaction.level.threshold",
+                MaintenanceSetting.COMPACTION_LEVEL_THRESHOLD,
                 "2,2",
-                "carbon.numberof.preserve.segments",
+                MaintenanceSetting.COMPACTION_PRESERVE_SEGMENTS,
                 "1"))
         .minor();
     assertThat(live(table)).containsExactly("0.1", "3", "4", "5");

@@ -2,6 +2,7 @@ package io.carbyne.format.file;
 
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.proto.ColumnIndexProto;
+import io.carbyne.format.storage.FileLayout;
 import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;

@@ -5,6 +5,7 @@ import io.carbyne.format.proto.BlockletProto;
 import io.carbyne.format.proto.ChunkProto;
 import io.carbyne.format.proto.ColumnIndexProto;
 import io.carbyne.format.proto.PageProto;
+import io.carbyne.format.storage.FileLayout;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import java.util.ArrayList;

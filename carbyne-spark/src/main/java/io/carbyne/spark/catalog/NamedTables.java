@@ -7,7 +7,7 @@ import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.spark.options.Settings;
+import io.carbyne.spark.carbondata.SessionSettings;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.ChosenSegments;
 import io.carbyne.spark.table.Definitions;
@@ -66,7 +66,7 @@ public final class NamedTables {
 
   /** The function chooses a version. */
   public SparkTable load(Identifier name, Entry entry, Function<TableHandle, Snapshot> version) {
-    Settings.check(SparkSession.active());
+    SessionSettings.check(SparkSession.active());
     TableHandle table = tables.table(entry.storage());
     return new SparkTable(
         new ScanSource(

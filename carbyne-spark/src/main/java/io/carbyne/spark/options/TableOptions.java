@@ -3,6 +3,8 @@ package io.carbyne.spark.options;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.CarbonDataNames;
+import io.carbyne.spark.carbondata.IgnoredProperties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,9 +36,6 @@ public final class TableOptions {
   public static final String LABEL = "label";
   public static final String TXN_APP_ID = "txnAppId";
   public static final String TXN_VERSION = "txnVersion";
-
-  /** CarbonData's, which say how it stages a DataFrame as CSV. No row depends on them. */
-  private static final List<String> STAGING = List.of("compress", "tempCSV");
 
   /** Spark's and Carbyne's own notes to a table start so, and no user's option does. */
   private static final String INTERNAL_PREFIX = "__";
@@ -94,12 +93,16 @@ public final class TableOptions {
   /** Those of a write's options that are table properties. */
   public static Map<String, String> properties(Map<String, String> options) {
     Map<String, String> properties = new HashMap<>(asGiven(options));
-    properties.keySet().removeIf(key -> !TableProperties.isKey(key));
+    properties.keySet().removeIf(key -> !isProperty(key));
     return properties;
   }
 
   private static Map<String, String> asGiven(Map<String, String> options) {
     return options instanceof CaseInsensitiveStringMap map ? map.asCaseSensitiveMap() : options;
+  }
+
+  private static boolean isProperty(String key) {
+    return TableProperties.isKey(key) || IgnoredProperties.includes(key);
   }
 
   private static boolean isTarget(String key) {
@@ -113,9 +116,7 @@ public final class TableOptions {
   }
 
   private static boolean isOfNewTable(String key) {
-    return TableProperties.isKey(key)
-        || key.equalsIgnoreCase(PATH)
-        || STAGING.stream().anyMatch(key::equalsIgnoreCase);
+    return isProperty(key) || key.equalsIgnoreCase(PATH) || CarbonDataNames.isStagingOption(key);
   }
 
   private static CarbyneException refusal(Use use, String key) {
@@ -135,7 +136,7 @@ public final class TableOptions {
       return Optional.of("In place of clusterBy, give the option SORT_COLUMNS.");
     } else if (key.equalsIgnoreCase("readChangeFeed") || key.equalsIgnoreCase("readChangeData")) {
       return Optional.of("Read the changes with table_changes('table', first, last) in SQL.");
-    } else if (use == Use.WRITE_STREAM && (Use.WRITE.takes(key) || TableProperties.isKey(key))) {
+    } else if (use == Use.WRITE_STREAM && (Use.WRITE.takes(key) || isProperty(key))) {
       return Optional.of("Create or alter the table first, or write in foreachBatch.");
     }
     return Stream.of(Use.values())

@@ -1,8 +1,8 @@
 package io.carbyne.spark.rules;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.SessionSettings;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.options.Settings;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.stream.TableSink;
@@ -32,14 +32,14 @@ public record OptionCheck(SparkSession spark) implements Function1<LogicalPlan, 
   }
 
   private void checkSetting(String key, String value) {
-    Settings.check(key, value);
-    Settings.tableOfChosenSegments(spark, key, value)
+    SessionSettings.check(key, value);
+    SessionSettings.tableOfChosenSegments(spark, key, value)
         .filter(table -> table.size() != 3 || !TableName.exists(spark, table))
         .ifPresent(
             table -> {
               throw CarbyneException.invalid(
                   "%s names no table. Write %s[<catalog>.]<database>.<table>.",
-                  key, Settings.CHOSEN_SEGMENTS);
+                  key, SessionSettings.CHOSEN_SEGMENTS);
             });
   }
 }

@@ -1,9 +1,11 @@
 package io.carbyne.spark.source;
 
+import io.carbyne.spark.carbondata.CarbonDataNames;
+
 /** The format under its other name. */
 public final class CarbonDataFormat extends CarbyneFormat {
   @Override
   public String shortName() {
-    return "carbondata";
+    return CarbonDataNames.FORMAT;
   }
 }

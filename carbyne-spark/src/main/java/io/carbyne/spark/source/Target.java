@@ -10,8 +10,8 @@ import static java.util.Objects.requireNonNull;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.SessionSettings;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.options.Settings;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.table.Locations;
@@ -56,7 +56,7 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
   }
 
   SparkTable load() {
-    Settings.check(spark);
+    SessionSettings.check(spark);
     Optional<SparkTable> named = name().map(parts -> TableName.require(spark, parts));
     TableHandle table = named.map(found -> found.source().table()).orElseGet(this::atPath);
     if (named.isPresent()

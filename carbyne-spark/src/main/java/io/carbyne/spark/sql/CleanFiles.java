@@ -3,6 +3,7 @@ package io.carbyne.spark.sql;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CleanResult;
+import io.carbyne.spark.carbondata.CarbonDataNames;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
 
   @Override
   public List<Row> run(SparkSession spark) {
-    CleanOptions chosen = CleanOptions.parse(options);
+    CleanOptions chosen = CleanOptions.parse(CarbonDataNames.cleanOptions(options));
     TableHandle target = TableName.require(spark, table).forChange();
     CleanResult result = SparkTasks.unwrapping(() -> target.maintenance().clean(chosen));
     if (!chosen.dryRun()) {

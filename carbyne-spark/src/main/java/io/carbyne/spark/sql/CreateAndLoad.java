@@ -6,6 +6,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.load.LoadOptions;
 import io.carbyne.load.value.OptionValues;
+import io.carbyne.spark.carbondata.IgnoredProperties;
 import io.carbyne.spark.load.ColumnarFiles;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
@@ -59,7 +60,8 @@ record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements 
   }
 
   private StagedTable create(SparkSession spark) {
-    LoadOptions options = new LoadOptions(load.options(), name -> Optional.empty());
+    LoadOptions options =
+        new LoadOptions(IgnoredProperties.removeFrom(load.options()), name -> Optional.empty());
     if (TableName.exists(spark, load.table())) {
       throw new CarbyneException(
           ErrorCode.ALREADY_EXISTS,

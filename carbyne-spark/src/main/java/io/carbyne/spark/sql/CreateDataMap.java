@@ -5,6 +5,7 @@ import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.aggregate.PreAggregateDefinition;
+import io.carbyne.spark.carbondata.CarbonDataNames;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,13 @@ record CreateDataMap(
     TableDataMaps dataMaps = table.forChange().dataMaps();
     dataMaps.create(
         snapshot,
-        dataMaps.defineIndex(snapshot, name.name(), kind, indexColumns, properties(), deferred),
+        dataMaps.defineIndex(
+            snapshot,
+            name.name(),
+            CarbonDataNames.indexKind(kind),
+            indexColumns,
+            properties(),
+            deferred),
         ifNotExists);
     return List.of();
   }

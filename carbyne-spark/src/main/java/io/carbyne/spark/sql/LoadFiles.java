@@ -8,13 +8,13 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.load.FixedColumns;
 import io.carbyne.load.LoadOptions;
-import io.carbyne.load.LoadSettings;
 import io.carbyne.load.Rejects;
+import io.carbyne.spark.carbondata.IgnoredProperties;
+import io.carbyne.spark.carbondata.LoadSettings;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.load.FileLoad;
 import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.table.Compactors;
-import io.carbyne.spark.table.Definitions;
 import io.carbyne.spark.table.PartitionSpec;
 import io.carbyne.spark.table.SparkTable;
 import java.util.HashMap;
@@ -72,8 +72,9 @@ record LoadFiles(
   Row load(SparkSession spark, SparkTable target) {
     TableDefinition definition = target.definition();
     LoadOptions settings =
-        new LoadOptions(options, name -> sessionDefault(spark, definition, name));
-    Definitions.warnOfAutomatic(settings.values().keySet());
+        new LoadOptions(
+            IgnoredProperties.removeFrom(options), name -> sessionDefault(spark, definition, name));
+    IgnoredProperties.warn(options.stream().map(Map.Entry::getKey).toList());
     PartitionSpec fixed = fixedLevels(definition);
     InsertOperation load =
         target

@@ -3,6 +3,7 @@ package io.carbyne.spark.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.CarbonDataNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +36,9 @@ final class Script {
           DialectLexer.CLEAN,
           DialectLexer.STOP);
   private static final Pattern OUR_HANDLER =
-      Pattern.compile("(?i)['\"](carbyne|carbondata|org\\.apache\\.carbondata\\.format)['\"]");
+      Pattern.compile(
+          "(?i)['\"](carbyne|%s|%s)['\"]"
+              .formatted(CarbonDataNames.FORMAT, Pattern.quote(CarbonDataNames.STORAGE_HANDLER)));
 
   /** Far more than a type can need, and far less than would fill the stack. */
   private static final int MAX_DEPTH = 200;

@@ -1,5 +1,6 @@
 package io.carbyne.spark.sql;
 
+import io.carbyne.spark.carbondata.DefaultValueProperties;
 import io.carbyne.spark.stream.Streams;
 import io.carbyne.spark.table.Versions;
 import java.math.BigDecimal;
@@ -27,7 +28,7 @@ record Statements(ParserInterface spark, Streams streams) {
       return new StatementPlan(DataMapStatements.of(dataMap.dataMapStatement()));
     }
     return tree instanceof DialectParser.AddColumnsContext add
-        ? ColumnDefaults.apply(
+        ? DefaultValueProperties.apply(
             (AddColumns) spark.parsePlan(source(add, add.group().getStop().getStopIndex())),
             pairs(add.pairs()),
             spark)

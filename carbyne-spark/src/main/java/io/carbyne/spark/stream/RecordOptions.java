@@ -4,7 +4,7 @@ import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.load.LoadOptions;
-import io.carbyne.load.LoadSettings;
+import io.carbyne.spark.carbondata.LoadSettings;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;

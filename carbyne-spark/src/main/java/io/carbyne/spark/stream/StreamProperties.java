@@ -3,6 +3,7 @@ package io.carbyne.spark.stream;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.MaintenanceKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ record StreamProperties(
         Stream.of(
                 Stream.of("trigger", "interval"),
                 SourceTable.BAD_RECORD_OPTIONS.stream(),
-                SETTINGS.stream().map(MaintenanceSetting::sessionKey))
+                SETTINGS.stream().map(MaintenanceKeys::of))
             .flatMap(names -> names)
             .toList();
     Map<String, String> values =
@@ -40,10 +41,9 @@ record StreamProperties(
     Trigger trigger = trigger(values.remove("trigger"), values.remove("interval"));
     Map<String, String> settings = new HashMap<>();
     for (MaintenanceSetting setting : SETTINGS) {
-      Optional.ofNullable(values.remove(setting.sessionKey()))
-          .ifPresent(
-              value ->
-                  settings.put(setting.sessionKey(), setting.checked(setting.sessionKey(), value)));
+      String key = MaintenanceKeys.of(setting);
+      Optional.ofNullable(values.remove(key))
+          .ifPresent(value -> settings.put(key, setting.checked(key, value)));
     }
     return new StreamProperties(trigger, values, settings);
   }

@@ -3,14 +3,15 @@ package io.carbyne.spark.stream;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.TableMaintenance;
 import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Checksums;
+import io.carbyne.spark.carbondata.MaintenanceKeys;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTasks;
-import io.carbyne.spark.table.Compactors;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import java.util.Map;
@@ -37,7 +38,7 @@ public final class TableSink implements Sink {
   private final String tableId;
   private final Lease lease;
 
-  private final Map<String, String> settings;
+  private final Map<MaintenanceSetting, String> settings;
   private final TableMaintenance maintenance;
   private final AtomicBoolean handingOff = new AtomicBoolean();
   private volatile @Nullable String checkpoint;
@@ -54,7 +55,7 @@ public final class TableSink implements Sink {
     this.tableId = target.definition().id();
     this.lease = lease;
 
-    this.settings = Compactors.settingsOf(spark);
+    this.settings = MaintenanceKeys.valuesIn(spark);
     this.maintenance = table.maintenance(settings);
   }
 

@@ -2,8 +2,8 @@ package io.carbyne.spark.table;
 
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.SessionSettings;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.options.Settings;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The setting that narrows a session's reads of a table. */
 public final class ChosenSegments {
-  private static final String PREFIX = Settings.CHOSEN_SEGMENTS;
-  private static final String ALL = Settings.ALL_SEGMENTS;
+  private static final String PREFIX = SessionSettings.CHOSEN_SEGMENTS;
+  private static final String ALL = SessionSettings.ALL_SEGMENTS;
 
   private ChosenSegments() {}
 

@@ -5,6 +5,7 @@ import io.carbyne.core.meta.DefinitionChange;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
+import io.carbyne.spark.carbondata.IgnoredProperties;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.data.SparkValues;
@@ -31,7 +32,7 @@ public final class DefinitionChanges {
   private DefinitionChanges() {}
 
   public static List<DefinitionChange> of(List<TableChange> changes) {
-    Definitions.warnOfAutomatic(
+    IgnoredProperties.warn(
         changes.stream()
             .filter(TableChange.SetProperty.class::isInstance)
             .map(change -> ((TableChange.SetProperty) change).property())
@@ -57,7 +58,9 @@ public final class DefinitionChanges {
       throw CarbyneException.invalid(
           "A table's location cannot change. Create an external table at the new place.");
     }
-    return List.of(new DefinitionChange.SetProperty(key, value));
+    return IgnoredProperties.includes(key)
+        ? List.of()
+        : List.of(new DefinitionChange.SetProperty(key, value));
   }
 
   private static DefinitionChange changeColumn(TableChange.ColumnChange change, List<String> path) {

@@ -1,18 +1,17 @@
 package io.carbyne.spark.table;
 
 import io.carbyne.core.connect.TableHandle;
-import io.carbyne.core.meta.AutomaticSettings;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.spark.carbondata.IgnoredProperties;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.WriteOptions;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +26,9 @@ import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Table definitions, to and from what Spark's CREATE TABLE says. */
 public final class Definitions {
-  private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
 
   /** Spark's own notes on where and what a table is. */
   private static final Set<String> OF_THE_CATALOG =
@@ -65,7 +61,7 @@ public final class Definitions {
             level.column().name());
       }
     }
-    warnOfAutomatic(info.properties().keySet());
+    IgnoredProperties.warn(info.properties().keySet());
     return definition.withProperties(ownProperties(info));
   }
 
@@ -129,11 +125,8 @@ public final class Definitions {
     Map<String, String> own = new HashMap<>();
     info.properties().forEach((key, value) -> own.put(key.replaceFirst("^option\\.", ""), value));
     own.keySet().removeAll(OF_THE_CATALOG);
+    own.keySet().removeIf(IgnoredProperties::includes);
     return own;
-  }
-
-  public static void warnOfAutomatic(Collection<String> keys) {
-    AutomaticSettings.warning(keys).ifPresent(LOG::warn);
   }
 
   static org.apache.spark.sql.connector.expressions.Transform[] transforms(TableDefinition table) {

@@ -12,8 +12,9 @@ import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.spark.carbondata.CarbonDataNames;
+import io.carbyne.spark.carbondata.SessionSettings;
 import io.carbyne.spark.data.SparkTypes;
-import io.carbyne.spark.options.Settings;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.TableOptions.Use;
 import io.carbyne.spark.options.WriteOptions;
@@ -82,7 +83,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   /** Whether a format's name is one of Carbyne's. */
   public static boolean isFormat(@Nullable String name) {
-    return FORMAT.equalsIgnoreCase(name) || "carbondata".equalsIgnoreCase(name);
+    return FORMAT.equalsIgnoreCase(name) || CarbonDataNames.FORMAT.equalsIgnoreCase(name);
   }
 
   /** The Carbyne table that Spark holds, if it is one. */
@@ -196,7 +197,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
       throw CarbyneException.invalid(
           "%s cannot be changed while this session reads only some of its segments. First run SET"
               + " %s%s = *",
-          name(), Settings.CHOSEN_SEGMENTS, name().replaceFirst("^spark_catalog\\.", ""));
+          name(), SessionSettings.CHOSEN_SEGMENTS, name().replaceFirst("^spark_catalog\\.", ""));
     }
     return source.table();
   }

@@ -1,4 +1,4 @@
-package io.carbyne.format.file;
+package io.carbyne.format.storage;
 
 import java.util.List;
 import java.util.Map;

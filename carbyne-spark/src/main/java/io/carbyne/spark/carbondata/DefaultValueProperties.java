@@ -1,13 +1,11 @@
-package io.carbyne.spark.sql;
+package io.carbyne.spark.carbondata;
 
-import io.carbyne.core.meta.AutomaticSettings;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.data.SparkValues;
-import io.carbyne.spark.table.Definitions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,21 +21,24 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import scala.Option;
 
-/** Turns the properties after ADD COLUMNS into Spark's DEFAULT clauses. */
-final class ColumnDefaults {
+/**
+ * Turns the {@code DEFAULT.VALUE.<column>} properties after ADD COLUMNS into Spark's DEFAULT
+ * clauses.
+ */
+public final class DefaultValueProperties {
   private static final String PREFIX = "DEFAULT.VALUE.";
 
-  private ColumnDefaults() {}
+  private DefaultValueProperties() {}
 
-  static LogicalPlan apply(
+  public static LogicalPlan apply(
       AddColumns plan, List<Map.Entry<String, String>> properties, ParserInterface spark)
       throws ParseException {
     List<QualifiedColType> columns = Scala.list(plan.columnsToAdd());
     List<String> keys = columns.stream().map(column -> PREFIX + column.colName()).toList();
-    Definitions.warnOfAutomatic(properties.stream().map(Map.Entry::getKey).toList());
+    IgnoredProperties.warn(properties.stream().map(Map.Entry::getKey).toList());
     for (Map.Entry<String, String> property : properties) {
       String key = property.getKey();
-      if (!AutomaticSettings.includes(key)) {
+      if (!IgnoredProperties.includes(key)) {
         int at =
             IntStream.range(0, keys.size())
                 .filter(i -> keys.get(i).equalsIgnoreCase(key))

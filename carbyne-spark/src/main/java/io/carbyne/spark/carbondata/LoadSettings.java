@@ -1,7 +1,8 @@
-package io.carbyne.load;
+package io.carbyne.spark.carbondata;
 
 import static java.util.Map.entry;
 
+import io.carbyne.load.LoadOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,41 +1,31 @@
-package io.carbyne.spark.options;
+package io.carbyne.spark.carbondata;
 
-import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.load.LoadSettings;
 import io.carbyne.spark.data.Scala;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 
 /**
  * A session's {@code carbon.*} settings. Spark stores any key, so a mistyped one would do nothing.
  */
-public final class Settings {
+public final class SessionSettings {
   public static final String CHOSEN_SEGMENTS = "carbon.input.segments.";
   public static final String ALL_SEGMENTS = "*";
 
   private static final String CATALOG = "spark.sql.catalog.";
   private static final Pattern OURS = Pattern.compile("(?i)(spark\\.)?carbon\\..*");
-  private static final Map<String, MaintenanceSetting> UPKEEP =
-      Stream.of(MaintenanceSetting.values())
-          .filter(setting -> !setting.sessionKey().isEmpty())
-          .collect(
-              Collectors.toUnmodifiableMap(MaintenanceSetting::sessionKey, setting -> setting));
 
-  private Settings() {}
+  private SessionSettings() {}
 
   /** Refuses to use a table while the session has a setting that is not honoured. */
   public static void check(SparkSession spark) {
     // Not SQLConf.get(), which lacks the session's settings while a view is resolved.
-    Scala.map(spark.sessionState().conf().getAllConfs()).forEach(Settings::check);
+    Scala.map(spark.sessionState().conf().getAllConfs()).forEach(SessionSettings::check);
   }
 
   public static void check(String key, String value) {
@@ -44,17 +34,18 @@ public final class Settings {
         || LoadSettings.KEYS.contains(key)) {
       return;
     }
-    MaintenanceSetting setting = UPKEEP.get(key);
-    if (setting == null) {
-      throw CarbyneException.invalid(
-          "There is no setting %s.%s If the session has it, RESET it.", key, suggestion(key));
-    }
-    setting.checked(key, value);
+    MaintenanceKeys.find(key)
+        .orElseThrow(
+            () ->
+                CarbyneException.invalid(
+                    "There is no setting %s.%s If the session has it, RESET it.",
+                    key, suggestion(key)))
+        .checked(key, value);
   }
 
   private static String suggestion(String given) {
     String key = given.replaceFirst("(?i)^spark\\.", "");
-    List<String> known = new ArrayList<>(UPKEEP.keySet());
+    List<String> known = new ArrayList<>(MaintenanceKeys.all());
     known.addAll(LoadSettings.KEYS);
     // The first three words of this one are followed by a table's name.
     String[] words = key.split("\\.", 4);

@@ -1,0 +1,8 @@
+/**
+ * The spellings that Carbyne accepts so that CarbonData's scripts run unchanged. Each is translated
+ * here, and the core knows none of them.
+ */
+@NullMarked
+package io.carbyne.spark.carbondata;
+
+import org.jspecify.annotations.NullMarked;
