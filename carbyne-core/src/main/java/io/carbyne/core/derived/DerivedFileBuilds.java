@@ -37,7 +37,7 @@ final class DerivedFileBuilds {
   /** One derived file to write. */
   record Order(DataMap dataMap, List<SourceFile> sources) {}
 
-  /** A new segment's id can change with each try, but not the path of its index. */
+  /** A new segment's id can change with each try, but not the path of its manifest. */
   private record Read(String manifest, int file, int rows, String deletes) {}
 
   private record Output(

@@ -12,7 +12,7 @@ public final class DraftedSegments {
 
   /** As they will be. Its cost does not grow with the number of the table's other segments. */
   public static List<Segment> withNewFiles(Draft draft) {
-    // A segment that gains files has a new index, so the entry spells it out whole.
+    // A segment that gains files has a new manifest, so the entry holds all of the segment.
     if (draft.entry().getSegmentsCount() == 0) {
       return List.of();
     }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * applied, which a writer does before it commits.
  */
 final class Invariants {
-  /** A segment index numbers two columns for each field. */
+  /** A manifest numbers two columns for each field. */
   private static final int MAX_FIELD_ID = 1 << 29;
 
   private Invariants() {}

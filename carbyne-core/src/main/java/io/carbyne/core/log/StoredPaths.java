@@ -1,6 +1,6 @@
 package io.carbyne.core.log;
 
-/** The paths by which the log and segment indexes name a table's files. */
+/** The paths by which the log and the manifests name a table's files. */
 public final class StoredPaths {
   private StoredPaths() {}
 

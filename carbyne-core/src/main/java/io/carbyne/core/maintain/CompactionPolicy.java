@@ -66,7 +66,7 @@ record CompactionPolicy(
         .toList();
   }
 
-  /** A segment whose files, index or statistics still tell of a deleted row. */
+  /** A segment whose files, manifest or statistics still tell of a deleted row. */
   List<Segment> purge() {
     return snapshot.liveSegments().stream()
         .filter(allowed)

@@ -109,9 +109,9 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
         });
   }
 
-  private static void afterCommit(String doing, Runnable upkeep) {
+  private static void afterCommit(String doing, Runnable work) {
     try {
-      upkeep.run();
+      work.run();
     } catch (Exception e) {
       System.getLogger(Compactor.class.getName())
           .log(

@@ -9,7 +9,7 @@ import io.carbyne.format.storage.Storage;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** Decoded parts of segment indexes, within a bound on memory. An index file never changes. */
+/** Decoded parts of manifests, within a bound on memory. A manifest never changes. */
 public final class ManifestCache {
   private static final long MAX_BYTES = 256 << 20;
   private static final int HEAP_SHARE = 16;

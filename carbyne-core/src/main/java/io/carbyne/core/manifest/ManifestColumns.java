@@ -7,7 +7,7 @@ import io.carbyne.format.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The columns of a segment index file, which has a row for each blocklet. */
+/** The columns of a segment's manifest, which has a row for each blocklet. */
 final class ManifestColumns {
   static final Field PATH = Field.of(1, "path", Type.STRING);
   static final Field FILE_LENGTH = Field.of(2, "file_length", Type.BIGINT);

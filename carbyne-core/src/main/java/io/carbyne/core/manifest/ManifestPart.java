@@ -29,8 +29,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The data files that one task wrote, as its rows of the segment's index. They travel encoded, so
- * that a load of very many files costs the committer little memory.
+ * The data files that one task wrote, as its rows of the segment's manifest. They travel encoded,
+ * so that a load of very many files costs the committer little memory.
  */
 public final class ManifestPart implements Serializable {
   private static final long serialVersionUID = 1;
@@ -83,7 +83,7 @@ public final class ManifestPart implements Serializable {
     return statistics;
   }
 
-  /** Writes the parts, in order, as one index file. */
+  /** Writes the parts, in order, as one manifest. */
   public static Segment.Manifest writeManifest(
       List<ManifestPart> parts, TableDefinition definition, Storage storage, String path) {
     Schema schema = ManifestColumns.of(definition);

@@ -29,7 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the columns of a segment index file that planning asks for. */
+/** Reads the columns of a segment's manifest that planning asks for. */
 record ManifestReader(Storage storage, Segment segment) {
   private DataFileReader open() {
     return DataFileReader.open(

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * One data file of a segment.
  *
- * @param number its place in the segment's index, from 0
+ * @param number its place in the segment's manifest, from 0
  * @param path relative to the table
  * @param partition in the types of the segment's schema
  */
@@ -18,7 +18,7 @@ public record DataFile(
     Partition partition,
     List<Blocklet> blocklets) {
 
-  /** Some rows of the file, and the row of the index that describes them. */
+  /** Some rows of the file, and the row of the manifest that describes them. */
   public record Blocklet(int manifestRow, RowRange rows) {}
 
   public int rowCount() {

@@ -5,7 +5,7 @@ import io.carbyne.format.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One running stream's right to write.
+ * One running stream's right to write, which ends when the stream is stopped or started elsewhere.
  *
  * @param name null for a query that keeps its own checkpoint, and is known by its id
  */

@@ -1,6 +1,5 @@
 package io.carbyne.core.txn;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.log.Draft;
@@ -28,7 +27,7 @@ public record NewSegment(
     Segment.@Nullable Manifest manifest,
     Segment.Totals totals,
     Map<Integer, Statistics> statistics) {
-  /** Writes the segment's index, unless there are no rows. */
+  /** Writes the segment's manifest, unless there are no rows. */
   public static NewSegment write(WritePlan plan, List<ManifestPart> parts, Instant start) {
     Segment.Totals totals = Segment.Totals.ZERO;
     Map<Integer, Statistics> statistics = new HashMap<>();

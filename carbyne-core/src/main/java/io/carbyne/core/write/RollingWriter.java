@@ -17,7 +17,7 @@ final class RollingWriter implements AutoCloseable {
   private final WritePlan plan;
   private final long fileBytes;
   private final WriteOptions options;
-  private final ManifestPart.Builder index;
+  private final ManifestPart.Builder manifest;
   private final String taskName = UUID.randomUUID().toString();
   private int fileCount;
   private @Nullable OpenFile open;
@@ -34,7 +34,7 @@ final class RollingWriter implements AutoCloseable {
             WriteOptions.MAX_PAGE_ROWS,
             Math.min(WriteOptions.DEFAULTS.pageBytes(), fileBytes / 2),
             true);
-    this.index = new ManifestPart.Builder(plan.definition());
+    this.manifest = new ManifestPart.Builder(plan.definition());
   }
 
   void write(Partition partition, Batch batch, int from, int to) {
@@ -63,14 +63,14 @@ final class RollingWriter implements AutoCloseable {
 
   private void endFile() {
     if (open != null) {
-      index.add(open.path, open.partition, open.writer.finish());
+      manifest.add(open.path, open.partition, open.writer.finish());
       open = null;
     }
   }
 
   ManifestPart finish() {
     endFile();
-    ManifestPart part = index.build();
+    ManifestPart part = manifest.build();
     finished = true;
     return part;
   }
