@@ -42,7 +42,7 @@ class ScoreboardTest {
     Scoreboard board = scoreboard(Role.CARBYNE, Role.REFERENCE);
     board.printHeader();
     board.printTimes("Q1", List.of(0.5, 0.25));
-    assertThat(lines).containsExactly("CARBYNE|MARK", "Q1|500 ms|250 ms");
+    assertThat(lines).containsExactly("CARBYNE|REFERENCE", "Q1|500 ms|250 ms");
   }
 
   @Test
