@@ -57,9 +57,12 @@ final class Verdict {
   private static boolean lostItsTable(List<Version> seen, ErrorCode code) {
     boolean dropped = !seen.stream().allMatch(Version::exists);
     boolean replaced = seen.stream().map(version -> version.tableId).distinct().count() > 1;
+    boolean cleaned = seen.get(seen.size() - 1).horizon > seen.get(0).horizon;
     return switch (code) {
       // A drop takes entries from under a reader of the log, who may take that for damage.
-      case NOT_FOUND, CORRUPT -> dropped;
+      case CORRUPT -> dropped;
+      // A write that loses its files to a clean-up does not run again on a replaced table.
+      case NOT_FOUND -> dropped || (replaced && cleaned);
       case COMMIT_CONFLICT -> dropped || replaced;
       default -> false;
     };
