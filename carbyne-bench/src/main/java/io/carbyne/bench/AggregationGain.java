@@ -6,7 +6,7 @@ import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Workload;
-import io.carbyne.spark.aggregate.AggregateInScan;
+import io.carbyne.spark.catalyst.aggregate.AggregateInScan;
 import io.carbyne.tpch.Answer;
 import java.util.List;
 import java.util.Locale;

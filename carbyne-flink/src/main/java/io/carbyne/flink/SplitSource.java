@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.Split;
-import io.carbyne.core.scan.SplitCodec;
+import io.carbyne.core.scan.RowSplit;
+import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
@@ -98,11 +98,11 @@ final class SplitSource
               .formatted(place));
     }
     TableScan scan = table.reader().scan(snapshot).where(filter);
-    List<Split> splits = scan.limit(limit).splits(projection, context.currentParallelism());
+    List<RowSplit> splits = scan.limit(limit).splits(projection, context.currentParallelism());
     UUID query = query();
     List<ScanSplit> encoded =
         IntStream.range(0, splits.size())
-            .mapToObj(i -> new ScanSplit(i, query, SplitCodec.encode(splits.get(i)), 0))
+            .mapToObj(i -> new ScanSplit(i, query, RowSplitCodec.encode(splits.get(i)), 0))
             .toList();
     return new ScanEnumerator(context, new ScanEnumerator.State(encoded, version));
   }

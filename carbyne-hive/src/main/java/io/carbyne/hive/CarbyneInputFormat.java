@@ -1,6 +1,6 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.format.file.ScanMetrics;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -37,7 +37,7 @@ public final class CarbyneInputFormat
   @Override
   public RecordReader<NullWritable, Writable> getRecordReader(
       InputSplit given, JobConf job, Reporter reporter) {
-    Split split = ((HiveSplit) given).open(job);
+    RowSplit split = ((HiveSplit) given).open(job);
     Projection columns = Projection.ofJob(split.projection(), job);
     Rows.Form form =
         Utilities.getIsVectorized(job)

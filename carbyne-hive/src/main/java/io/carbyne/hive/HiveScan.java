@@ -2,8 +2,8 @@ package io.carbyne.hive;
 
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.core.scan.ScanEstimates;
-import io.carbyne.core.scan.Split;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.type.Schema;
 import java.util.List;
@@ -40,7 +40,7 @@ record HiveScan(TableScan scan, Projection columns) {
 
   /** They name every column, since only a task's own settings say for sure which it reads. */
   InputSplit[] splits(Path folder, int wanted) {
-    List<Split> splits = scan.splits(columns.schema(), Math.max(1, wanted));
+    List<RowSplit> splits = scan.splits(columns.schema(), Math.max(1, wanted));
     long length = 1 + size().getTotalLength() / Math.max(1, splits.size());
     return IntStream.range(0, splits.size())
         .mapToObj(i -> new HiveSplit(folder, i, length, splits.get(i).select(columns.table())))

@@ -1,7 +1,7 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.scan.Split;
-import io.carbyne.core.scan.SplitCodec;
+import io.carbyne.core.scan.RowSplit;
+import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.hadoop.HadoopStorage;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -21,13 +21,13 @@ public final class HiveSplit extends FileSplit {
   }
 
   /** Tez groups splits by their length, which need only be an estimate. */
-  HiveSplit(Path folder, int number, long length, Split split) {
+  HiveSplit(Path folder, int number, long length, RowSplit split) {
     super(folder, number * length, length, new String[0]);
-    rows = new BytesWritable(SplitCodec.encode(split));
+    rows = new BytesWritable(RowSplitCodec.encode(split));
   }
 
-  Split open(Configuration job) {
-    return SplitCodec.decode(rows.copyBytes(), HadoopStorage.at(getPath(), job));
+  RowSplit open(Configuration job) {
+    return RowSplitCodec.decode(rows.copyBytes(), HadoopStorage.at(getPath(), job));
   }
 
   @Override

@@ -4,8 +4,8 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.spark.catalyst.driver.DriverPlanExec;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.read.FoundRowsExec;
 import io.carbyne.spark.testing.TestSpark;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -48,7 +48,7 @@ class IndexScanTest implements AdaptiveSparkPlanHelper {
       })
   void aLookUpNeedsNoJob(String query, int count) {
     Dataset<Row> result = spark.sql(query);
-    assertThat(result.queryExecution().executedPlan()).isInstanceOf(FoundRowsExec.class);
+    assertThat(result.queryExecution().executedPlan()).isInstanceOf(DriverPlanExec.class);
     assertThat(result.collectAsList()).hasSize(count);
   }
 

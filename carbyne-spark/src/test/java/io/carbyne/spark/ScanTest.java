@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.txn.Table;
+import io.carbyne.spark.catalyst.driver.DriverPlanExec;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanHelper;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,7 +54,7 @@ class ScanTest implements AdaptiveSparkPlanHelper {
       })
   void smallAnswersNeedNoJob(String query, String expected) {
     Dataset<Row> result = spark.sql(query);
-    assertThat(result.queryExecution().executedPlan()).isInstanceOf(LocalTableScanExec.class);
+    assertThat(result.queryExecution().executedPlan()).isInstanceOf(DriverPlanExec.class);
     assertThat(result.collectAsList().get(0).mkString("|")).isEqualTo(expected);
   }
 

@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
 import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.vector.Batch;
@@ -33,7 +33,7 @@ final class PageSource implements ConnectorPageSource {
   private boolean finished;
 
   PageSource(
-      Split split,
+      RowSplit split,
       ColumnPaths leaves,
       List<BlockMaker> makers,
       ReadMemory readAhead,

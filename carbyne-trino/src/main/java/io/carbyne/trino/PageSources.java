@@ -1,8 +1,8 @@
 package io.carbyne.trino;
 
 import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.scan.Split;
-import io.carbyne.core.scan.SplitCodec;
+import io.carbyne.core.scan.RowSplit;
+import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.storage.Storage;
 import io.trino.spi.connector.ColumnHandle;
@@ -41,7 +41,7 @@ record PageSources(Warehouses warehouses, TrinoTypes types) implements Connector
           ReadMemory readAhead = new ReadMemory();
           Storage storage =
               warehouses.storage(session, ((TableHandle) table).location(), readAhead);
-          Split rows = SplitCodec.decode(given.rows(), storage).select(leaves.projection());
+          RowSplit rows = RowSplitCodec.decode(given.rows(), storage).select(leaves.projection());
           return new PageSource(
               given.awaitsJoins()
                   ? rows.where(Domains.loosely(joins.getCurrentPredicate(), MAX_KEYS))

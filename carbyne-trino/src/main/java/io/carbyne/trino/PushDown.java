@@ -2,7 +2,7 @@ package io.carbyne.trino;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.scan.Ordering;
+import io.carbyne.core.scan.ColumnOrder;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.trino.plugin.base.expression.ConnectorExpressions;
@@ -118,7 +118,7 @@ record PushDown(ScanPlan plan, TrinoTypes types) {
   /** A scan that gives at least the first rows in an order. Trino still sorts and cuts them. */
   Optional<ConnectorTableHandle> first(
       long count, List<SortItem> order, Map<String, ColumnHandle> assignments) {
-    List<Ordering> keys = new ArrayList<>();
+    List<ColumnOrder> keys = new ArrayList<>();
     for (SortItem item : order) {
       Field field = ((ColumnPath) requireNonNull(assignments.get(item.getName()))).field();
       // Where Trino puts NaN depends on where it puts nulls.
@@ -126,7 +126,7 @@ record PushDown(ScanPlan plan, TrinoTypes types) {
         return Optional.empty();
       }
       keys.add(
-          new Ordering(
+          new ColumnOrder(
               field.id(), !item.getSortOrder().isAscending(), item.getSortOrder().isNullsFirst()));
     }
     return plan.limit().isPresent() || count < 1 || count > LARGEST_LIMIT

@@ -2,7 +2,7 @@ package io.carbyne.trino;
 
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.Ordering;
+import io.carbyne.core.scan.ColumnOrder;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.trino.spi.connector.SchemaTableName;
@@ -23,7 +23,7 @@ record ScanPlan(
     Source source,
     Set<ColumnPath> columns,
     Map<Filter, String> filters,
-    List<Ordering> order,
+    List<ColumnOrder> order,
     OptionalLong limit) {
   /** A table at one version. It keeps its scans, so that statistics and splits prune only once. */
   static final class Source {
@@ -73,7 +73,7 @@ record ScanPlan(
     return new ScanPlan(source, columns, all, order, limit);
   }
 
-  ScanPlan first(long count, List<Ordering> by) {
+  ScanPlan first(long count, List<ColumnOrder> by) {
     return new ScanPlan(source, columns, filters, by, OptionalLong.of(count));
   }
 

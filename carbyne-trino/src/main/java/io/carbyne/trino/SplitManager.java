@@ -1,7 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.scan.Split;
-import io.carbyne.core.scan.SplitCodec;
+import io.carbyne.core.scan.RowSplit;
+import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.format.filter.Filter;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitSource;
 import io.trino.spi.NodeManager;
@@ -37,7 +37,7 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
     ScanPlan plan = TableHandle.planOf(table);
     ConnectorSplitSource source =
         new ConnectorSplitSource() {
-          private @Nullable Iterator<Split> splits;
+          private @Nullable Iterator<RowSplit> splits;
           private boolean awaitsJoins;
 
           @Override
@@ -58,7 +58,7 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
             }
             List<ConnectorSplit> batch = new ArrayList<>();
             while (batch.size() < most && splits.hasNext()) {
-              batch.add(new TrinoSplit(SplitCodec.encode(splits.next()), awaitsJoins));
+              batch.add(new TrinoSplit(RowSplitCodec.encode(splits.next()), awaitsJoins));
             }
             return CompletableFuture.completedFuture(batch);
           }
@@ -74,7 +74,7 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
     return new ClassLoaderSafeConnectorSplitSource(source, getClass().getClassLoader());
   }
 
-  private List<Split> plan(ScanPlan plan, Filter ofJoins) {
+  private List<RowSplit> plan(ScanPlan plan, Filter ofJoins) {
     plan.source().snapshot().definition().requireRows(plan.source().name().toString());
     int cores =
         Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();

@@ -3,7 +3,7 @@ package io.carbyne.trino;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.index.LookupCache;
-import io.carbyne.core.scan.SplitCodec;
+import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.RangeSource;
@@ -83,7 +83,7 @@ class StorageTest {
     Table table = tableOf("alice");
     Field id = table.snapshot().definition().column("id");
     byte[] split =
-        SplitCodec.encode(
+        RowSplitCodec.encode(
             table.reader().scan(table.snapshot()).splits(Schema.of(id), 1).getFirst());
     AtomicLong bytes = new AtomicLong();
     try (ConnectorPageSource pages =

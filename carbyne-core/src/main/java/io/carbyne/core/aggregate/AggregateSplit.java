@@ -1,9 +1,9 @@
 package io.carbyne.core.aggregate;
 
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Aggregator;
-import io.carbyne.core.exec.Fallback;
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Fallback;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The aggregation that one task does. It can be sent to another process.
  *
- * @param fallback null if no term can fail
+ * @param fallback null if no expression can fail
  */
 public record AggregateSplit(Rows rows, Aggregation aggregation, @Nullable Fallback fallback)
     implements Serializable {
@@ -26,7 +26,7 @@ public record AggregateSplit(Rows rows, Aggregation aggregation, @Nullable Fallb
   }
 
   /** A table's own rows. */
-  public record OfTable(Split split) implements Rows {
+  public record OfTable(RowSplit split) implements Rows {
     @Override
     public Schema projection() {
       return split.projection();

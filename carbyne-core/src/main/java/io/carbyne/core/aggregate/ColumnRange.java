@@ -7,7 +7,6 @@ import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Value;
-import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -28,14 +27,13 @@ public record ColumnRange(Statistics statistics) {
     return new ColumnRange(all);
   }
 
-  /** Whether every sum of some of its unscaled numbers is nearer to zero than this. */
-  public boolean sumsStayBelow(double limit) {
+  /** No unscaled value of an exact column is further from zero than this. */
+  public double maxMagnitude() {
     Value min = statistics.min();
     Value max = statistics.max();
     if (min == null || max == null) {
-      return !statistics.hasValues();
+      return statistics.hasValues() ? Double.POSITIVE_INFINITY : 0;
     }
-    BigInteger furthest = min.toUnscaled().abs().max(max.toUnscaled().abs());
-    return (furthest.doubleValue() + 1) * statistics.valueCount() < limit;
+    return min.toUnscaled().abs().max(max.toUnscaled().abs()).doubleValue();
   }
 }

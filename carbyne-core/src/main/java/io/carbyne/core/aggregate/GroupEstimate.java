@@ -1,8 +1,8 @@
 package io.carbyne.core.aggregate;
 
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;

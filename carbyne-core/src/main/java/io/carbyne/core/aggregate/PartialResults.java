@@ -1,6 +1,5 @@
 package io.carbyne.core.aggregate;
 
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.exec.PackedBatch;
 import io.carbyne.format.file.ScanMetrics;
@@ -10,14 +9,14 @@ import io.carbyne.format.vector.BatchReader;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * All the partial results of one split, on their way to the planner.
  *
  * @param complete false if they were more than the task was allowed to send, and are left out
  */
-public record PartialResults(
-    List<PackedBatch> batches, boolean complete, long bytesRead, long rowsScanned)
+public record PartialResults(List<PackedBatch> batches, boolean complete, ScanMetrics metrics)
     implements Serializable {
   /** About what the Java objects around one column of a batch add to it. */
   private static final int COLUMN_OVERHEAD_BYTES = 64;
@@ -40,37 +39,16 @@ public record PartialResults(
         long overhead = (long) COLUMN_OVERHEAD_BYTES + batch.rowCount() / Byte.SIZE;
         bytes += batch.sizeInBytes(0, batch.rowCount()) + overhead * batch.columns().size();
         if (bytes > allowance) {
-          return new PartialResults(List.of(), false, metrics.bytesRead(), metrics.rowsScanned());
+          return new PartialResults(List.of(), false, metrics);
         }
         batches.add(new PackedBatch(batch));
       }
     }
-    return new PartialResults(batches, true, metrics.bytesRead(), metrics.rowsScanned());
+    return new PartialResults(batches, true, metrics);
   }
 
-  /** Joins the results of splits. */
-  public static Merged merge(List<PartialResults> parts, Aggregation aggregation) {
-    Schema schema = aggregation.partials();
-    List<Batch> merged = new ArrayList<>();
-    Aggregator merger =
-        new Aggregator(
-            aggregation.merging(), Aggregator.Aim.FEWEST_ROWS, Long.MAX_VALUE, merged::add);
-    for (PartialResults part : parts) {
-      part.batches.forEach(packed -> packed.unpack(schema, merger::add));
-    }
-    boolean distinct = merged.isEmpty();
-    merger.flush();
-    return new Merged(merged, distinct);
-  }
-
-  /**
-   * Partial results.
-   *
-   * @param distinct whether each group has one, as it does unless a sum is too large for its type
-   */
-  public record Merged(List<Batch> batches, boolean distinct) {
-    public long rowCount() {
-      return batches.stream().mapToLong(Batch::rowCount).sum();
-    }
+  /** Hands on the batches, whose columns have the types of a schema. */
+  public void unpack(Schema schema, Consumer<Batch> consumer) {
+    batches.forEach(packed -> packed.unpack(schema, consumer));
   }
 }

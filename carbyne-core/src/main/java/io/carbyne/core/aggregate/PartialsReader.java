@@ -2,7 +2,7 @@ package io.carbyne.core.aggregate;
 
 import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.exec.Fallback;
+import io.carbyne.core.expr.Fallback;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Schema;

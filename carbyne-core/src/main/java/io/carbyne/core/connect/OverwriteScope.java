@@ -1,11 +1,12 @@
 package io.carbyne.core.connect;
 
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.txn.Overwrite;
 import io.carbyne.core.txn.Partitions;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Value;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +37,14 @@ public final class OverwriteScope {
         : new OverwriteScope(new Overwrite.ChosenPartitions(Partition.having(fixed)));
   }
 
-  /** The partitions that pass a filter, or empty if the filter reads any other column. */
-  public static Optional<OverwriteScope> partitionsPassing(TableDefinition table, Filter filter) {
-    return Partitions.passing(table, filter)
+  /**
+   * The partitions that meet a condition over field ids, or empty if the condition reads any other
+   * column.
+   */
+  public static Optional<OverwriteScope> partitionsPassing(TableDefinition table, Expr condition) {
+    return new FilterDerivation(table.schema())
+        .of(condition)
+        .flatMap(filter -> Partitions.passing(table, filter))
         .map(Overwrite.ChosenPartitions::new)
         .map(OverwriteScope::new);
   }

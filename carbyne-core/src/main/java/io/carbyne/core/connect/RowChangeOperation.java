@@ -1,6 +1,8 @@
 package io.carbyne.core.connect;
 
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
@@ -64,10 +66,11 @@ public final class RowChangeOperation {
   }
 
   /**
-   * Finds the rows that pass a filter and commits their deletion, with no writers of the engine's.
+   * Finds the rows that meet a condition over field ids, which a scan must be able to decide, and
+   * commits their deletion, with no writers of the engine's.
    */
-  public RowCounts deleteWhere(Filter filter) {
-    return new RowCounts(0, 0, change.deleteWhere(filter, tasks));
+  public RowCounts deleteWhere(Expr condition) {
+    return new RowCounts(0, 0, change.deleteWhere(filter(condition), tasks));
   }
 
   /**
@@ -81,12 +84,18 @@ public final class RowChangeOperation {
   }
 
   /**
-   * The same for the rows that pass a filter. If those are whole partitions, they are chosen at the
-   * commit, so that overwrites of different partitions never conflict.
+   * The same for the rows that meet a condition. If those are whole partitions, they are chosen at
+   * the commit, so that overwrites of different partitions never conflict.
    */
-  public OverwriteScope toOverwrite(Filter filter) {
-    return OverwriteScope.partitionsPassing(definition, filter)
+  public OverwriteScope toOverwrite(Expr condition) {
+    return OverwriteScope.partitionsPassing(definition, condition)
         .orElseGet(
-            () -> new OverwriteScope(new Overwrite.ChosenRows(change.rowsPassing(filter, tasks))));
+            () ->
+                new OverwriteScope(
+                    new Overwrite.ChosenRows(change.rowsPassing(filter(condition), tasks))));
+  }
+
+  private Filter filter(Expr condition) {
+    return new FilterDerivation(definition.schema()).require(condition);
   }
 }

@@ -1,13 +1,17 @@
 package io.carbyne.core.connect;
 
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.index.IndexDefinitions;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.DataMapCoverage;
 import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.plan.ScanNode;
+import io.carbyne.core.preaggregate.PreAggregate;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Creates, rebuilds and drops a table's indexes and pre-aggregates. Each change is one commit. */
 public final class TableDataMaps {
@@ -35,6 +39,25 @@ public final class TableDataMaps {
       Map<String, String> properties,
       boolean deferred) {
     return table.reader().indexes().define(seen, name, kind, columns, properties, deferred);
+  }
+
+  /**
+   * Makes the definition of a pre-aggregate, for {@link #create}. It is empty if the scan has a
+   * condition that cannot be stored, such as a text search.
+   *
+   * @param aggregation over the scan's field ids
+   * @param query the text that SHOW prints
+   */
+  public Optional<DataMap> definePreAggregate(
+      ScanNode scan,
+      Aggregation aggregation,
+      String name,
+      String kind,
+      Map<String, String> properties,
+      boolean deferred,
+      String query) {
+    return PreAggregate.over(scan.rows().filter(), aggregation, scan.schema())
+        .map(stored -> stored.toDataMap(name, kind, properties, deferred, query));
   }
 
   /**

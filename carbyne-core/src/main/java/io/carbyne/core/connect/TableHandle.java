@@ -1,6 +1,9 @@
 package io.carbyne.core.connect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.TextMatch;
 import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DefinitionChange;
@@ -9,18 +12,24 @@ import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.plan.ScanNode;
+import io.carbyne.core.plan.ScanTarget;
+import io.carbyne.core.scan.ChangeFeed;
 import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.txn.Partitions;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.txn.Transaction;
+import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.type.Field;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table, at no particular version. Any thread may use a handle. Each method here that changes
@@ -45,6 +54,49 @@ public final class TableHandle {
 
   public TableReader reader() {
     return table.reader();
+  }
+
+  /** Every row of a version. The name is for EXPLAIN and for errors. */
+  public ScanNode scan(String name, Snapshot snapshot) {
+    return scan(name, snapshot, null);
+  }
+
+  /** The same, named by the table's folder. */
+  public ScanNode scan(Snapshot snapshot) {
+    return scan(storage().location(), snapshot);
+  }
+
+  /** The rows in the segments with these ids, or in all segments if the list is null. */
+  public ScanNode scan(String name, Snapshot snapshot, @Nullable List<String> segments) {
+    return new ScanNode(new ScanTarget(name, table.reader(), snapshot, segments, null));
+  }
+
+  /**
+   * The rows that the commits from {@code first} to {@code last} inserted and deleted, with two
+   * more columns: the kind of change and the commit's version.
+   */
+  public ScanNode scanChanges(String name, long first, long last) {
+    ChangeFeed changes = ChangeFeed.of(table.reader(), first, last);
+    return new ScanNode(new ScanTarget(name, table.reader(), snapshotAt(last), null, changes));
+  }
+
+  /**
+   * Reads the table as a stream.
+   *
+   * @param begin the version whose columns the rows have
+   * @param ignoresDeletes whether to go on past a commit that removes rows
+   */
+  public TableFollower follow(String name, Snapshot begin, boolean ignoresDeletes) {
+    return new TableFollower(scan(name, begin), ignoresDeletes);
+  }
+
+  /** Parses a text search. Call the result with the columns that it names. */
+  public TextMatch parseTextMatch(Snapshot snapshot, String query) {
+    Filter.Text search = table.reader().indexes().parseText(snapshot, query);
+    Map<Integer, Field> fields = snapshot.definition().schema().byId();
+    List<String> columns =
+        search.textColumns().stream().map(id -> requireNonNull(fields.get(id)).name()).toList();
+    return new TextMatch(query, columns, search.test());
   }
 
   public Storage storage() {

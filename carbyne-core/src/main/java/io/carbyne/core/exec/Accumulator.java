@@ -1,5 +1,6 @@
 package io.carbyne.core.exec;
 
+import io.carbyne.core.expr.Measure;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.LongVector;
 import io.carbyne.format.vector.Vector;

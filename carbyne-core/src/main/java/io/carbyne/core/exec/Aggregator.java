@@ -1,6 +1,8 @@
 package io.carbyne.core.exec;
 
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Digits;
+import io.carbyne.core.expr.Measure;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.FlatBytesVector;
 import io.carbyne.format.vector.Vector;
@@ -49,11 +51,11 @@ public final class Aggregator {
     this.partials = partials;
     this.inputs = new AggregationInputs(aggregation);
     this.spares =
-        aggregation.inputs().stream().map(term -> new FlatBytesVector(term.type())).toList();
+        aggregation.inputs().stream().map(expr -> new FlatBytesVector(expr.type())).toList();
     this.groups = new Groups(aggregation);
   }
 
-  /** Takes a batch of the aggregation's columns, or none of it if a term fails. */
+  /** Takes a batch of the aggregation's columns, or none of it if an expression fails. */
   public boolean add(Batch rows) {
     Batch evaluated = inputs.of(rows);
     if (evaluated != null) {

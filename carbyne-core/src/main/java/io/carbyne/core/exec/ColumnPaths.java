@@ -26,11 +26,11 @@ public final class ColumnPaths {
 
   /** The columns are fields of the schema, at any depth. */
   public ColumnPaths(Schema schema, List<Expr.Column> columns) {
-    Set<Integer> ids = columns.stream().map(Expr.Column::fieldId).collect(Collectors.toSet());
+    Set<Integer> ids = columns.stream().map(Expr.Column::slot).collect(Collectors.toSet());
     projection = new Schema(prune(schema.fields(), ids));
     Map<Integer, List<Integer>> byId = new HashMap<>();
     collectPaths(projection.fields(), List.of(), byId);
-    paths = columns.stream().map(column -> requireNonNull(byId.get(column.fieldId()))).toList();
+    paths = columns.stream().map(column -> requireNonNull(byId.get(column.slot()))).toList();
   }
 
   private static List<Field> prune(List<Field> fields, Set<Integer> ids) {

@@ -1,5 +1,6 @@
 package io.carbyne.core.exec;
 
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.Vector;

@@ -25,7 +25,7 @@ final class SumTable {
   }
 
   boolean makeRoomFor(LongVector values) {
-    double more = Digits.reach(values) * values.size();
+    double more = Digits.maxMagnitude(values) * values.size();
     if (reach + more > SAFE) {
       // The running bound has every row go to one group, and none cancel another.
       reach = Arrays.stream(totals).mapToDouble(total -> Math.abs((double) total)).max().orElse(0);

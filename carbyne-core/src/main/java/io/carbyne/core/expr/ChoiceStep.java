@@ -1,5 +1,6 @@
 package io.carbyne.core.expr;
 
+import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BytesVector;
 import io.carbyne.format.vector.LongVector;
@@ -20,9 +21,9 @@ final class ChoiceStep extends Step {
   private final boolean coalesces;
   private int[] chosen = {};
 
-  ChoiceStep(Expr.Call call, List<Step> operands) {
-    super(call.type(), operands);
-    coalesces = call.operation() == Operation.COALESCE;
+  ChoiceStep(Choice function, Type type, List<Step> operands) {
+    super(type, operands);
+    coalesces = function == Choice.COALESCE;
     int stride = coalesces ? 1 : 2;
     for (int i = 0; i < operands.size() - 1; i += stride) {
       tests.add(operands.get(i));

@@ -10,14 +10,14 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Vectors of exact numbers. While a term is evaluated, wide decimals are held in a {@link
+ * Vectors of exact numbers. While an expression is evaluated, wide decimals are held in a {@link
  * LongVector} whenever all of a batch's values fit, which they mostly do.
  */
 public final class Digits {
   private Digits() {}
 
   /** No slot is further from zero than this. It is at most twice too large. */
-  public static double reach(LongVector vector) {
+  public static double maxMagnitude(LongVector vector) {
     long[] values = vector.values();
     long bits = 0;
     for (int row = 0, rows = vector.size(); row < rows; row++) {

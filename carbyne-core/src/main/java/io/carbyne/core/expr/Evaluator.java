@@ -8,24 +8,46 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates terms on one batch after another. What they have in common is worked out once. */
+/** Computes expressions for one batch after another. A part that they share is computed once. */
 public final class Evaluator {
-  private final List<Expr.Column> columns;
+  /** Every branch is computed for every row, so the engine does better with a larger expression. */
+  private static final int MAX_NODES = 400;
 
-  /** Operands come before the terms that use them. */
+  private final List<Integer> slots;
+
+  /** Operands come before the expressions that use them. */
   private final Map<Expr, Step> steps = new LinkedHashMap<>();
 
   private final List<Step> results;
 
   /** The batches will have these columns, in this order. */
-  public Evaluator(List<Expr> terms, List<Expr.Column> columns) {
-    this.columns = columns;
-    this.results = terms.stream().map(this::step).toList();
+  public Evaluator(List<Expr> exprs, List<Expr.Column> columns) {
+    this.slots = columns.stream().map(Expr.Column::slot).toList();
+    this.results = exprs.stream().map(this::step).toList();
+  }
+
+  /** Whether an expression is one to compute in the core: over atomic values, and not too large. */
+  public static boolean canCompute(Expr expr) {
+    return nodesLeftAfter(expr, MAX_NODES) >= 0;
+  }
+
+  private static int nodesLeftAfter(Expr expr, int allowed) {
+    List<Expr> operands = expr.operands();
+    if (expr.type().isNested()
+        || (expr instanceof Expr.Call call && !call.function().isComputable())) {
+      return -1;
+    }
+    int left = allowed - 1;
+    // The members of a list are looked up, and not computed.
+    for (int i = 0; left >= 0 && i < (expr.calls(ValueMatch.IN) ? 1 : operands.size()); i++) {
+      left = nodesLeftAfter(operands.get(i), left);
+    }
+    return left;
   }
 
   /**
-   * A vector for each term, or null if one fails on some row. The next call reuses them. Wide
-   * decimals may come as longs: see {@link Digits}.
+   * A vector for each expression, or null if one fails on some row. The next call reuses the
+   * vectors. Wide decimals may come as longs: see {@link Digits}.
    */
   public @Nullable Batch evaluate(Batch rows) {
     for (Step step : steps.values()) {
@@ -41,40 +63,34 @@ public final class Evaluator {
     return new Batch(vectors, rows.rowCount());
   }
 
-  private Step step(Expr term) {
-    Step step = steps.get(term);
+  private Step step(Expr expr) {
+    Step step = steps.get(expr);
     if (step == null) {
-      step = newStep(term);
-      steps.put(term, step);
+      step = expr.accept(new NewStep());
+      steps.put(expr, step);
     }
     return step;
   }
 
-  private Step newStep(Expr term) {
-    if (term instanceof Expr.Column column) {
-      return new LeafSteps.Read(column, columns.indexOf(column));
-    } else if (term instanceof Expr.Constant constant) {
+  private final class NewStep implements Expr.Visitor<Step> {
+    @Override
+    public Step column(Expr.Column column) {
+      return new LeafSteps.Read(column, slots.indexOf(column.slot()));
+    }
+
+    @Override
+    public Step constant(Expr.Constant constant) {
       return new LeafSteps.Repeat(constant);
-    } else if (term instanceof Expr.Time time) {
+    }
+
+    @Override
+    public Step call(Expr.Call call) {
+      return call.function().newStep(call, Evaluator.this::step);
+    }
+
+    @Override
+    public Step time(Expr.Time time) {
       return new TimeStep(time, step(time.input()));
     }
-    Expr.Call call = (Expr.Call) term;
-    Operation operation = call.operation();
-    if (operation == Operation.IN || operation == Operation.LIKE) {
-      return new MatchStep(call, step(call.operands().get(0)));
-    }
-    List<Step> operands = call.operands().stream().map(this::step).toList();
-    return switch (operation) {
-      case IS_NULL, NOT, AND, OR -> new LogicStep(operation, operands);
-      case CASE, COALESCE -> new ChoiceStep(call, operands);
-      default -> {
-        if (operation.comparison != null) {
-          yield new CompareStep(operation.comparison, operands);
-        }
-        yield ExactTypes.isExact(call.type())
-            ? new ExactStep(call, operands)
-            : new RealStep(call, operands);
-      }
-    };
   }
 }

@@ -20,15 +20,15 @@ final class ExactStep extends Step {
   /** Far enough below the largest long that a double's rounding cannot matter. */
   private static final double SAFE = 0x1.fp62;
 
-  private final Operation operation;
+  private final Arithmetic operation;
   private final Step left;
   private final Step right;
   private final long largest;
   private final long smallest;
 
-  ExactStep(Expr.Call call, List<Step> operands) {
-    super(call.type(), operands);
-    operation = call.operation();
+  ExactStep(Arithmetic operation, Type type, List<Step> operands) {
+    super(type, operands);
+    this.operation = operation;
     left = operands.get(0);
     right = operands.get(operands.size() - 1);
     largest = ExactTypes.largest(type).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
@@ -48,31 +48,31 @@ final class ExactStep extends Step {
 
   private boolean computeOnLongs(LongVector a, LongVector b, long[] out, int rows) {
     int scale = left.type.scale();
-    double reach = Digits.reach(a);
+    double reach = Digits.maxMagnitude(a);
     switch (operation) {
       case ADD, SUBTRACT -> {
         scale = Math.max(scale, right.type.scale());
         double up = Math.pow(10, scale - left.type.scale());
         double otherUp = Math.pow(10, scale - right.type.scale());
-        reach = reach * up + Digits.reach(b) * otherUp;
+        reach = reach * up + Digits.maxMagnitude(b) * otherUp;
         add(
             a.values(),
             (long) up,
             b.values(),
-            (long) (operation == Operation.ADD ? otherUp : -otherUp),
+            (long) (operation == Arithmetic.ADD ? otherUp : -otherUp),
             out,
             rows);
       }
       case MULTIPLY -> {
         scale += right.type.scale();
-        reach *= Digits.reach(b);
+        reach *= Digits.maxMagnitude(b);
         multiply(a.values(), b.values(), out, rows);
       }
       case QUOTIENT, REMAINDER -> {
         divide(a.values(), b.values(), out, rows);
         return true;
       }
-      case ABS -> abs(a.values(), out, rows);
+
       case CAST -> System.arraycopy(a.values(), 0, out, 0, rows);
       default -> {
         return false;
@@ -93,14 +93,8 @@ final class ExactStep extends Step {
     }
   }
 
-  private static void abs(long[] a, long[] out, int rows) {
-    for (int row = 0; row < rows; row++) {
-      out[row] = Math.abs(a[row]);
-    }
-  }
-
   private void divide(long[] a, long[] b, long[] out, int rows) {
-    boolean quotient = operation == Operation.QUOTIENT;
+    boolean quotient = operation == Arithmetic.QUOTIENT;
     for (int row = 0; row < rows; row++) {
       if (b[row] == 0 || (quotient && b[row] == -1 && a[row] == Long.MIN_VALUE)) {
         fail(out, row);
@@ -175,7 +169,7 @@ final class ExactStep extends Step {
           case SUBTRACT -> a.subtract(b);
           case MULTIPLY -> a.multiply(b);
           case DIVIDE -> b.signum() == 0 ? null : a.divide(b, type.scale(), rounding);
-          case ABS -> a.abs();
+
           default -> a;
         };
     return exact == null ? null : exact.setScale(type.scale(), rounding).unscaledValue();

@@ -2,7 +2,6 @@ package io.carbyne.core.expr;
 
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
-import io.carbyne.format.type.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -19,6 +18,14 @@ public final class ExactTypes {
 
   public static boolean isExact(Type type) {
     return type.kind() == Kind.DECIMAL || bits(type) > 0;
+  }
+
+  public static boolean isInteger(Type type) {
+    return bits(type) > 0;
+  }
+
+  public static boolean isNumber(Type type) {
+    return isExact(type) || type.equals(Type.FLOAT) || type.equals(Type.DOUBLE);
   }
 
   /** Whether one type holds each value of another, with the same digits. */
@@ -44,33 +51,15 @@ public final class ExactTypes {
         : BigInteger.valueOf(-1L >>> (Long.SIZE + 1 - bits(type)));
   }
 
-  /** Whether the call itself can fail, whatever its operands give. */
-  static boolean mayNotFit(Expr.Call call) {
-    List<Expr> operands = call.operands();
-    boolean exact = isExact(call.type());
-    return switch (call.operation()) {
-      case ADD, SUBTRACT ->
-          exact && exceeds(reach(operands.get(0)).add(reach(operands.get(1))), call.type());
-      case MULTIPLY ->
-          exact && exceeds(reach(operands.get(0)).multiply(reach(operands.get(1))), call.type());
-      case CAST, ABS -> exact && exceeds(reach(operands.get(0)), call.type());
-      case QUOTIENT, REMAINDER ->
-          !(operands.get(1) instanceof Expr.Constant constant
-              && constant.value() instanceof Value.Integral divisor
-              && divisor.value() > 0);
-      case DIVIDE -> true;
-      default -> false;
-    };
+  /** Whether a value of this magnitude may not fit a type. A float is infinite instead. */
+  static boolean overflows(BigDecimal magnitude, Type type) {
+    return isExact(type) && magnitude.compareTo(new BigDecimal(largest(type), type.scale())) > 0;
   }
 
-  private static boolean exceeds(BigDecimal reach, Type type) {
-    return reach.compareTo(new BigDecimal(largest(type), type.scale())) > 0;
-  }
-
-  /** No value of the term is further from zero. */
-  private static BigDecimal reach(Expr term) {
-    Type type = term.type();
-    if (term instanceof Expr.Constant constant && constant.value() != null) {
+  /** By its type or its constant value, no value of an exact expression is further from zero. */
+  static BigDecimal maxMagnitude(Expr expr) {
+    Type type = expr.type();
+    if (isExact(type) && expr instanceof Expr.Constant constant && constant.value() != null) {
       return new BigDecimal(constant.value().toUnscaled().abs(), type.scale());
     }
     return type.kind() == Kind.DECIMAL

@@ -7,9 +7,9 @@ import java.util.List;
 
 /** IS NULL, NOT, AND and OR. */
 final class LogicStep extends Step {
-  private final Operation operation;
+  private final Logic operation;
 
-  LogicStep(Operation operation, List<Step> operands) {
+  LogicStep(Logic operation, List<Step> operands) {
     super(Type.BOOLEAN, operands);
     this.operation = operation;
   }
@@ -35,7 +35,7 @@ final class LogicStep extends Step {
           out[row] = slots[row] ^ 1;
         }
       }
-      default -> join(first, operands.get(1), operation == Operation.OR ? 1 : 0, out, rows);
+      default -> join(first, operands.get(1), operation == Logic.OR ? 1 : 0, out, rows);
     }
     return longs;
   }

@@ -1,6 +1,5 @@
 package io.carbyne.core.expr;
 
-import static java.util.Objects.requireNonNull;
 
 import io.carbyne.format.filter.Wildcards;
 import io.carbyne.format.type.Layout;
@@ -27,19 +26,11 @@ final class MatchStep extends Step {
   private @Nullable FlatBytesVector dictionary;
   private byte[] outcomes = {};
 
-  MatchStep(Expr.Call call, Step input) {
+  /** With no pattern, it tests for the values themselves. */
+  MatchStep(Step input, List<Value> values, @Nullable Wildcards pattern) {
     super(Type.BOOLEAN, List.of(input));
     this.input = input;
-    List<Value> values =
-        call.operands().stream()
-            .skip(1)
-            .map(term -> requireNonNull(((Expr.Constant) term).value()))
-            .toList();
-    pattern =
-        call.operation() == Operation.LIKE
-            ? new Wildcards(
-                values.stream().map(part -> ((Value.Bytes) part).value()).toArray(byte[][]::new))
-            : null;
+    this.pattern = pattern;
     members = new HashSet<>(values);
     orderKeys =
         values.stream()

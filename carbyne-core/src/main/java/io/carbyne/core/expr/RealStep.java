@@ -2,6 +2,7 @@ package io.carbyne.core.expr;
 
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Layout;
+import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.LongVector;
 import io.carbyne.format.vector.Vector;
@@ -17,13 +18,13 @@ final class RealStep extends Step {
 
   private static final int EXACT_SCALE = 22;
 
-  private final Operation operation;
+  private final Arithmetic operation;
   private double[] left = {};
   private double[] right = {};
 
-  RealStep(Expr.Call call, List<Step> operands) {
-    super(call.type(), operands);
-    operation = call.operation();
+  RealStep(Arithmetic operation, Type type, List<Step> operands) {
+    super(type, operands);
+    this.operation = operation;
   }
 
   @Override
@@ -52,7 +53,7 @@ final class RealStep extends Step {
   private void combine(double[] a, double[] b, int rows) {
     switch (operation) {
       case ADD, SUBTRACT -> {
-        double sign = operation == Operation.ADD ? 1 : -1;
+        double sign = operation == Arithmetic.ADD ? 1 : -1;
         for (int row = 0; row < rows; row++) {
           a[row] += sign * b[row];
         }
@@ -68,11 +69,6 @@ final class RealStep extends Step {
           if (b[row] == 0 && !longs.isNull(row)) {
             failed.set(row);
           }
-        }
-      }
-      case ABS -> {
-        for (int row = 0; row < rows; row++) {
-          a[row] = Math.abs(a[row]);
         }
       }
       default -> {}

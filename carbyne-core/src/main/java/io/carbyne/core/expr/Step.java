@@ -10,12 +10,12 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Works out one term for a batch, from the values of its operands. */
-abstract class Step {
+/** Works out one expression for a batch, from the values of its operands. */
+public abstract class Step {
   final Type type;
   final List<Step> operands;
 
-  /** The rows on which the term fails. Their values mean nothing. */
+  /** The rows on which the expression fails. Their values mean nothing. */
   final BitSet failed = new BitSet();
 
   final LongVector longs;
@@ -41,7 +41,7 @@ abstract class Step {
     return values;
   }
 
-  /** The slots of a term of a fixed-width type. */
+  /** The slots of an expression of a fixed-width type. */
   final long[] slots() {
     return ((LongVector) values).values();
   }

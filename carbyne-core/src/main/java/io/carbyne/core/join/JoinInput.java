@@ -20,13 +20,10 @@ public final class JoinInput {
 
   private final Snapshot snapshot;
   private final long tableRows;
-  private final List<Narrowing> narrowings = new ArrayList<>();
+  private final List<Field> narrowedColumns = new ArrayList<>();
   private TableScan scan;
   private double likelyRows = -1;
   private double work = -1;
-
-  /** A filter that drops no row that the query's joins keep. */
-  public record Narrowing(Field column, Filter filter) {}
 
   public JoinInput(Snapshot snapshot, TableScan scan) {
     this.snapshot = snapshot;
@@ -42,11 +39,12 @@ public final class JoinInput {
         || IndexSearch.isIndexed(snapshot, column.id());
   }
 
-  public List<Narrowing> narrowings() {
-    return List.copyOf(narrowings);
+  public List<Field> narrowedColumns() {
+    return List.copyOf(narrowedColumns);
   }
 
-  TableScan scan() {
+  /** The rows that the keys have left so far. */
+  public TableScan scan() {
     return scan;
   }
 
@@ -91,7 +89,7 @@ public final class JoinInput {
     if (left > MAX_LEFT * likelyRows()) {
       return false;
     }
-    narrowings.add(new Narrowing(column, filter));
+    narrowedColumns.add(column);
     scan = narrowed;
     likelyRows = left;
     work = -1;

@@ -2,7 +2,7 @@ package io.carbyne.core.join;
 
 import io.carbyne.core.connect.task.ResultLimit;
 import io.carbyne.core.connect.task.Tasks;
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.type.Field;
@@ -40,7 +40,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
   List<CollectedKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
     Tasks tasks = work <= LITTLE_WORK ? Tasks.IN_THREAD : engine;
     Schema projection = new Schema(columns.stream().map(Column::field).distinct().toList());
-    List<Split> splits = scan.splits(projection, tasks.parallelism());
+    List<RowSplit> splits = scan.splits(projection, tasks.parallelism());
     long fairShare = Math.min(MAX_BYTES, SKEW * MAX_BYTES / Math.max(1, splits.size()));
     long most = Math.min(fairShare, limit.shareOf(splits.size()));
     List<CollectedKeys> all = empty();
@@ -55,7 +55,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
     return all;
   }
 
-  private Keys read(Split split, long maxBytes) {
+  private Keys read(RowSplit split, long maxBytes) {
     List<CollectedKeys> found = empty();
     try (BatchReader batches = split.open(new ScanMetrics())) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {

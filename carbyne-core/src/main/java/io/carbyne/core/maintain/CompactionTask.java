@@ -1,6 +1,6 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.RowSplit;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +17,7 @@ record CompactionTask(List<Group> groups) implements Serializable {
    * @param sorted whether they come in the table's present order
    * @param pageBytes about what one page of it takes once decoded
    */
-  record Source(Split rows, int file, boolean sorted, long pageBytes) implements Serializable {}
+  record Source(RowSplit rows, int file, boolean sorted, long pageBytes) implements Serializable {}
 
   IntStream files() {
     return groups.stream().flatMap(group -> group.sources.stream()).mapToInt(Source::file);

@@ -6,6 +6,7 @@ import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.NestedVector;
@@ -61,6 +62,22 @@ public final class SchemaMapping implements Serializable {
                       ? fits(field.type().children(), old, defaulted)
                       : Widening.allows(before.type(), field.type()));
             });
+  }
+
+  /** The smallest arguments for the constructor that give an equal mapping. */
+  public record Differences(Schema stored, Schema current, Map<Integer, Value> defaults) {}
+
+  public Differences differences() {
+    List<Field> stored = new ArrayList<>();
+    List<Field> current = new ArrayList<>();
+    widenings.forEach(
+        (id, widening) -> {
+          stored.add(Field.of(id, "", widening.from()));
+          current.add(Field.of(id, "", widening.to()));
+        });
+    // Only the id of an added field matters, since a projection gives its type.
+    added.forEach(id -> current.add(Field.of(id, "", Type.BOOLEAN)));
+    return new Differences(new Schema(stored), new Schema(current), Map.copyOf(defaults));
   }
 
   /** Whether the field was there when the rows were written. */

@@ -1,9 +1,9 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.exec.Fallback;
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Fallback;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.scan.LocalReads;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class AggregateScan {
   /**
    * Chooses the pre-aggregate.
    *
-   * @param fallback may be null if no term can fail
+   * @param fallback may be null if no expression can fail
    * @param reasons for EXPLAIN, by name: why the engine has not spelled the query to suit one
    */
   public AggregateScan(
@@ -140,8 +141,10 @@ public final class AggregateScan {
   }
 
   /** For EXPLAIN, where no pre-aggregate is even tried: a clause for each. */
-  public static List<String> skipsAll(Snapshot snapshot, String reason) {
-    return preAggregates(snapshot).stream().map(dataMap -> skips(dataMap, reason)).toList();
+  public static List<String> skipsAll(Snapshot snapshot, UnaryOperator<String> reasonByName) {
+    return preAggregates(snapshot).stream()
+        .map(dataMap -> skips(dataMap, reasonByName.apply(dataMap.name())))
+        .toList();
   }
 
   private static String skips(DataMap dataMap, String reason) {

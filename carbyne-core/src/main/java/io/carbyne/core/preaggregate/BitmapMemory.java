@@ -1,10 +1,12 @@
 package io.carbyne.core.preaggregate;
 
 import io.carbyne.core.bitmap.IdSetSize;
-import io.carbyne.core.exec.Aggregation;
-import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Arithmetic;
+import io.carbyne.core.expr.Choice;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Operation;
+import io.carbyne.core.expr.Measure;
+import io.carbyne.core.expr.ScalarFunction;
 import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableReader;
@@ -48,17 +50,17 @@ record BitmapMemory(
                 span(aggregation.measures().get(measure).input())));
   }
 
-  /** How long the ranges are, together, that a term's values lie in. */
+  /** How long the ranges are, together, that an expression's values lie in. */
   private double span(Expr ids) {
     if (ids instanceof Expr.Constant) {
       return 0;
     } else if (ids instanceof Expr.Column column) {
-      Statistics bounds = new ScanEstimates(scan).statistics(column.fieldId());
+      Statistics bounds = new ScanEstimates(scan).statistics(column.slot());
       if (bounds.min() instanceof Value.Integral min
           && bounds.max() instanceof Value.Integral max) {
         return (double) max.value() - min.value();
       }
-    } else if (ids instanceof Expr.Call call && picksAnOperand(call.operation())) {
+    } else if (ids instanceof Expr.Call call && picksAnOperand(call.function())) {
       return call.operands().stream()
           .filter(operand -> !operand.type().equals(Type.BOOLEAN))
           .mapToDouble(this::span)
@@ -67,10 +69,8 @@ record BitmapMemory(
     return List.of(Type.TINYINT, Type.SMALLINT, Type.INT).contains(ids.type()) ? 0x1p32 : 0x1p64;
   }
 
-  private static boolean picksAnOperand(Operation operation) {
-    return operation == Operation.CAST
-        || operation == Operation.CASE
-        || operation == Operation.COALESCE;
+  private static boolean picksAnOperand(ScalarFunction function) {
+    return function == Arithmetic.CAST || function instanceof Choice;
   }
 
   private IdSetSize byStoredSize(int measure) {
@@ -79,7 +79,7 @@ record BitmapMemory(
     // A pre-aggregate has the ids either in bitmaps, or among its keys.
     if (stored.rollup().aggregation().measures().get(measure).input() instanceof Expr.Column column
         && column.type().equals(Type.BINARY)) {
-      List<Long> sizes = stored.inEachFile(table, file -> file.plainBytes(column.fieldId()));
+      List<Long> sizes = stored.inEachFile(table, file -> file.plainBytes(column.slot()));
       return uncovered.plus(IdSetSize.ofStored(sizes.stream().mapToDouble(size -> size).sum()));
     }
     return uncovered.plus(

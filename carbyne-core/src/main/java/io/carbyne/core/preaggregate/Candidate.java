@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.datamap.Coverage;
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.ColumnPaths;
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.DerivedData;
 import io.carbyne.core.meta.DerivedFile;

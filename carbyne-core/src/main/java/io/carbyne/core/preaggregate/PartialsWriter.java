@@ -4,7 +4,7 @@ import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.datamap.DataMapKind;
 import io.carbyne.core.exec.Aggregator;
-import io.carbyne.core.exec.Fallback;
+import io.carbyne.core.expr.Fallback;
 import io.carbyne.format.file.DataFileSummary;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.ScanMetrics;
@@ -31,7 +31,10 @@ import java.util.stream.Stream;
  */
 record PartialsWriter(Schema partials, List<AggregateSplit> sources)
     implements DataMapKind.Builder {
-  /** Leaves a file uncovered when a term fails in it, so that a query meets the failure itself. */
+  /**
+   * Leaves a file uncovered when an expression fails in it, so that a query meets the failure
+   * itself.
+   */
   record GiveUp() implements Fallback {
     @Override
     public Consumer<Batch> open(Consumer<Batch> inputs) {

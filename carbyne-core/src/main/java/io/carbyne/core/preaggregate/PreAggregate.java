@@ -2,18 +2,20 @@ package io.carbyne.core.preaggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.exec.Aggregation;
-import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Arithmetic;
 import io.carbyne.core.expr.ExactTypes;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Operation;
+import io.carbyne.core.expr.Measure;
 import io.carbyne.core.meta.DataMap;
+import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -32,6 +34,21 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
     measures = Stream.concat(Stream.of(Measure.ROWS), measures.stream()).distinct().toList();
   }
 
+  /**
+   * Stores an aggregation of the rows that pass a filter, unless no stored expression can say that
+   * filter.
+   */
+  public static Optional<PreAggregate> over(Filter filter, Aggregation aggregation, Schema schema) {
+    return new FilterExprs(schema)
+        .ofEach(FilterExprs.conjuncts(filter))
+        .map(
+            conditions ->
+                new PreAggregate(
+                    Stream.concat(conditions.stream(), aggregation.conditions().stream()).toList(),
+                    aggregation.keys(),
+                    aggregation.measures()));
+  }
+
   /** A definition, as it applies to the table's columns now. */
   public static PreAggregate of(DataMap dataMap, Schema schema) {
     return PreAggregateCodec.decode(dataMap, schema);
@@ -39,7 +56,7 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
 
   public DataMap toDataMap(
       String name, String kind, Map<String, String> properties, boolean deferred, String query) {
-    List<Integer> ids = aggregation().columns().stream().map(Expr.Column::fieldId).toList();
+    List<Integer> ids = aggregation().columns().stream().map(Expr.Column::slot).toList();
     return new DataMap(
         UUID.randomUUID().toString(),
         name,
@@ -70,19 +87,19 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
   PreAggregate under(Map<Integer, Field> fields) {
     UnaryOperator<Expr.Column> current =
         column -> {
-          Type type = requireNonNull(fields.get(column.fieldId())).type();
-          return type.layout() == Layout.BYTES ? column : new Expr.Column(column.fieldId(), type);
+          Type type = requireNonNull(fields.get(column.slot())).type();
+          return type.layout() == Layout.BYTES ? column : new Expr.Column(column.slot(), type);
         };
     Predicate<Expr> holds =
-        term ->
-            term instanceof Expr.Column
-                || term.columns()
+        expr ->
+            expr instanceof Expr.Column
+                || expr.columns()
                     .allMatch(
                         column ->
                             ExactTypes.holdsUnchanged(current.apply(column).type(), column.type()));
     UnaryOperator<Expr> retyped =
-        term ->
-            term instanceof Expr.Column column ? current.apply(column) : narrowed(term, current);
+        expr ->
+            expr instanceof Expr.Column column ? current.apply(column) : narrowed(expr, current);
     return new PreAggregate(
         conditions.stream().filter(holds).map(retyped).toList(),
         keys.stream()
@@ -99,10 +116,10 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
             .toList());
   }
 
-  private static Expr narrowed(Expr term, UnaryOperator<Expr.Column> current) {
-    if (term instanceof Expr.Column column && !current.apply(column).equals(column)) {
-      return Expr.Call.of(Operation.CAST, column.type(), current.apply(column));
+  private static Expr narrowed(Expr expr, UnaryOperator<Expr.Column> current) {
+    if (expr instanceof Expr.Column column && !current.apply(column).equals(column)) {
+      return Expr.Call.of(Arithmetic.CAST, column.type(), current.apply(column));
     }
-    return term.mapOperands(operand -> narrowed(operand, current));
+    return expr.mapOperands(operand -> narrowed(operand, current));
   }
 }

@@ -1,9 +1,10 @@
 package io.carbyne.core.preaggregate;
 
-import io.carbyne.core.exec.Aggregation;
-import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Choice;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Operation;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.Measure;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
@@ -34,17 +35,20 @@ record Rollup(Filter filter, Aggregation aggregation) {
    * @throws Mismatch if the pre-aggregate does not hold what it needs
    */
   static Rollup of(PreAggregate stored, Snapshot snapshot, Filter filter, Aggregation wanted) {
-    FilterTerms columns = new FilterTerms(snapshot.definition().schema());
+    FilterExprs columns = new FilterExprs(snapshot.definition().schema());
     StoredKeys keys = new StoredKeys(stored.keys(), snapshot, columns);
-    List<Expr> unmet = new ArrayList<>(stored.conditions());
+    List<Expr> required =
+        stored.conditions().stream()
+            .flatMap(condition -> columns.normalize(condition).stream())
+            .toList();
+    List<Expr> unmet = new ArrayList<>(required);
     Predicate<Expr> isStored =
-        term -> {
-          unmet.removeIf(condition -> StoredKeys.same(condition, term));
-          return stored.conditions().stream()
-              .anyMatch(condition -> StoredKeys.same(condition, term));
+        expr -> {
+          unmet.removeIf(condition -> StoredKeys.same(condition, expr));
+          return required.stream().anyMatch(condition -> StoredKeys.same(condition, expr));
         };
     List<Filter> filters =
-        FilterTerms.conjuncts(filter).stream()
+        FilterExprs.conjuncts(filter).stream()
             .filter(conjunct -> columns.of(conjunct).filter(isStored).isEmpty())
             .toList();
     List<Expr> conditions = wanted.conditions().stream().filter(isStored.negate()).toList();
@@ -74,12 +78,12 @@ record Rollup(Filter filter, Aggregation aggregation) {
         && conditions.stream().anyMatch(condition -> isNullWith(condition, test.columnId()));
   }
 
-  private static boolean isNullWith(Expr term, int fieldId) {
-    if (term instanceof Expr.Column column) {
-      return column.fieldId() == fieldId;
+  private static boolean isNullWith(Expr expr, int fieldId) {
+    if (expr instanceof Expr.Column column) {
+      return column.slot() == fieldId;
     }
-    return !(term instanceof Expr.Call call && call.operation().seesNulls())
-        && term.operands().stream().anyMatch(operand -> isNullWith(operand, fieldId));
+    return !(expr instanceof Expr.Call call && call.function().seesNulls())
+        && expr.operands().stream().anyMatch(operand -> isNullWith(operand, fieldId));
   }
 
   private static Measure rolledUp(Measure wanted, PreAggregate stored, StoredKeys keys) {
@@ -99,14 +103,10 @@ record Rollup(Filter filter, Aggregation aggregation) {
     } else if (wanted.reduction() != Measure.Reduction.COUNT) {
       return new Measure(wanted.reduction(), input);
     }
-    Expr isNull = Expr.Call.of(Operation.IS_NULL, Type.BOOLEAN, input);
+    Expr isNull = Expr.Call.of(Logic.IS_NULL, Type.BOOLEAN, input);
     Expr rows = new Expr.Column(first + stored.measures().indexOf(Measure.ROWS), Type.BIGINT);
     return wanted.merging(
         Expr.Call.of(
-            Operation.CASE,
-            Type.BIGINT,
-            isNull,
-            new Expr.Constant(Value.of(0), Type.BIGINT),
-            rows));
+            Choice.CASE, Type.BIGINT, isNull, new Expr.Constant(Value.of(0), Type.BIGINT), rows));
   }
 }

@@ -1,8 +1,8 @@
 package io.carbyne.core.preaggregate;
 
+import io.carbyne.core.expr.Arithmetic;
 import io.carbyne.core.expr.ExactTypes;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Operation;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Type;
@@ -16,11 +16,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Spells terms and filters over a table's columns as ones over a pre-aggregate's keys. */
-record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
+/** Spells expressions and filters over a table's columns as ones over a pre-aggregate's keys. */
+record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
   /**
-   * Whether a wanted term gives a stored one's values wherever that did not fail. Their types may
-   * differ in width, as they do once a column has been widened.
+   * Whether a wanted expression gives a stored one's values wherever that did not fail. Their types
+   * may differ in width, as they do once a column has been widened.
    */
   static boolean same(Expr stored, Expr wanted) {
     if (stored.equals(wanted) || sameForm(stored, wanted)) {
@@ -34,21 +34,28 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
   }
 
   private static boolean sameForm(Expr stored, Expr wanted) {
-    if (!ExactTypes.holdsUnchanged(wanted.type(), stored.type())) {
+    // Engines give the same arithmetic different types. A narrower one will do if it always
+    // suffices.
+    boolean neverOverflows =
+        wanted instanceof Expr.Call own
+            ? !own.function().canFail(own)
+            : wanted instanceof Expr.Constant;
+    if (!ExactTypes.holdsUnchanged(wanted.type(), stored.type())
+        && !(neverOverflows && ExactTypes.holdsUnchanged(stored.type(), wanted.type()))) {
       return false;
     } else if (stored instanceof Expr.Constant old && wanted instanceof Expr.Constant constant) {
       return Objects.equals(old.value(), constant.value());
     }
     return stored instanceof Expr.Call old
         && wanted instanceof Expr.Call call
-        && old.operation() == call.operation()
+        && old.function().equals(call.function())
         && old.operands().size() == call.operands().size()
         && IntStream.range(0, old.operands().size())
             .allMatch(i -> same(old.operands().get(i), call.operands().get(i)));
   }
 
-  private static boolean keepsDigits(Expr term) {
-    if (!(term instanceof Expr.Call call && call.operation() == Operation.CAST)) {
+  private static boolean keepsDigits(Expr expr) {
+    if (!(expr instanceof Expr.Call call && call.function() == Arithmetic.CAST)) {
       return false;
     }
     Type from = call.operands().get(0).type();
@@ -59,12 +66,12 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
   Expr require(Expr wanted) {
     Expr derived = derive(wanted);
     if (derived == null) {
-      throw notGroupedFor(wanted.columns().map(Expr.Column::fieldId).toList());
+      throw notGroupedFor(wanted.columns().map(Expr.Column::slot).toList());
     }
     return derived;
   }
 
-  /** Null if the keys do not settle the term, or if it could fail. */
+  /** Null if the keys do not settle the expression, or if it could fail. */
   @Nullable Expr derive(Expr wanted) {
     for (int i = 0; i < keys.size(); i++) {
       if (keys.get(i).type().layout() == wanted.type().layout() && same(keys.get(i), wanted)) {
@@ -107,13 +114,13 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
     Expr column = columns.column(leaf.columnId()).orElse(null);
     int id = column == null ? -1 : keys.indexOf(column);
     if (id >= 0) {
-      return moved(leaf, id);
+      return leaf.withColumn(id);
     }
     for (int i = 0; i < keys.size(); i++) {
       if (keys.get(i) instanceof Expr.Time key && TimeKey.source(key).equals(column)) {
         Filter derived =
             leaf instanceof Filter.IsNull
-                ? moved(leaf, i)
+                ? leaf.withColumn(i)
                 : new TimeKey(key, snapshot).derive(leaf, i);
         if (derived != null) {
           return derived;
@@ -123,24 +130,9 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
     return null;
   }
 
-  private static @Nullable Filter moved(Filter.Leaf leaf, int id) {
-    if (leaf instanceof Filter.IsNull isNull) {
-      return new Filter.IsNull(id, isNull.negated());
-    } else if (leaf instanceof Filter.Compare compare) {
-      return new Filter.Compare(id, compare.operator(), compare.value());
-    } else if (leaf instanceof Filter.In in) {
-      return new Filter.In(id, in.values(), in.negated());
-    } else if (leaf instanceof Filter.JoinKeys join) {
-      return new Filter.JoinKeys(id, join.keys());
-    }
-    return leaf instanceof Filter.Like like
-        ? new Filter.Like(id, like.pattern(), like.negated())
-        : null;
-  }
-
   private Rollup.Mismatch notGroupedFor(Collection<Integer> fieldIds) {
     Set<Integer> grouped =
-        keys.stream().flatMap(Expr::columns).map(Expr.Column::fieldId).collect(Collectors.toSet());
+        keys.stream().flatMap(Expr::columns).map(Expr.Column::slot).collect(Collectors.toSet());
     List<Integer> absent = fieldIds.stream().filter(id -> !grouped.contains(id)).toList();
     return new Rollup.Mismatch(
         absent.isEmpty()
@@ -148,8 +140,8 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterTerms columns) {
             : "it is not grouped by " + names(absent));
   }
 
-  String names(Expr term) {
-    return names(term.columns().map(Expr.Column::fieldId).toList());
+  String names(Expr expr) {
+    return names(expr.columns().map(Expr.Column::slot).toList());
   }
 
   private String names(Collection<Integer> fieldIds) {

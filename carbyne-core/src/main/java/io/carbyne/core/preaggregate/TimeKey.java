@@ -35,12 +35,12 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
 
   private static final Duration TWO_YEARS = Duration.ofDays(731);
 
-  /** The term that a chain of time functions starts from. */
-  static Expr source(Expr term) {
-    return term instanceof Expr.Time time ? source(time.input()) : term;
+  /** The expression that a chain of time functions starts from. */
+  static Expr source(Expr expr) {
+    return expr instanceof Expr.Time time ? source(time.input()) : expr;
   }
 
-  /** The wanted term over the key's stored column, or null if the key does not settle it. */
+  /** The wanted expression over the key's stored column, or null if the key does not settle it. */
   @Nullable Expr derive(Expr.Time wanted, Expr stored) {
     TimeFunction unit = key.function() == TimeFunction.TO_DATE ? TimeFunction.DAY : key.function();
     TimeFunction wantedUnit = wanted.function().unit();
@@ -127,7 +127,7 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
       return TimeFunction.secondOf(days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE);
     }
     long value =
-        end.apply(ColumnRange.of(snapshot, column.fieldId()).statistics())
+        end.apply(ColumnRange.of(snapshot, column.slot()).statistics())
                 instanceof Value.Integral whole
             ? whole.value()
             : 0;
@@ -163,9 +163,11 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
     }
   }
 
-  /** The term's value for one of its source, if it keeps the order of the values around that. */
-  private static OptionalLong ascending(Expr term, long source) {
-    if (!(term instanceof Expr.Time time)) {
+  /**
+   * The expression's value for one of its source, if it keeps the order of the values around that.
+   */
+  private static OptionalLong ascending(Expr expr, long source) {
+    if (!(expr instanceof Expr.Time time)) {
       return OptionalLong.of(source);
     }
     OptionalLong input = ascending(time.input(), source);

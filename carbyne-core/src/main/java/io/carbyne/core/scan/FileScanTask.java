@@ -45,7 +45,7 @@ public final class FileScanTask {
   }
 
   /** Reads it in the file's order. */
-  public Split split(Schema projection) {
+  public RowSplit split(Schema projection) {
     return scan.split(projection, ranges);
   }
 

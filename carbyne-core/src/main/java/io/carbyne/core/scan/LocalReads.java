@@ -136,7 +136,7 @@ public record LocalReads(TableScan scan) {
           && bytes <= MAX_INDEXED_BYTES
           && BlockletRange.byFile(ranges).size() <= MAX_INDEXED_FILES;
     }
-    Split split = scan.split(projection, ranges);
+    RowSplit split = scan.split(projection, ranges);
     double most = (maxValues - searches) / (toFilter + toDecode);
     return split.parts().size() <= MAX_FILES
         && most >= 0

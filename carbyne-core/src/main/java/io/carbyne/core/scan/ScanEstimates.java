@@ -51,7 +51,11 @@ public record ScanEstimates(TableScan scan) {
             .filter(ScanEstimates::isSettled)
             .mapToDouble(ScanEstimates::rowsLeft)
             .sum();
-    return passing + TableScan.candidates(unsure) * Math.max(minSelectivity, selectivity(unsure));
+    if (scan.sampledSelectivity < 0) {
+      scan.sampledSelectivity = selectivity(unsure);
+    }
+    return passing
+        + TableScan.candidates(unsure) * Math.max(minSelectivity, scan.sampledSelectivity);
   }
 
   private static boolean isSettled(BlockletRange range) {

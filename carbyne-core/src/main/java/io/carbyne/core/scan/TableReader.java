@@ -53,7 +53,7 @@ public final class TableReader {
   }
 
   /** Reads a split in the process that planned it. */
-  BatchReader open(Split split) {
+  BatchReader open(RowSplit split) {
     return split.open(new ScanMetrics(), cache);
   }
 }

@@ -39,6 +39,12 @@ public final class TableScan {
   private final @Nullable TopNPruning top;
   private volatile @Nullable IndexedRanges pruned;
 
+  /**
+   * What {@link ScanEstimates} has sampled of the filter, or -1. Planning asks for it several
+   * times.
+   */
+  volatile double sampledSelectivity = -1;
+
   /** How much is left to read once statistics and indexes have had their say. */
   public record Pruning(
       int segments, int segmentsRead, long files, long filesRead, long blockletsRead, long rows) {}
@@ -108,7 +114,7 @@ public final class TableScan {
 
   /** Exactly the rows at these places of the scan's order, if statistics can find them. */
   public Optional<TableScan> page(long offset, long count) {
-    return ranges().stream().allMatch(BlockletRange::givesEveryRow)
+    return top == null && ranges().stream().allMatch(BlockletRange::givesEveryRow)
         ? Optional.of(narrowed(window(ranges(), offset, count), count, null))
         : Optional.empty();
   }
@@ -119,7 +125,7 @@ public final class TableScan {
   }
 
   /** Some rows, among which are the first {@code count} in an order. They come in no order. */
-  public TableScan top(List<Ordering> order, long count) {
+  public TableScan top(List<ColumnOrder> order, long count) {
     TopNPruning first = new TopNPruning(order, count);
     TableScan bounded = where(first.bound(ranges()));
     return bounded.narrowed(first.trim(bounded.ranges()), NO_LIMIT, first);
@@ -203,10 +209,6 @@ public final class TableScan {
         : List.of();
   }
 
-  public boolean hasDerivedData() {
-    return !snapshot.derived().dataMaps().isEmpty();
-  }
-
   TableReader table() {
     return table;
   }
@@ -235,7 +237,7 @@ public final class TableScan {
   }
 
   /** Splits of even cost, enough to keep this many tasks busy if there is that much to read. */
-  public List<Split> splits(Schema projection, int parallelism) {
+  public List<RowSplit> splits(Schema projection, int parallelism) {
     Set<Integer> fieldIds = new HashSet<>(filter.columnIds());
     fieldIds.addAll(projection.byId().keySet());
     return new SplitPlanner(fieldIds)
@@ -251,8 +253,8 @@ public final class TableScan {
     return table.open(split(projection, some));
   }
 
-  Split split(Schema projection, List<BlockletRange> some) {
-    List<Split.Part> parts = new ArrayList<>();
+  RowSplit split(Schema projection, List<BlockletRange> some) {
+    List<RowSplit.Part> parts = new ArrayList<>();
     for (int from = 0, to; from < some.size(); from = to) {
       BlockletRange first = some.get(from);
       for (to = from + 1; to < some.size() && continues(some.get(to - 1), some.get(to)); ) {
@@ -262,7 +264,7 @@ public final class TableScan {
       RowRange rows = new RowRange(first.rows().from(), some.get(to - 1).rows().to());
       RoaringBitmap chosen = first.chosenRows();
       parts.add(
-          new Split.Part(
+          new RowSplit.Part(
               first.file().path(),
               first.file().length(),
               first.file().footerChecksum(),
@@ -274,7 +276,7 @@ public final class TableScan {
               first.filter(),
               top != null && top.startsFilesOf(view.segment) ? top.count() : NO_LIMIT));
     }
-    return new Split(table.storage(), projection, parts, limit);
+    return new RowSplit(table.storage(), projection, parts, limit);
   }
 
   private static boolean continues(BlockletRange before, BlockletRange after) {

@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Works out which rows can be among the first {@code count} in some order. */
-record TopNPruning(List<Ordering> order, long count) {
+record TopNPruning(List<ColumnOrder> order, long count) {
   /** A filter on the first key that those rows all pass, as far as statistics can give one. */
   Filter bound(List<BlockletRange> ranges) {
-    Ordering key = order.get(0);
+    ColumnOrder key = order.get(0);
     int id = key.columnId();
     Comparator<Value> byKey =
         key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
@@ -51,15 +51,15 @@ record TopNPruning(List<Ordering> order, long count) {
 
   /** Whether the first rows of each of the segment's files are its first in this order. */
   boolean startsFilesOf(Segment segment) {
-    return followsSortOf(segment) && order.stream().allMatch(Ordering::isStoredOrder);
+    return followsSortOf(segment) && order.stream().allMatch(ColumnOrder::isStoredOrder);
   }
 
   private boolean endsFilesOf(Segment segment) {
-    return followsSortOf(segment) && order.stream().allMatch(Ordering::isReverseOfStoredOrder);
+    return followsSortOf(segment) && order.stream().allMatch(ColumnOrder::isReverseOfStoredOrder);
   }
 
   private boolean followsSortOf(Segment segment) {
-    List<Integer> ids = order.stream().map(Ordering::columnId).toList();
+    List<Integer> ids = order.stream().map(ColumnOrder::columnId).toList();
     return Collections.indexOfSubList(segment.sortedBy(), ids) == 0;
   }
 

@@ -27,7 +27,8 @@ public record RowOrder(List<Integer> columns) {
     return comparison;
   }
 
-  private static int compare(Vector left, int leftRow, Vector right, int rightRow) {
+  /** Compares two values of one type, ascending with nulls first. */
+  public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
     if (left.isNull(leftRow) || right.isNull(rightRow)) {
       return Boolean.compare(right.isNull(rightRow), left.isNull(leftRow));
     }

@@ -7,7 +7,7 @@ import io.carbyne.core.scan.FileScanTask;
 import io.carbyne.core.scan.LocalReads;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.core.scan.RowSet;
-import io.carbyne.core.scan.Split;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.core.write.WritePlan;
 import io.carbyne.format.file.ScanMetrics;
@@ -58,7 +58,7 @@ public final class RowChange {
     RowSet rows = new RowSet();
     byAllPass.getOrDefault(true, List.of()).forEach(file -> rows.addWholeFile(file.number()));
     TableScan rest = scan.inFiles(byAllPass.getOrDefault(false, List.of()));
-    List<Split> splits = rest.splits(Schema.of(RowAddresses.COLUMN), tasks.parallelism());
+    List<RowSplit> splits = rest.splits(Schema.of(RowAddresses.COLUMN), tasks.parallelism());
     List<RowSet> found =
         new LocalReads(rest).isQuickToFilter()
             ? splits.stream().map(RowChange::addresses).toList()
@@ -67,7 +67,7 @@ public final class RowChange {
     return rows;
   }
 
-  private static RowSet addresses(Split split) {
+  private static RowSet addresses(RowSplit split) {
     RowSet rows = new RowSet();
     split
         .open(new ScanMetrics())

@@ -2,8 +2,10 @@ package io.carbyne.core.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.core.exec.Measure.Reduction;
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Measure;
+import io.carbyne.core.expr.Measure.Reduction;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Batch;

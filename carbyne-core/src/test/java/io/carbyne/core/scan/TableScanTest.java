@@ -135,10 +135,10 @@ class TableScanTest {
 
             boolean descending = i % 2 == 0;
             boolean nullsFirst = i % 4 < 3 != descending;
-            List<Ordering> order =
+            List<ColumnOrder> order =
                 sample.keys.stream()
                     .limit(1 + data.random().nextInt(3))
-                    .map(key -> new Ordering(key.id(), descending, nullsFirst))
+                    .map(key -> new ColumnOrder(key.id(), descending, nullsFirst))
                     .toList();
             Comparator<List<Object>> plain = PlainOrder.by(sample.schema, order);
             assertThat(
@@ -158,8 +158,9 @@ class TableScanTest {
     TableScan all = scan(table);
     assertThat(all.limit(5).pruning().rows()).isEqualTo(5);
     assertThat(read(all.page(199_999, 2).get(), IDS)).isEqualTo(ids(199_999, 200_001));
-    assertThat(read(all.top(List.of(new Ordering(1, false, true)), 3), IDS)).isEqualTo(ids(0, 3));
-    assertThat(read(all.top(List.of(new Ordering(1, true, false)), 3), IDS))
+    assertThat(read(all.top(List.of(new ColumnOrder(1, false, true)), 3), IDS))
+        .isEqualTo(ids(0, 3));
+    assertThat(read(all.top(List.of(new ColumnOrder(1, true, false)), 3), IDS))
         .isEqualTo(ids(399_997, 400_000));
     assertThat(all.where(new Filter.Compare(1, Operator.EQUAL, Value.of(7))).pruning())
         .isEqualTo(new TableScan.Pruning(4, 1, 4, 1, 1, 100_000));

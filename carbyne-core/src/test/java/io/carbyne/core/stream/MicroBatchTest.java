@@ -1,10 +1,15 @@
 package io.carbyne.core.stream;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Planner;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.plan.ScanNode;
 
 import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.TableFollower;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
@@ -225,20 +230,20 @@ class MicroBatchTest {
     LongStream.range(0, 3).forEach(this::send);
     compactor.custom(List.of("0", "2"));
     send(3);
-    Follower follower = new Follower(table.reader(), table.snapshot(), false);
+    TableFollower follower = follow(table.snapshot());
     for (long rate : List.of(1L, 3L, 100L)) {
       List<List<Object>> seen = new ArrayList<>();
-      Follower.Position at = new Follower.Position(first, 0, true);
+      TableFollower.Position at = new TableFollower.Position(first, 0, true);
       while (at.version() <= follower.newestVersion()) {
-        Follower.Position next = follower.advance(at, rate, follower.newestVersion());
-        List<List<Object>> batch = PlainRows.drain(follower.between(at, next).read(IDS));
+        TableFollower.Position next = follower.advance(at, rate, follower.newestVersion());
+        List<List<Object>> batch = read(follower.between(at, next));
         assertThat(batch).hasSizeLessThan((int) rate + 3);
         seen.addAll(batch);
         at = next;
       }
       assertThat(bag(seen)).isEqualTo(bag(rows(table)));
     }
-    assertThatThrownBy(() -> follower.advance(new Follower.Position(1, 0, false), 100, first))
+    assertThatThrownBy(() -> follower.advance(new TableFollower.Position(1, 0, false), 100, first))
         .hasMessageContaining("ignoreDeletes");
   }
 
@@ -255,13 +260,12 @@ class MicroBatchTest {
             old.sortColumns(),
             old.properties(),
             Map.of(2, Value.of(7)));
-    Follower follower =
-        new Follower(table.reader(), table.commit("ALTER", draft -> draft.define(wider)), false);
+    TableFollower follower =
+        follow(table.commit("ALTER", draft -> draft.define(wider)));
     for (boolean whole : List.of(false, true)) {
-      Follower.Position from = new Follower.Position(1, 0, whole);
+      TableFollower.Position from = new TableFollower.Position(1, 0, whole);
       assertThat(
-              PlainRows.drain(
-                  follower.between(from, follower.advance(from, 1, 1)).read(wider.schema())))
+              read(follower.between(from, follower.advance(from, 1, 1))))
           .containsExactly(List.of(0L, 7L));
     }
   }
@@ -269,15 +273,12 @@ class MicroBatchTest {
   @Test
   void aFollowerThatHasCaughtUpOutlivesAForcedCleanUpButNotItsTable() {
     append(table, ids(0, 1));
-    Follower follower = new Follower(table.reader(), table.snapshot(), false);
+    TableFollower follower = follow(table.snapshot());
     Cleaner.clean(table, TASKS, CleanOptions.FORCED);
     append(table, ids(1, 2));
-    Follower.Position from = new Follower.Position(2, 0, false);
+    TableFollower.Position from = new TableFollower.Position(2, 0, false);
     assertThat(
-            PlainRows.drain(
-                follower
-                    .between(from, follower.advance(from, 9, follower.newestVersion()))
-                    .read(IDS)))
+            read(follower.between(from, follower.advance(from, 9, follower.newestVersion()))))
         .isEqualTo(ids(1, 2));
     table.drop();
     table.create(TableDefinition.of(IDS));
@@ -354,4 +355,8 @@ class MicroBatchTest {
         new CleanOptions(false, false, Optional.of(Duration.ZERO)));
     assertHas(ids(0, 4));
   }
+
+private TableFollower follow(Snapshot begin) { return new Catalog().table(table.storage()).follow("t", begin, false); }
+
+private static List<List<Object>> read(ScanNode scan) { return PlainRows.drain(new Planner(Tasks.IN_THREAD).read(scan)); }
 }

@@ -1,6 +1,6 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.scan.Ordering;
+import io.carbyne.core.scan.ColumnOrder;
 import io.carbyne.format.testing.PlainFilter;
 import io.carbyne.format.testing.RandomData;
 import io.carbyne.format.type.Field;
@@ -15,9 +15,9 @@ import java.util.List;
 public final class PlainOrder {
   private PlainOrder() {}
 
-  public static Comparator<List<Object>> by(Schema schema, List<Ordering> keys) {
+  public static Comparator<List<Object>> by(Schema schema, List<ColumnOrder> keys) {
     Comparator<List<Object>> order = Comparator.comparingInt(row -> 0);
-    for (Ordering key : keys) {
+    for (ColumnOrder key : keys) {
       Field field = schema.byId().get(key.columnId());
       int column = schema.fields().indexOf(field);
       Comparator<Value> values =
@@ -30,8 +30,8 @@ public final class PlainOrder {
     return order;
   }
 
-  public static List<Ordering> ascending(List<Field> columns) {
-    return columns.stream().map(column -> new Ordering(column.id(), false, true)).toList();
+  public static List<ColumnOrder> ascending(List<Field> columns) {
+    return columns.stream().map(column -> new ColumnOrder(column.id(), false, true)).toList();
   }
 
   /** Some of the schema's atomic columns, perhaps none. */

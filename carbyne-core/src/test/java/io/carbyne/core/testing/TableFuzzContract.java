@@ -1,11 +1,11 @@
 package io.carbyne.core.testing;
+import io.carbyne.core.expr.Comparison;
 
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.exec.Aggregation;
 import io.carbyne.core.exec.Aggregator;
-import io.carbyne.core.exec.Measure;
+import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Operation;
+import io.carbyne.core.expr.Measure;
 import io.carbyne.core.meta.Lease;
 import io.carbyne.core.meta.SchemaEditor;
 import io.carbyne.core.meta.Segment;
@@ -73,7 +73,7 @@ public abstract class TableFuzzContract extends FuzzContract {
     }
     Expr part = new Expr.Column(PART.id(), PART.type());
     Expr isFirst =
-        Expr.Call.of(Operation.EQUAL, Type.BOOLEAN, part, new Expr.Constant(Value.of(0), Type.INT));
+        Comparison.EQUAL.of(part, new Expr.Constant(Value.of(0), Type.INT));
     dataMaps.create(
         table.snapshot(),
         new PreAggregate(

@@ -33,20 +33,35 @@ public sealed interface Filter extends Serializable {
   Match match(IntFunction<Statistics> statistics);
 
   /** The ids of the fields that this filter reads. */
-  default Set<Integer> columnIds() {
-    Set<Integer> ids = new LinkedHashSet<>();
-    if (this instanceof Leaf leaf) {
-      ids.add(leaf.columnId());
-    } else if (this instanceof Contains contains) {
-      ids.addAll(List.of(contains.listId(), contains.members().columnId()));
-    } else if (this instanceof AtKey entry) {
-      ids.addAll(List.of(entry.mapId(), entry.keyId(), entry.test().columnId()));
-    } else if (this instanceof Text text) {
-      ids.addAll(text.textColumns());
-    } else if (this instanceof Junction junction) {
-      junction.operands().forEach(operand -> ids.addAll(operand.columnIds()));
-    }
-    return ids;
+  Set<Integer> columnIds();
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** Has a method for each kind of filter, so that the compiler finds a case that was missed. */
+  interface Visitor<R> {
+    R constant(Constant constant);
+
+    R and(And and);
+
+    R or(Or or);
+
+    R isNull(IsNull test);
+
+    R compare(Compare test);
+
+    R in(In test);
+
+    R joinKeys(JoinKeys test);
+
+    R like(Like test);
+
+    R contains(Contains test);
+
+    R atKey(AtKey test);
+
+    R text(Text search);
+
+    R rows(Rows rows);
   }
 
   /** The filter with each leaf swapped for another filter. */
@@ -115,6 +130,16 @@ public sealed interface Filter extends Serializable {
     UNKNOWN;
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.constant(this);
+    }
+
+    @Override
+    public Set<Integer> columnIds() {
+      return Set.of();
+    }
+
+    @Override
     public Filter negate() {
       return this == TRUE ? FALSE : this == FALSE ? TRUE : UNKNOWN;
     }
@@ -128,6 +153,13 @@ public sealed interface Filter extends Serializable {
   /** AND or OR. */
   sealed interface Junction extends Filter {
     List<Filter> operands();
+
+    @Override
+    default Set<Integer> columnIds() {
+      Set<Integer> ids = new LinkedHashSet<>();
+      operands().forEach(operand -> ids.addAll(operand.columnIds()));
+      return ids;
+    }
 
     private Match match(IntFunction<Statistics> statistics, Match neutral, Match decisive) {
       Match result = neutral;
@@ -148,6 +180,11 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.and(this);
+    }
+
+    @Override
     public Filter negate() {
       return or(operands.stream().map(Filter::negate).toList());
     }
@@ -164,6 +201,11 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.or(this);
+    }
+
+    @Override
     public Filter negate() {
       return and(operands.stream().map(Filter::negate).toList());
     }
@@ -177,10 +219,28 @@ public sealed interface Filter extends Serializable {
   /** A condition on one field. */
   sealed interface Leaf extends Filter {
     int columnId();
+
+    /** The same test of another field. */
+    Leaf withColumn(int id);
+
+    @Override
+    default Set<Integer> columnIds() {
+      return Set.of(columnId());
+    }
   }
 
   /** IS NULL or, negated, IS NOT NULL. The field may be of a nested type. */
   record IsNull(int columnId, boolean negated) implements Leaf {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.isNull(this);
+    }
+
+    @Override
+    public Leaf withColumn(int id) {
+      return new IsNull(id, negated);
+    }
+
     @Override
     public Filter negate() {
       return new IsNull(columnId, !negated);
@@ -220,6 +280,16 @@ public sealed interface Filter extends Serializable {
   /** The field on the left, and a value on the right. */
   record Compare(int columnId, Operator operator, Value value) implements ValueTest {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.compare(this);
+    }
+
+    @Override
+    public Leaf withColumn(int id) {
+      return new Compare(id, operator, value);
+    }
+
+    @Override
     public Filter negate() {
       // Sound for floats too, because NaN has a place in our order.
       return new Compare(columnId, operator.opposite(), value);
@@ -242,6 +312,16 @@ public sealed interface Filter extends Serializable {
   record In(int columnId, List<Value> values, boolean negated) implements ValueTest {
     public In {
       values = List.copyOf(new TreeSet<>(values));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.in(this);
+    }
+
+    @Override
+    public Leaf withColumn(int id) {
+      return new In(id, values, negated);
     }
 
     @Override
@@ -268,6 +348,16 @@ public sealed interface Filter extends Serializable {
    * values through, so it reduces the join's input but cannot be negated.
    */
   record JoinKeys(int columnId, KeySet.Source keys) implements ValueTest {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.joinKeys(this);
+    }
+
+    @Override
+    public Leaf withColumn(int id) {
+      return new JoinKeys(id, keys);
+    }
+
     @Override
     public Filter negate() {
       throw new IllegalStateException("A join's keys cannot be complemented");
@@ -300,6 +390,16 @@ public sealed interface Filter extends Serializable {
   /** Whether a string or binary value fits a pattern or, negated, does not. */
   record Like(int columnId, Wildcards pattern, boolean negated) implements ValueTest {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.like(this);
+    }
+
+    @Override
+    public Leaf withColumn(int id) {
+      return new Like(id, pattern, negated);
+    }
+
+    @Override
     public Filter negate() {
       return new Like(columnId, pattern, !negated);
     }
@@ -326,6 +426,16 @@ public sealed interface Filter extends Serializable {
    */
   record Contains(int listId, In members, boolean negated) implements Filter {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.contains(this);
+    }
+
+    @Override
+    public Set<Integer> columnIds() {
+      return new LinkedHashSet<>(List.of(listId, members.columnId()));
+    }
+
+    @Override
     public Filter negate() {
       return new Contains(listId, members, !negated);
     }
@@ -351,6 +461,16 @@ public sealed interface Filter extends Serializable {
    * @param test names the field of the values
    */
   record AtKey(int mapId, int keyId, Value key, Leaf test) implements Filter {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.atKey(this);
+    }
+
+    @Override
+    public Set<Integer> columnIds() {
+      return new LinkedHashSet<>(List.of(mapId, keyId, test.columnId()));
+    }
+
     @Override
     public Filter negate() {
       return new AtKey(mapId, keyId, key, (Leaf) test.negate());
@@ -407,6 +527,16 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.text(this);
+    }
+
+    @Override
+    public Set<Integer> columnIds() {
+      return new LinkedHashSet<>(textColumns);
+    }
+
+    @Override
     public Filter negate() {
       return new Text(textColumns, test, !negated);
     }
@@ -429,6 +559,16 @@ public sealed interface Filter extends Serializable {
        * from}.
        */
       void narrow(int from, int to, long[] bits);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.rows(this);
+    }
+
+    @Override
+    public Set<Integer> columnIds() {
+      return Set.of();
     }
 
     @Override

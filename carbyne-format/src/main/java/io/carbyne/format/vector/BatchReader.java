@@ -1,6 +1,7 @@
 package io.carbyne.format.vector;
 
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of batches. */
@@ -10,6 +11,25 @@ public interface BatchReader extends AutoCloseable {
    * vectors.
    */
   @Nullable Batch next();
+
+  /** A reader of one batch, which is computed when it is first asked for and may have no rows. */
+  static BatchReader lazily(Supplier<Batch> only) {
+    return new BatchReader() {
+      private boolean given;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = given ? null : only.get();
+        given = true;
+        return batch == null || batch.rowCount() == 0 ? null : batch;
+      }
+
+      @Override
+      public void close() {
+        given = true;
+      }
+    };
+  }
 
   /** Passes on every batch that is left, and closes the reader. */
   default void forEach(Consumer<Batch> consumer) {

@@ -1,7 +1,7 @@
 package io.carbyne.spark.change;
 
 import io.carbyne.core.connect.RowChangeOperation;
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.spark.write.TaskWriters;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.write.DeltaBatchWrite;
@@ -18,7 +18,7 @@ abstract class ChangeJob implements DeltaBatchWrite {
   }
 
   /** A DELETE whose whole condition the scan can decide needs none of Spark's operators. */
-  abstract void deleteWhere(Filter filter);
+  abstract void deleteWhere(Expr condition);
 
   @Override
   public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {

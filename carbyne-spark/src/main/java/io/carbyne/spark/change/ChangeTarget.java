@@ -1,8 +1,8 @@
 package io.carbyne.spark.change;
 
 import io.carbyne.core.connect.RowChangeOperation;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.spark.read.Predicates;
 import io.carbyne.spark.table.SparkTable;
 import java.util.Optional;
@@ -125,7 +125,7 @@ final class ChangeTarget
     write.deleteWhere(translate(predicates).orElseThrow());
   }
 
-  private Optional<Filter> translate(Predicate[] predicates) {
+  private Optional<Expr> translate(Predicate[] predicates) {
     return new Predicates(table.definition().schema()).translateAll(predicates);
   }
 

@@ -3,6 +3,7 @@ package io.carbyne.spark.change;
 import io.carbyne.core.connect.CommitMessage;
 import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.core.connect.RowChangeOperation.RowCounts;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.spark.data.Serialized;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
@@ -19,8 +20,8 @@ final class ChangeWrite extends ChangeJob {
   }
 
   @Override
-  void deleteWhere(io.carbyne.format.filter.Filter filter) {
-    counts = change.deleteWhere(filter);
+  void deleteWhere(Expr condition) {
+    counts = change.deleteWhere(condition);
   }
 
   @Override

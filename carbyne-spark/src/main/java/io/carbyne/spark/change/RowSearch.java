@@ -4,7 +4,7 @@ import io.carbyne.core.connect.CommitMessage;
 import io.carbyne.core.connect.OverwriteScope;
 import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.core.connect.TableTransaction;
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.spark.data.Serialized;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
@@ -40,8 +40,8 @@ final class RowSearch extends ChangeJob {
   }
 
   @Override
-  void deleteWhere(Filter filter) {
-    found = change.toOverwrite(filter);
+  void deleteWhere(Expr condition) {
+    found = change.toOverwrite(condition);
   }
 
   @Override

@@ -1,16 +1,14 @@
 package io.carbyne.spark.change;
 
-import io.carbyne.core.scan.ChangeFeed;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.data.SparkTypes;
-import io.carbyne.spark.read.PushDown;
+import io.carbyne.spark.read.PlannedTable;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.sql.TableName;
 import io.carbyne.spark.table.Versions;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,12 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.connector.catalog.Column;
-import org.apache.spark.sql.connector.catalog.SupportsRead;
-import org.apache.spark.sql.connector.catalog.TableCapability;
-import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.Option;
 
 /**
@@ -38,28 +31,6 @@ public final class TableChanges extends Rule<LogicalPlan> {
 
   public TableChanges(SparkSession spark) {
     this.spark = spark;
-  }
-
-  private record Feed(ScanSource source, ChangeFeed changes) implements SupportsRead {
-    @Override
-    public String name() {
-      return source.name();
-    }
-
-    @Override
-    public Column[] columns() {
-      return SparkTypes.columns(changes.schema());
-    }
-
-    @Override
-    public Set<TableCapability> capabilities() {
-      return Set.of(TableCapability.BATCH_READ);
-    }
-
-    @Override
-    public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-      return new PushDown(source);
-    }
   }
 
   @Override
@@ -99,16 +70,14 @@ public final class TableChanges extends Rule<LogicalPlan> {
     ScanSource table = TableName.require(spark, name.get()).source();
     long first = Versions.parse(arguments.get(1));
     long last = given.size() == 3 ? Versions.parse(arguments.get(2)) : table.snapshot().version();
-    ChangeFeed changes = ChangeFeed.of(table.table().reader(), first, last);
-    ScanSource source =
-        new ScanSource(
-            "changes of %s from version %s to %s".formatted(table.name(), first, last),
-            table.table(),
-            table.snapshot(),
-            null,
-            changes,
-            List.of());
-    return DataSourceV2Relation.create(new Feed(source, changes), Option.empty(), Option.empty());
+    ScanNode changes =
+        table
+            .table()
+            .scanChanges(
+                "changes of %s from version %s to %s".formatted(table.name(), first, last),
+                first,
+                last);
+    return DataSourceV2Relation.create(new PlannedTable(changes), Option.empty(), Option.empty());
   }
 
   private List<String> parseName(String text) {

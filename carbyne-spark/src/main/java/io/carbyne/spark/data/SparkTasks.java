@@ -2,6 +2,7 @@ package io.carbyne.spark.data;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.connect.Planner;
 import io.carbyne.core.connect.task.ResultLimit;
 import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.core.connect.task.Tasks;
@@ -22,6 +23,11 @@ public record SparkTasks(JavaSparkContext context) implements Tasks {
     return new SparkTasks(JavaSparkContext.fromSparkContext(spark.sparkContext()));
   }
 
+  /** A planner whose work runs in the tasks of the active session. */
+  public static Planner planner() {
+    return new Planner(of(SparkSession.active()));
+  }
+
   @Override
   public Scratch scratch() {
     return ExecutorScratch.of(context.sc());
@@ -33,7 +39,10 @@ public record SparkTasks(JavaSparkContext context) implements Tasks {
     int tasks = Math.min(inputs.size(), 64 * parallelism());
     return inputs.isEmpty()
         ? List.of()
-        : Serialized.collect(Serialized.parallelize(context, inputs, tasks).map(work::apply));
+        : unwrapping(
+            () ->
+                Serialized.collect(
+                    Serialized.parallelize(context, inputs, tasks).map(work::apply)));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.carbyne.format.type.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.types.ArrayType;
@@ -77,6 +78,25 @@ public final class SparkTypes {
   }
 
   /** The metadata among a field's properties. */
+  /**
+   * The type that the core's expressions give a value of Spark's, if that is atomic and tables can
+   * hold it.
+   */
+  public static Optional<Type> atomic(DataType type) {
+    if (type instanceof DecimalType decimal) {
+      return decimal.scale() < 0
+          ? Optional.empty()
+          : Optional.of(Type.decimal(decimal.precision(), decimal.scale()));
+    }
+    return Optional.ofNullable(
+        type instanceof StringType ? Type.STRING : NewFields.PLAIN.get(type));
+  }
+
+  /** Whether strings of this type are compared in some way other than by their bytes. */
+  public static boolean isCollated(DataType type) {
+    return type instanceof StringType text && !text.isUTF8BinaryCollation();
+  }
+
   public static Metadata metadata(Map<String, String> properties) {
     String json = properties.get(METADATA);
     return json == null ? Metadata.empty() : Metadata.fromJson(json);

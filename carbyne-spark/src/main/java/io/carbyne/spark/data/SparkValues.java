@@ -1,5 +1,6 @@
 package io.carbyne.spark.data;
 
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
@@ -38,6 +39,10 @@ public final class SparkValues {
       case BINARY -> Value.of((byte[]) value);
       default -> Value.of(((Number) value).longValue());
     };
+  }
+
+  public static Expr.Constant toConstant(@Nullable Object value, Type type) {
+    return new Expr.Constant(value == null ? null : toValue(value, type), type);
   }
 
   /** A char is stored with its padding, which Spark leaves off a column's default. */

@@ -1,101 +1,108 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.connect.task.Tasks;
-import io.carbyne.core.index.IndexUse;
-import io.carbyne.core.join.JoinInput.Narrowing;
-import io.carbyne.core.scan.ScanEstimates;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.plan.LeafNode;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import java.util.Set;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.Batch;
-import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** A scan that runs in tasks. */
-final class CarbyneScan implements SupportsReportStatistics, SupportsRuntimeV2Filtering {
-  private final ScanSource source;
-  private final TableScan scan;
-  private final Projection projection;
-  private final List<String> cuts;
-  private final String description;
-  private @Nullable Size size;
-
-  /**
-   * Spark can share one scan among plan nodes that have different runtime filters. Each node sets
-   * its filter and then takes its batch in one thread, so that is as far as a filter may reach.
-   */
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<@Nullable Filter> runtimeFilter = new ThreadLocal<>();
-
-  CarbyneScan(
-      ScanSource source,
-      TableScan scan,
-      Projection projection,
-      List<String> cuts,
-      String description) {
-    this.source = source;
-    this.scan = scan;
-    this.projection = projection;
-    this.cuts = List.copyOf(cuts);
-    this.description = description;
+/** A scan that runs in tasks, and gives a table's rows or their partial aggregates. */
+public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filtering {
+  /** Where in Spark's planning a scan stands. */
+  public enum Use {
+    /** A logical plan holds it, perhaps in several places that get different runtime filters. */
+    SHARED,
+    /** The same, after the driver has tried to merge its partial results and has given up. */
+    SHARED_IN_TASKS,
+    /** One physical node holds it, so that node's runtime filter can narrow it. */
+    PRIVATE
   }
 
-  CarbyneScan narrowed(List<Narrowing> more) {
-    return new CarbyneScan(
-        source.narrowed(more), ScanSource.narrow(scan, more), projection, cuts, description);
+  private final LeafNode leaf;
+  private final StructType columns;
+  private final Use use;
+  private volatile LeafNode filtered;
+  private @Nullable Size size;
+
+  CarbyneScan(LeafNode leaf, StructType columns) {
+    this(leaf, columns, Use.SHARED);
+  }
+
+  private CarbyneScan(LeafNode leaf, StructType columns, Use use) {
+    this.leaf = leaf;
+    this.columns = columns;
+    this.use = use;
+    this.filtered = leaf;
+  }
+
+  public CarbyneScan copyFor(Use other) {
+    return new CarbyneScan(leaf, columns, other);
+  }
+
+  public boolean mayMergeOnDriver() {
+    return use == Use.SHARED;
+  }
+
+  @Override
+  public LeafNode leaf() {
+    return leaf;
   }
 
   @Override
   public StructType readSchema() {
-    return projection.spark();
+    return columns;
   }
 
   @Override
   public synchronized Size estimateStatistics() {
     if (size == null) {
-      ScanEstimates estimates = new ScanEstimates(scan);
-      size = Size.of(estimates.rowCount(), estimates.plainBytesPerRow(projection.schema()));
+      LeafNode.Estimate estimate = leaf.estimate();
+      size = Size.of(estimate.rows(), estimate.bytesPerRow());
     }
     return size;
   }
 
+  /** Among partial results, only a key that is a plain column has a column's name. */
   @Override
   public NamedReference[] filterAttributes() {
-    return projection.schema().fields().stream()
-        .filter(field -> !scan.isLimited() && Predicates.isComparable(field))
-        .filter(source::gainsFromMoreKeys)
-        .map(field -> Expressions.column(QuotingUtils.quoteIdentifier(field.name())))
+    Set<String> names = new HashSet<>(List.of(columns.fieldNames()));
+    return leaf.scan().schema().fields().stream()
+        .filter(field -> names.contains(field.name()) && leaf.scan().gainsFromRuntimeKeys(field))
+        .map(field -> Expressions.column("`" + field.name().replace("`", "``") + "`"))
         .toArray(NamedReference[]::new);
   }
 
+  /** A runtime filter only saves work, so a scan that other nodes may share goes without. */
   @Override
   public void filter(Predicate[] predicates) {
-    Predicates translator = new Predicates(source.schema());
-    Tasks tasks = SparkTasks.of(SparkSession.active());
-    runtimeFilter.set(
-        Filter.and(
-            Arrays.stream(predicates)
-                .flatMap(p -> translator.translateLoosely(p, tasks).stream())
-                .toList()));
+    if (use == Use.PRIVATE) {
+      Predicates translator = new Predicates(leaf.scan().schema());
+      filtered =
+          SparkTasks.planner()
+              .narrow(
+                  leaf,
+                  Arrays.stream(predicates)
+                      .flatMap(predicate -> translator.translate(predicate).stream())
+                      .toList());
+    }
   }
 
   @Override
   public Batch toBatch() {
-    Filter filter = runtimeFilter.get();
-    runtimeFilter.remove();
-    return new ScanBatch(this, filter == null ? scan : scan.where(filter), projection);
+    return new Splits(this, filtered);
   }
 
   @Override
@@ -110,35 +117,52 @@ final class CarbyneScan implements SupportsReportStatistics, SupportsRuntimeV2Fi
 
   @Override
   public CustomTaskMetric[] reportDriverMetrics() {
-    return Metrics.of(scan.pruning());
+    return Metrics.of(leaf.scan().statistics().pruning());
   }
 
   @Override
   public String description() {
-    TableScan.Pruning left = scan.pruning();
-    return "%s%s, segments %s of %s, files %s of %s, blocklets %s"
-            .formatted(
-                description,
-                source.describeNarrowings(),
-                left.segmentsRead(),
-                left.segments(),
-                left.filesRead(),
-                left.files(),
-                left.blockletsRead())
-        + IndexUse.describe(scan.indexUses());
+    return leaf.describe();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof CarbyneScan that
-        && source.equals(that.source)
-        && scan.filter().equals(that.scan.filter())
-        && projection.spark().equals(that.projection.spark())
-        && cuts.equals(that.cuts);
+        && leaf.equals(that.leaf)
+        && columns.equals(that.columns)
+        && use == that.use;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(source, projection.spark());
+    return Objects.hash(leaf, columns);
+  }
+
+  /**
+   * Spark reuses an exchange if the batches beneath it are equal. It compares their runtime filters
+   * itself.
+   */
+  private record Splits(CarbyneScan owner, LeafNode filtered) implements Batch {
+    @Override
+    public InputPartition[] planInputPartitions() {
+      return SplitReaders.partitions(filtered);
+    }
+
+    @Override
+    public PartitionReaderFactory createReaderFactory() {
+      return new SplitReaders(owner.columns);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Splits that
+          && owner.leaf.equals(that.owner.leaf)
+          && owner.columns.equals(that.owner.columns);
+    }
+
+    @Override
+    public int hashCode() {
+      return owner.hashCode();
+    }
   }
 }

@@ -1,7 +1,7 @@
 package io.carbyne.spark.read;
 
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.core.connect.ReadMetrics;
+import io.carbyne.core.plan.ScanStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,7 +49,7 @@ public final class Metrics {
         .toArray(CustomMetric[]::new);
   }
 
-  static CustomTaskMetric[] of(TableScan.Pruning left) {
+  static CustomTaskMetric[] of(ScanStatistics.Pruning left) {
     return figures(
         OF_PLANNING,
         left.segmentsRead(),
@@ -59,7 +59,7 @@ public final class Metrics {
         left.blockletsRead());
   }
 
-  static CustomTaskMetric[] of(ScanMetrics task) {
+  static CustomTaskMetric[] of(ReadMetrics task) {
     return figures(
         OF_TASKS, task.pagesRead(), task.pagesSkipped(), task.bytesRead(), task.rowsScanned());
   }

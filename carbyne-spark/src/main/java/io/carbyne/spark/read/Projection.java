@@ -15,12 +15,14 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns and nested fields that Spark asks for, in both forms. */
-record Projection(StructType spark, Schema schema) {
-  static Projection of(Schema table, StructType wanted) {
+/** Finds the columns and nested fields that Spark asks a scan for. */
+final class Projection {
+  private Projection() {}
+
+  static Schema of(Schema table, StructType wanted) {
     List<Field> readable = new ArrayList<>(List.of(RowAddresses.COLUMN));
     readable.addAll(table.fields());
-    return new Projection(wanted, new Schema(select(readable, wanted)));
+    return new Schema(select(readable, wanted));
   }
 
   private static List<Field> select(List<Field> fields, StructType wanted) {

@@ -2,11 +2,13 @@ package io.carbyne.spark.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.core.connect.Split;
+import io.carbyne.core.connect.SplitReader;
+import io.carbyne.core.plan.LeafNode;
 import io.carbyne.format.vector.Batch;
-import io.carbyne.format.vector.BatchReader;
 import io.carbyne.spark.data.SparkBatch;
-import java.io.Serializable;
+import io.carbyne.spark.data.SparkTasks;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -19,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads splits in Spark's tasks, as columnar batches. */
 record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
-  /** What a task reads: a split's rows, or their partial aggregates. */
-  interface Reading extends Serializable {
-    BatchReader open(ScanMetrics metrics);
-  }
+  private record Part(Split split) implements InputPartition {}
 
-  record Part(Reading split) implements InputPartition {}
+  static InputPartition[] partitions(LeafNode leaf) {
+    int parallelism = SparkSession.active().sparkContext().defaultParallelism();
+    return SparkTasks.planner().splits(leaf, parallelism).stream()
+        .map(Part::new)
+        .toArray(InputPartition[]::new);
+  }
 
   @Override
   public boolean supportColumnarReads(InputPartition partition) {
@@ -38,8 +42,7 @@ record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
-    ScanMetrics metrics = new ScanMetrics();
-    BatchReader batches = ((Part) partition).split.open(metrics);
+    SplitReader batches = ((Part) partition).split.open();
     SparkBatch views = new SparkBatch(schema);
     return new PartitionReader<>() {
       private @Nullable Batch batch;
@@ -57,7 +60,7 @@ record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
       @Override
       public CustomTaskMetric[] currentMetricsValues() {
-        return Metrics.of(metrics);
+        return Metrics.of(batches.metrics());
       }
 
       @Override

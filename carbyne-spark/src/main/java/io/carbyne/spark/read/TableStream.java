@@ -9,8 +9,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.carbyne.core.stream.Follower;
-import io.carbyne.core.stream.Follower.Position;
+import io.carbyne.core.connect.TableFollower;
+import io.carbyne.core.connect.TableFollower.Position;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.SparkTypes;
@@ -52,9 +52,9 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
           .put("table", tableId)
           .put("version", at.version())
           .put("file", at.file())
-          .put("whole", at.whole())
+          .put("whole", at.allFiles())
           .put("firstVersion", first.version())
-          .put("firstWhole", first.whole())
+          .put("firstWhole", first.allFiles())
           .toString();
     }
   }
@@ -62,7 +62,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
   private static final Position UNKNOWN = new Position(-1, 0, false);
 
   private final ScanSource source;
-  private final Follower follower;
+  private final TableFollower follower;
   private final String tableId;
   private final long maxRows;
   private final Optional<Long> startingVersion;
@@ -76,8 +76,9 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
     }
     this.source = source;
     this.follower =
-        new Follower(
-            source.table().reader(), source.snapshot(), options.getBoolean(IGNORE_DELETES, false));
+        source
+            .table()
+            .follow(source.name(), source.snapshot(), options.getBoolean(IGNORE_DELETES, false));
     this.tableId = source.snapshot().definition().id();
     this.startingVersion = Optional.ofNullable(options.get(STARTING_VERSION)).map(Versions::parse);
     this.startingTime =
@@ -135,7 +136,7 @@ final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow
     Position from = ((Mark) start).at.equals(UNKNOWN) ? to.first : ((Mark) start).at;
     return from.equals(to.at)
         ? new InputPartition[0]
-        : ScanBatch.partitions(follower.between(from, to.at), source.schema());
+        : SplitReaders.partitions(follower.between(from, to.at));
   }
 
   @Override

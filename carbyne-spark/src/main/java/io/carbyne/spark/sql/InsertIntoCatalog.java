@@ -3,11 +3,17 @@ package io.carbyne.spark.sql;
 import io.carbyne.spark.data.Scala;
 import io.carbyne.spark.table.CachedTables;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.classic.DataFrameWriter;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Option;
 
@@ -26,6 +32,13 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
   @Override
   public String name() {
     return NAME;
+  }
+
+  /** Spark's own delegation drops the privileges, by which the catalog knows a write's table. */
+  @Override
+  public Table loadTable(Identifier name, Set<TableWritePrivilege> privileges)
+      throws NoSuchTableException {
+    return ((TableCatalog) delegate).loadTable(name, privileges);
   }
 
   /** The name as it was parsed, unless {@code insertInto} has parsed that of a Carbyne table. */

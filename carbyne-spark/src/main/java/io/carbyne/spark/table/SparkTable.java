@@ -5,7 +5,6 @@ import io.carbyne.core.connect.OverwriteScope;
 import io.carbyne.core.connect.PendingTable;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.TableTransaction;
-import io.carbyne.core.join.JoinInput.Narrowing;
 import io.carbyne.core.meta.DefinitionChange;
 import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.Snapshot;
@@ -18,7 +17,7 @@ import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.TableOptions.Use;
 import io.carbyne.spark.options.WriteOptions;
-import io.carbyne.spark.read.PushDown;
+import io.carbyne.spark.read.FilteringScanBuilder;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.write.Writes;
 import java.util.HashMap;
@@ -160,11 +159,6 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
         new ScanSource(source.name(), source.table(), snapshot, source.segments()), external);
   }
 
-  /** The same table, for a query whose joins rule some rows out. */
-  public SparkTable narrowed(List<Narrowing> narrowings) {
-    return new SparkTable(source.narrowed(narrowings), external);
-  }
-
   /** The same table, for a write whose transaction is another's to begin. */
   public SparkTable writtenIn(Supplier<TableTransaction> given) {
     return with(write.in(given));
@@ -253,7 +247,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
     TableOptions.check(Use.READ, options);
     requireRows();
-    return new PushDown(source, options);
+    return new FilteringScanBuilder(source.scan());
   }
 
   @Override

@@ -54,7 +54,7 @@ public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwri
     overwrite =
         new Predicates(definition.schema())
             .translateAll(predicates)
-            .flatMap(filter -> OverwriteScope.partitionsPassing(definition, filter))
+            .flatMap(condition -> OverwriteScope.partitionsPassing(definition, condition))
             .orElseThrow(
                 () ->
                     CarbyneException.invalid(

@@ -3,6 +3,7 @@ package io.carbyne.spark.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.spark.catalyst.driver.DriverPlanExec;
 import io.carbyne.spark.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,8 +94,7 @@ class AggregateOracleTest {
     spark.sql(
         "CREATE TABLE skewed USING carbyne AS SELECT IF(id % 500000 BETWEEN 245000 AND 255000, 0, id) AS k, id % 7 AS v, id * 4000000000 AS big FROM range(0, 1000000, 1, 1)");
     String query = "SELECT count(*), sum(n) FROM (SELECT k, sum(v) AS n FROM skewed GROUP BY k)";
-    assertThat(spark.sql(query).queryExecution().executedPlan())
-        .isInstanceOf(MergeOnDriverExec.class);
+    assertThat(spark.sql(query).queryExecution().executedPlan()).isInstanceOf(DriverPlanExec.class);
     assertThat(TestSpark.rows(spark, query)).containsExactly("979998|2999997");
     // In tasks too, the errors are Spark's own.
     assertThatThrownBy(
@@ -113,7 +113,7 @@ class AggregateOracleTest {
     String query = "SELECT repeat('x', 9000 + int(count(*))) AS wide FROM t GROUP BY id";
     for (String rows : List.of(query, query + " HAVING id < 10")) {
       SparkPlan plan = spark.sql(rows).queryExecution().executedPlan();
-      assertThat(plan).isInstanceOf(MergeOnDriverExec.class);
+      assertThat(plan).isInstanceOf(DriverPlanExec.class);
       long count = plan.execute().count();
       assertThat(count).isEqualTo(rows.equals(query) ? 12_000 : 10);
       assertThat(plan.metrics().apply("numOutputRows").value())

@@ -2,7 +2,7 @@ package io.carbyne.spark.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.spark.aggregate.MergeOnDriverExec;
+import io.carbyne.spark.catalyst.driver.DriverPlanExec;
 import io.carbyne.spark.testing.TestSpark;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
@@ -25,7 +25,7 @@ class SparkLimitsTest {
     settings.set(MAX_RESULT_SIZE, "1m");
     try {
       assertThat(spark.sql(QUERY).queryExecution().executedPlan())
-          .isInstanceOf(MergeOnDriverExec.class);
+          .isInstanceOf(DriverPlanExec.class);
       assertThat(TestSpark.rows(spark, QUERY)).containsExactly("1000|36000");
     } finally {
       settings.remove(MAX_RESULT_SIZE);

@@ -16,9 +16,9 @@ enum Marker {
 
   // The name of an array column starts with an a, and the name of a map column with an m.
   IN_FILTER("filters \\[.* IN \\("),
-  LIKE_FILTER("filters \\[.*carbyne_like\\("),
-  ARRAY_FILTER("filters \\[.*carbyne_has\\(a\\d"),
-  MAP_FILTER("filters \\[.*carbyne_at\\(m\\d"),
+  LIKE_FILTER("filters \\[.* LIKE "),
+  ARRAY_FILTER("filters \\[.*contains_any\\(a\\d"),
+  MAP_FILTER("filters \\[.*map_value\\(m\\d"),
   TEXT_FILTER("filters \\[.*text_match\\("),
 
   LIMIT("\\blimit \\d"),
@@ -26,7 +26,7 @@ enum Marker {
   TOP_N("\\btop \\d"),
 
   ANSWER_ON_DRIVER("answered on the driver"),
-  ANSWER_FROM_STATISTICS("\\[(COUNT|MIN|MAX)\\(.*\\], answered on the driver"),
+  ANSWER_FROM_STATISTICS("from statistics: "),
   AGGREGATE_IN_SCAN("aggregated in the scan: \\[[^\\]]"),
   MERGE_ON_DRIVER("MergeOnDriver"),
 

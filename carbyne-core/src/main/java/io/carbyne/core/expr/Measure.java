@@ -1,0 +1,45 @@
+package io.carbyne.core.expr;
+
+import io.carbyne.format.type.Type;
+import io.carbyne.format.type.Value;
+import java.io.Serializable;
+
+/** One aggregate of an expression's values that are not null. */
+public record Measure(Reduction reduction, Expr input) implements Serializable {
+  /** What COUNT(*) counts. */
+  public static final Measure ROWS =
+      new Measure(Reduction.COUNT, new Expr.Constant(Value.of(1), Type.INT));
+
+  /** The names are stored in the definitions of pre-aggregates. */
+  public enum Reduction {
+    COUNT,
+    SUM,
+    MIN,
+    MAX,
+    /** The set of some integers, or the union of such sets. */
+    BITMAP
+  }
+
+  /**
+   * The type of a partial result. A sum of integers, or of a decimal's unscaled digits up to 18, is
+   * a BIGINT. No sum ever overflows: a group has several partial results instead.
+   */
+  public Type type() {
+    return switch (reduction) {
+      case COUNT -> Type.BIGINT;
+      case BITMAP -> Type.BINARY;
+      case MIN, MAX -> input.type();
+      case SUM ->
+          switch (input.type().layout()) {
+            case INTEGRAL -> Type.BIGINT;
+            case WIDE_DECIMAL -> Type.decimal(Type.MAX_DECIMAL_DIGITS, input.type().scale());
+            default -> Type.DOUBLE;
+          };
+    };
+  }
+
+  /** The measure that joins this one's partial results into fewer. */
+  public Measure merging(Expr partials) {
+    return new Measure(reduction == Reduction.COUNT ? Reduction.SUM : reduction, partials);
+  }
+}

@@ -1,0 +1,4 @@
+package io.carbyne.core.expr;
+
+/** One key of an ORDER BY. It has an atomic type, and strings are ordered by their bytes. */
+public record SortKey(Expr.Column column, boolean descending, boolean nullsFirst) {}

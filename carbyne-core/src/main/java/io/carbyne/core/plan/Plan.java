@@ -1,0 +1,53 @@
+package io.carbyne.core.plan;
+
+import io.carbyne.core.expr.Expr;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A query, or the part of one that an engine hands to the core. Nodes name their columns by slot,
+ * and a slot means one column in the whole plan.
+ */
+public sealed interface Plan
+    permits LeafNode, FilterNode, ProjectNode, AggregateNode, JoinNode, TopNNode, EngineNode {
+  /** The columns of the node's batches, in order. */
+  List<Expr.Column> output();
+
+  List<Plan> inputs();
+
+  /** The same node, with a mapping applied to each input. */
+  Plan mapInputs(UnaryOperator<Plan> mapping);
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** Has a method for each kind of node, so that the compiler finds a case that was missed. */
+  interface Visitor<R> {
+    R scan(ScanNode node);
+
+    R partialScan(PartialScanNode node);
+
+    R values(ValuesNode node);
+
+    R filter(FilterNode node);
+
+    R project(ProjectNode node);
+
+    R aggregate(AggregateNode node);
+
+    R join(JoinNode node);
+
+    R topN(TopNNode node);
+
+    R engine(EngineNode node);
+  }
+
+  /** Rewrites the inputs, and then this node. */
+  default Plan transformUp(UnaryOperator<Plan> rewrite) {
+    return rewrite.apply(mapInputs(input -> input.transformUp(rewrite)));
+  }
+
+  /** The leaves, from left to right. No rewrite changes their number or their order. */
+  default List<LeafNode> leaves() {
+    return inputs().stream().flatMap(input -> input.leaves().stream()).toList();
+  }
+}

@@ -1,0 +1,63 @@
+package io.carbyne.core.rewrite;
+
+import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.plan.AggregateNode;
+import io.carbyne.core.plan.FilterNode;
+import io.carbyne.core.plan.PartialScanNode;
+import io.carbyne.core.plan.Plan;
+import io.carbyne.core.plan.ProjectNode;
+import io.carbyne.core.plan.ScanNode;
+import io.carbyne.core.plan.ValuesNode;
+import java.util.Optional;
+
+/**
+ * Has a scan aggregate its own rows, or answers from statistics or a pre-aggregate in its place.
+ */
+public final class PushDownAggregates {
+  private PushDownAggregates() {}
+
+  public static Plan apply(Plan plan) {
+    return plan.transformUp(
+        node -> node instanceof AggregateNode aggregate ? push(aggregate) : node);
+  }
+
+  private static Plan push(AggregateNode node) {
+    if (!node.leaves().stream().allMatch(ScanNode.class::isInstance)) {
+      return node;
+    }
+    Aggregation aggregation = node.aggregation();
+    Plan input = node.input();
+    for (;
+        input instanceof FilterNode || input instanceof ProjectNode;
+        input = input.inputs().get(0)) {
+      aggregation =
+          input instanceof ProjectNode project
+              ? aggregation.map(project::inline)
+              : aggregation.after(((FilterNode) input).conditions());
+    }
+    if (!(input instanceof ScanNode scan)
+        || scan.isLimited()
+        || !scan.isOfSnapshot()
+        || !aggregation.isComputable()) {
+      return node;
+    }
+    Aggregation stored = aggregation.map(scan::toFieldIds);
+    PartialScanNode partials = new PartialScanNode(scan, stored, node.fallback(), node.output());
+    // With a filter, statistics may leave pages to read that a pre-aggregate does not.
+    if (!partials.usesPreAggregate() || scan.conditions().isEmpty()) {
+      Optional<ValuesNode> answer = AnswerFromStatistics.of(scan, stored, node.output());
+      if (answer.isPresent()) {
+        return answer.get();
+      }
+    }
+    if (node.mode() == AggregateNode.Mode.PARTIAL) {
+      return partials;
+    }
+    // Merging keeps each column's type and meaning, so it keeps the slot too.
+    Aggregation merge =
+        stored
+            .merging()
+            .map(expr -> expr.mapColumns(position -> node.output().get(position.slot())));
+    return new AggregateNode(partials, merge, node.mode(), node.output(), null);
+  }
+}

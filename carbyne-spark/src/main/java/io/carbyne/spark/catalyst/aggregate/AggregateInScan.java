@@ -1,0 +1,94 @@
+package io.carbyne.spark.catalyst.aggregate;
+
+import io.carbyne.core.connect.Planner;
+import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.data.SparkLimits;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Offers the core each aggregate over one table, in the spellings that a pre-aggregate may answer
+ * and then as it is. Spark's own push-down cannot serve: its partial sum of decimals is unsafe, and
+ * it offers no date_trunc.
+ */
+public record AggregateInScan(Planner planner) {
+  /** Spark holds several copies of a bitmap at once, as it reads, merges and writes it. */
+  private static final int BITMAP_HEAP_SHARE = 8;
+
+  private static final long MIN_BITMAP_BYTES = 32 << 20;
+
+  /** This keeps every bitmap below the most that its stored form can take. */
+  private static final long MAX_BITMAP_BYTES = 512 << 20;
+
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (!plan.containsPattern(TreePattern.AGGREGATE())) {
+      return plan;
+    }
+    return plan.transformUp(
+        Scala.rewrite(
+            node ->
+                node instanceof Aggregate aggregate
+                    ? TableAggregate.of(aggregate).map(this::rewrite).orElse(node)
+                    : node));
+  }
+
+  private LogicalPlan rewrite(TableAggregate query) {
+    Optional<Decomposition> bitmaps =
+        query.hasPreAggregates()
+            ? DistinctIds.asBitmaps(query)
+                .flatMap(ids -> fromPreAggregate(ids, true).or(() -> fromPreAggregate(ids, false)))
+            : Optional.empty();
+    if (bitmaps.isEmpty()) {
+      return plain(query);
+    }
+    // Spark can spill plain values to disk, but not a bitmap.
+    return outgrowingPreAggregate(bitmaps.get())
+        .map(
+            name ->
+                plain(query.skipping(name, "its bitmaps of ids may not fit in a task's memory")))
+        .orElseGet(bitmaps.get()::plan);
+  }
+
+  private static Optional<String> outgrowingPreAggregate(Decomposition bitmaps) {
+    long share = SparkLimits.taskHeap(SparkSession.active().sparkContext()) / BITMAP_HEAP_SHARE;
+    return bitmaps
+        .partialScan()
+        .flatMap(
+            scan ->
+                scan.preAggregateThatOutgrows(
+                    Math.min(MAX_BITMAP_BYTES, Math.max(MIN_BITMAP_BYTES, share)),
+                    SQLConf.get().objectAggSortBasedFallbackThreshold()));
+  }
+
+  private LogicalPlan plain(TableAggregate query) {
+    String reason = "it does not hold what the query's conditions and results need";
+    try {
+      Decomposition cut = new Decomposition(query, true, planner);
+      if (cut.usesPreAggregate() || !(cut.canFail() || cut.filtersLater())) {
+        return cut.plan();
+      } else if (!cut.filtersLater()) {
+        return fromPreAggregate(query, false).orElse(cut).plan();
+      }
+    } catch (NotPushable e) {
+      reason = String.valueOf(e.getMessage());
+    }
+    // Spark can still compute the keys and conditions that may fail, on a pre-aggregate's groups.
+    Optional<Decomposition> stored = fromPreAggregate(query, false);
+    return stored.isPresent() ? stored.get().plan() : query.leftToSpark(reason);
+  }
+
+  private Optional<Decomposition> fromPreAggregate(TableAggregate query, boolean mayFail) {
+    try {
+      return query.hasPreAggregates()
+          ? Optional.of(new Decomposition(query, mayFail, planner))
+              .filter(Decomposition::usesPreAggregate)
+          : Optional.empty();
+    } catch (NotPushable e) {
+      return Optional.empty();
+    }
+  }
+}

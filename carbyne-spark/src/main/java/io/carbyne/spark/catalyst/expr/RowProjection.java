@@ -1,0 +1,41 @@
+package io.carbyne.spark.catalyst.expr;
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.spark.data.Scala;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/**
+ * Computes bound expressions for one row after another: interpreted at first, and compiled once the
+ * rows are many.
+ */
+public final class RowProjection {
+  /** Generating code takes about as long as interpreting this many values. */
+  private static final long MAX_INTERPRETED_VALUES = 20_000;
+
+  private final Seq<Expression> expressions;
+  private @Nullable UnsafeProjection projection;
+  private boolean compiled;
+  private long values;
+
+  public RowProjection(List<Expression> expressions) {
+    this.expressions = Scala.seq(expressions);
+  }
+
+  /** The projection to use for so many more rows. It reuses the row that it gives. */
+  public UnsafeProjection forRows(int rows) {
+    values += (long) rows * expressions.size();
+    if (!compiled && values > MAX_INTERPRETED_VALUES) {
+      projection = UnsafeProjection.create(expressions);
+      compiled = true;
+    } else if (projection == null) {
+      projection = InterpretedUnsafeProjection.createProjection(expressions);
+    }
+    return requireNonNull(projection);
+  }
+}

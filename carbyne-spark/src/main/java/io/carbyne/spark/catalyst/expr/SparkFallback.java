@@ -1,0 +1,49 @@
+package io.carbyne.spark.catalyst.expr;
+
+import io.carbyne.core.expr.Fallback;
+import io.carbyne.format.type.Schema;
+import io.carbyne.format.vector.Batch;
+import io.carbyne.spark.data.RowBatcher;
+import io.carbyne.spark.data.SparkBatch;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Spark's own code for batches that the core hands back, so that errors, nulls and wrapped integers
+ * are Spark's. The expressions are bound to the batch's columns.
+ *
+ * @param condition drops rows before the others are computed, so that no row fails that Spark would
+ *     drop
+ */
+public record SparkFallback(
+    StructType columns, Expression condition, List<Expression> inputs, Schema results)
+    implements Fallback {
+  @Override
+  public Consumer<Batch> open(Consumer<Batch> consumer) {
+    SparkBatch view = new SparkBatch(columns);
+    BasePredicate test =
+        condition instanceof Literal
+            ? Predicate.createInterpreted(condition)
+            : Predicate.create(condition);
+    RowProjection values = new RowProjection(inputs);
+    RowBatcher batcher = new RowBatcher(results, consumer);
+    return batch -> {
+      UnsafeProjection projection = values.forRows(batch.rowCount());
+      view.view(batch)
+          .rowIterator()
+          .forEachRemaining(
+              row -> {
+                if (test.eval(row)) {
+                  batcher.add(projection.apply(row));
+                }
+              });
+      batcher.flush();
+    };
+  }
+}

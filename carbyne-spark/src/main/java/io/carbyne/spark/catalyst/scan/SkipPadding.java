@@ -1,0 +1,104 @@
+package io.carbyne.spark.catalyst.scan;
+
+import io.carbyne.format.type.Kind;
+import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.rules.Relations;
+import io.carbyne.spark.table.SparkTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * Spark pads each char that it reads, which hides the column from filters, indexes and aggregates
+ * in the scan. Carbyne stores a char padded, so there is nothing to add.
+ */
+public final class SkipPadding extends Rule<LogicalPlan> {
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    List<AttributeSet> stored =
+        Scala.list(plan.collectLeaves()).stream()
+            .filter(leaf -> Relations.tableOf(leaf).filter(SkipPadding::hasChars).isPresent())
+            .map(LogicalPlan::outputSet)
+            .toList();
+    if (stored.isEmpty()) {
+      return plan;
+    }
+    return plan.transformUp(
+        Scala.rewrite(
+            node ->
+                node.transformExpressionsUp(
+                    Scala.rewrite(
+                        part ->
+                            unpadded(part)
+                                .filter(value -> isStored(value, stored))
+                                .map(SkipPadding::withoutNote)
+                                .orElse(part)))));
+  }
+
+  /** The char that this pads, or the struct that it copies in order to pad a member. */
+  private static Optional<Expression> unpadded(Expression part) {
+    if (part instanceof StaticInvoke call
+        && call.staticObject() == CharVarcharCodegenUtils.class
+        && call.functionName().equals("readSidePadding")
+        && call.dataType().equals(call.arguments().head().dataType())) {
+      return Optional.of(call.arguments().head());
+    } else if (part instanceof If choice
+        && choice.predicate() instanceof IsNull test
+        && choice.trueValue() instanceof Literal absent
+        && absent.value() == null
+        && choice.falseValue() instanceof CreateNamedStruct copy
+        && isCopy(copy, test.child())) {
+      return Optional.of(test.child());
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isCopy(CreateNamedStruct copy, Expression struct) {
+    List<Expression> members = Scala.list(copy.valExprs());
+    return DataType.equalsIgnoreNullability(copy.dataType(), struct.dataType())
+        && IntStream.range(0, members.size())
+            .allMatch(
+                i ->
+                    members.get(i) instanceof GetStructField member
+                        && member.ordinal() == i
+                        && member.child().semanticEquals(struct));
+  }
+
+  /**
+   * Spark has moved the note of the char's length from the scan to the alias around the padding. On
+   * a bare column that still had it, the alias would look needless, and an insert would miss it.
+   */
+  private static Expression withoutNote(Expression value) {
+    return value instanceof AttributeReference column
+        ? CharVarcharUtils.cleanAttrMetadata(column)
+        : value;
+  }
+
+  private static boolean hasChars(SparkTable table) {
+    return table.definition().schema().allFields().stream()
+        .anyMatch(field -> field.type().kind() == Kind.CHAR);
+  }
+
+  private static boolean isStored(Expression value, List<AttributeSet> stored) {
+    return value instanceof GetStructField field
+        ? isStored(field.child(), stored)
+        : value instanceof Attribute column
+            && stored.stream().anyMatch(columns -> columns.contains(column));
+  }
+}

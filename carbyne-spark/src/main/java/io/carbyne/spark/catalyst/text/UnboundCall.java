@@ -1,0 +1,42 @@
+package io.carbyne.spark.catalyst.text;
+
+import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/**
+ * A call of {@link UnboundTextMatch}. It counts as unresolved, since Spark would otherwise take it
+ * for a constant, and rewrite the query around it before its columns are known.
+ */
+public final class UnboundCall extends ApplyFunctionExpression {
+  private static final long serialVersionUID = 1;
+
+  public UnboundCall(UnboundTextMatch function, Seq<Expression> arguments) {
+    super(function, arguments);
+  }
+
+  @Override
+  public UnboundTextMatch function() {
+    return (UnboundTextMatch) super.function();
+  }
+
+  boolean hasResolvedArguments() {
+    return childrenResolved() && checkInputDataTypes().isSuccess();
+  }
+
+  @Override
+  public boolean resolved() {
+    return false;
+  }
+
+  @Override
+  public String prettyName() {
+    return name();
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> arguments) {
+    return new UnboundCall(function(), arguments);
+  }
+}
