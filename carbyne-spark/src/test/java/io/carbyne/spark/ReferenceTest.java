@@ -45,6 +45,7 @@ class ReferenceTest {
           "__",
           "readChangeFeed",
           "readChangeData",
+          "ImmutableEnumChecker",
           "defaultDatabase");
 
   @Test
