@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.core.testing.SharedTable;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.RangeSource;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -43,7 +42,7 @@ class StorageTest {
     return warehouses.catalogOf(session(user)).cache();
   }
 
-  private Table tableOf(String user) {
+  private io.carbyne.core.connect.TableHandle tableOf(String user) {
     return warehouses.table(session(user), warehouses.storage(session(user), LOCATION));
   }
 
@@ -80,7 +79,7 @@ class StorageTest {
   }
 
   private long bytesReported(String location) throws IOException {
-    Table table = tableOf("alice");
+    var table = tableOf("alice");
     Field id = table.snapshot().definition().column("id");
     byte[] split =
         RowSplitCodec.encode(
