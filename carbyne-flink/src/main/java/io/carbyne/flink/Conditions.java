@@ -8,7 +8,7 @@ import io.carbyne.api.Internal.Operation;
 import io.carbyne.api.Where;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
-import io.carbyne.sdk.Filters;
+import io.carbyne.sdk.WhereTranslator;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -31,7 +31,7 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
  * Translates those of Flink's conditions that the scan decides exactly as Flink does. Flink has its
  * own rules for NaN, for the order of strings and for the padding of chars, so those stay with it.
  */
-record Conditions(Filters filters) {
+record Conditions(WhereTranslator translator) {
   private record Comparison(
       BiFunction<String, Object, Where> straight,
       BiFunction<String, Object, Where> mirrored,
@@ -112,7 +112,7 @@ record Conditions(Filters filters) {
 
   private Optional<Field> field(ResolvedExpression expression) {
     return expression instanceof FieldReferenceExpression column
-        ? Optional.of(filters.field(column.getName()))
+        ? Optional.of(translator.field(column.getName()))
         : Optional.empty();
   }
 

@@ -15,11 +15,16 @@ final class ScanEnumerator implements SplitEnumerator<ScanSplit, ScanEnumerator.
   /**
    * The splits that no reader has yet.
    *
-   * @param version the one that they were planned on, or null if the checkpoint does not say
+   * @param version the version that the splits read, or null if the checkpoint does not say
    */
   record State(List<ScanSplit> splits, @Nullable Long version) {
     static StateCodec<State> codec() {
-      return new StateCodec<>(State::write, List.of(State::readSplitsOnly, State::read));
+      return new StateCodec<>(
+          State::write,
+          List.of(
+              State::readFirstLayout,
+              in -> read(ScanSplit::readFirstLayout, in),
+              in -> read(ScanSplit::read, in)));
     }
 
     private void write(DataOutput out) throws IOException {
@@ -30,13 +35,14 @@ final class ScanEnumerator implements SplitEnumerator<ScanSplit, ScanEnumerator.
       }
     }
 
-    private static State read(DataInput in) throws IOException {
-      return new State(
-          StateCodec.readList(ScanSplit::read, in), in.readBoolean() ? in.readLong() : null);
+    private static State read(StateCodec.Reading<ScanSplit> split, DataInput in)
+        throws IOException {
+      return new State(StateCodec.readList(split, in), in.readBoolean() ? in.readLong() : null);
     }
 
-    private static State readSplitsOnly(DataInput in) throws IOException {
-      return new State(StateCodec.readList(ScanSplit::read, in), null);
+    /** Release 0.1.0 did not save the version. */
+    private static State readFirstLayout(DataInput in) throws IOException {
+      return new State(StateCodec.readList(ScanSplit::readFirstLayout, in), null);
     }
   }
 
@@ -53,7 +59,7 @@ final class ScanEnumerator implements SplitEnumerator<ScanSplit, ScanEnumerator.
   @Override
   public void handleSplitRequest(int reader, @Nullable String host) {
     if (!context.registeredReaders().containsKey(reader)) {
-      // It failed after it asked, and will ask again.
+      // The reader failed after it asked, and will ask again.
       return;
     }
     if (left.isEmpty()) {

@@ -1,18 +1,25 @@
 package io.carbyne.flink;
 
+import io.carbyne.core.connect.Split;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.List;
 import java.util.UUID;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * An encoded split, and how many of its rows have been passed on. They always come in one order.
+ * An encoded split, and how many of its rows have been passed on. A split gives its rows in the
+ * same order every time.
  *
- * @param query tells the scan that planned it from any with other columns, filter or limit
+ * @param query the {@link ScanFingerprint} of the scan that the split belongs to
  */
 @SuppressWarnings("ArrayRecordComponent") // Flink tells splits apart by their ids.
 record ScanSplit(int number, UUID query, byte[] encoded, long rowsDone) implements SourceSplit {
+  static StateCodec<ScanSplit> codec() {
+    return new StateCodec<>(ScanSplit::write, List.of(ScanSplit::readFirstLayout, ScanSplit::read));
+  }
+
   @Override
   public String splitId() {
     return Integer.toString(number);
@@ -33,5 +40,12 @@ record ScanSplit(int number, UUID query, byte[] encoded, long rowsDone) implemen
     byte[] encoded = new byte[in.readInt()];
     in.readFully(encoded);
     return new ScanSplit(number, query, encoded, rowsDone);
+  }
+
+  /** Release 0.1.0 wrote the same fields, but encoded the split with Java's serialization. */
+  static ScanSplit readFirstLayout(DataInput in) throws IOException {
+    ScanSplit saved = read(in);
+    return new ScanSplit(
+        saved.number, saved.query, Split.upgradeFromFirstRelease(saved.encoded), saved.rowsDone);
   }
 }

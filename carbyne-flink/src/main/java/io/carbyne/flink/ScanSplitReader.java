@@ -1,7 +1,6 @@
 package io.carbyne.flink;
 
-import io.carbyne.core.scan.RowSplitCodec;
-import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.core.connect.Split;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -56,7 +55,7 @@ final class ScanSplitReader implements SourceReader<RowData, ScanSplit> {
       news = news.isDone() && !noMore ? new CompletableFuture<>() : news;
       return noMore ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     } else if (batches == null) {
-      batches = RowSplitCodec.decode(splits.element().encoded(), storage).open(new ScanMetrics());
+      batches = Split.decode(splits.element().encoded(), storage).open();
       rowsDone = splits.element().rowsDone();
       batchStart = 0;
     } else if (rowsDone < batchStart + batch.rowCount()) {

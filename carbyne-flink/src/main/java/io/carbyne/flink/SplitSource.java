@@ -1,15 +1,15 @@
 package io.carbyne.flink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.connect.Planner;
+import io.carbyne.core.connect.ScanFingerprint;
+import io.carbyne.core.connect.Split;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.core.scan.RowSplitCodec;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.filter.Filter;
-import io.carbyne.format.type.Field;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.format.type.Schema;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A scan of one version of a table, which is chosen when Flink builds the job. */
 final class SplitSource
     implements Source<RowData, ScanSplit, ScanEnumerator.State>, OutputTypeConfigurable<RowData> {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
   /** Null in the copies that the cluster gets. */
   private final transient @Nullable TableMention mention;
@@ -40,18 +40,20 @@ final class SplitSource
   private final Place place;
   private final @Nullable Long requestedVersion;
   private final Schema projection;
-  private final Filter filter;
+  private final List<Expr> conditions;
   private final long limit;
+  private final UUID query;
   private long version;
   private String commitId;
 
-  SplitSource(TableMention mention, Schema projection, Filter filter, long limit) {
+  SplitSource(TableMention mention, Schema projection, List<Expr> conditions, long limit) {
     this.mention = mention;
     this.place = mention.options().place();
     this.requestedVersion = mention.options().version();
     this.projection = projection;
-    this.filter = filter;
+    this.conditions = List.copyOf(conditions);
     this.limit = limit;
+    this.query = ScanFingerprint.of(mention.planned().schema(), projection, conditions, limit);
     this.version = mention.planned().snapshot().version();
     this.commitId = mention.planned().snapshot().commitId();
   }
@@ -79,12 +81,7 @@ final class SplitSource
 
   @Override
   public SourceReader<RowData, ScanSplit> createReader(SourceReaderContext context) {
-    return new ScanSplitReader(context, place.storage(), query());
-  }
-
-  private UUID query() {
-    List<Integer> columns = projection.fields().stream().map(Field::id).toList();
-    return UUID.nameUUIDFromBytes(List.of(columns, filter, limit).toString().getBytes(UTF_8));
+    return new ScanSplitReader(context, place.storage(), query);
   }
 
   @Override
@@ -97,12 +94,12 @@ final class SplitSource
           "The table at %s was replaced after the job was planned. Submit it again."
               .formatted(place));
     }
-    TableScan scan = table.reader().scan(snapshot).where(filter);
-    List<RowSplit> splits = scan.limit(limit).splits(projection, context.currentParallelism());
-    UUID query = query();
+    Planner planner = new Planner(Tasks.IN_THREAD);
+    ScanNode scan = table.scan(snapshot).select(projection).where(conditions);
+    List<Split> splits = planner.splits(planner.limit(scan, limit), context.currentParallelism());
     List<ScanSplit> encoded =
         IntStream.range(0, splits.size())
-            .mapToObj(i -> new ScanSplit(i, query, RowSplitCodec.encode(splits.get(i)), 0))
+            .mapToObj(i -> new ScanSplit(i, query, splits.get(i).encode(), 0))
             .toList();
     return new ScanEnumerator(context, new ScanEnumerator.State(encoded, version));
   }
@@ -123,7 +120,7 @@ final class SplitSource
 
   @Override
   public SimpleVersionedSerializer<ScanSplit> getSplitSerializer() {
-    return new StateCodec<>(ScanSplit::write, ScanSplit::read);
+    return ScanSplit.codec();
   }
 
   @Override

@@ -1,9 +1,9 @@
 package io.carbyne.flink;
 
 import io.carbyne.api.Where;
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Schema;
-import io.carbyne.sdk.Filters;
+import io.carbyne.sdk.WhereTranslator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +25,7 @@ final class TableSource
         SupportsLimitPushDown {
   private final TableMention table;
   private Schema projection;
-  private Filter filter = Filter.alwaysTrue();
+  private final List<Expr> pushed = new ArrayList<>();
   private long limit = Long.MAX_VALUE;
 
   TableSource(TableMention table) {
@@ -46,14 +46,14 @@ final class TableSource
 
   @Override
   public Result applyFilters(List<ResolvedExpression> conditions) {
-    Filters filters = new Filters(table.planned());
+    WhereTranslator translator = new WhereTranslator(table.planned());
     List<ResolvedExpression> taken = new ArrayList<>();
     List<ResolvedExpression> left = new ArrayList<>();
     for (ResolvedExpression condition : conditions) {
-      Where where = new Conditions(filters).translate(condition).orElse(null);
+      Where where = new Conditions(translator).translate(condition).orElse(null);
       (where == null ? left : taken).add(condition);
       if (where != null) {
-        filter = Filter.and(List.of(filter, filters.of(where)));
+        pushed.add(translator.of(where));
       }
     }
     return Result.of(taken, left);
@@ -73,14 +73,14 @@ final class TableSource
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     // The session's last job may have been explained and never submitted.
     table.releaseSnapshot();
-    return SourceProvider.of(new SplitSource(table, projection, filter, limit));
+    return SourceProvider.of(new SplitSource(table, projection, pushed, limit));
   }
 
   @Override
   public DynamicTableSource copy() {
     TableSource copy = new TableSource(table);
     copy.projection = projection;
-    copy.filter = filter;
+    copy.pushed.addAll(pushed);
     copy.limit = limit;
     return copy;
   }

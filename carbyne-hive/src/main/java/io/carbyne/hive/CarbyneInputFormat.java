@@ -1,7 +1,6 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.core.connect.Split;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.SerializationUtilities;
@@ -37,13 +36,13 @@ public final class CarbyneInputFormat
   @Override
   public RecordReader<NullWritable, Writable> getRecordReader(
       InputSplit given, JobConf job, Reporter reporter) {
-    RowSplit split = ((HiveSplit) given).open(job);
+    Split split = ((HiveSplit) given).decode(job);
     Projection columns = Projection.ofJob(split.projection(), job);
     Rows.Form form =
         Utilities.getIsVectorized(job)
             ? new VectorForm(Utilities.getVectorizedRowBatchCtx(job), columns)
             : new RowForm(HiveTypes.of(job).zone(), columns);
-    return new Rows(split.select(columns.schema()).open(new ScanMetrics()), form);
+    return new Rows(split.select(columns.schema()).open(), form);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.carbyne.hive;
 
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.core.scan.RowSplitCodec;
+import io.carbyne.core.connect.Split;
 import io.carbyne.hadoop.HadoopStorage;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -21,13 +20,13 @@ public final class HiveSplit extends FileSplit {
   }
 
   /** Tez groups splits by their length, which need only be an estimate. */
-  HiveSplit(Path folder, int number, long length, RowSplit split) {
+  HiveSplit(Path folder, int number, long length, Split split) {
     super(folder, number * length, length, new String[0]);
-    rows = new BytesWritable(RowSplitCodec.encode(split));
+    rows = new BytesWritable(split.encode());
   }
 
-  RowSplit open(Configuration job) {
-    return RowSplitCodec.decode(rows.copyBytes(), HadoopStorage.at(getPath(), job));
+  Split decode(Configuration job) {
+    return Split.decode(rows.copyBytes(), HadoopStorage.at(getPath(), job));
   }
 
   @Override

@@ -1,11 +1,12 @@
 package io.carbyne.hive;
 
-import io.carbyne.format.filter.Filter;
-import io.carbyne.format.filter.Operator;
-import io.carbyne.format.filter.Wildcards;
+import io.carbyne.core.expr.Comparison;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.ValueMatch;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
-import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import java.util.List;
 import java.util.Map;
@@ -33,66 +34,64 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 
 /** Translates those parts of Hive's predicate that the scan decides as Hive does. */
-record Predicates(Schema schema) {
-  private static final Map<Class<?>, Operator> OPERATORS =
+record Predicates(ScanNode scan) {
+  private static final Map<Class<?>, String> SYMBOLS =
       Map.of(
-          GenericUDFOPEqual.class, Operator.EQUAL,
-          GenericUDFOPNotEqual.class, Operator.NOT_EQUAL,
-          GenericUDFOPLessThan.class, Operator.LESS,
-          GenericUDFOPEqualOrLessThan.class, Operator.LESS_OR_EQUAL,
-          GenericUDFOPGreaterThan.class, Operator.GREATER,
-          GenericUDFOPEqualOrGreaterThan.class, Operator.GREATER_OR_EQUAL);
+          GenericUDFOPEqual.class, "=",
+          GenericUDFOPNotEqual.class, "<>",
+          GenericUDFOPLessThan.class, "<",
+          GenericUDFOPEqualOrLessThan.class, "<=",
+          GenericUDFOPGreaterThan.class, ">",
+          GenericUDFOPEqualOrGreaterThan.class, ">=");
 
-  /** A filter that passes at least the rows for which the predicate is true. */
-  Filter loosely(ExprNodeDesc predicate) {
+  /** A condition that the scan can decide, and that holds wherever the predicate is true. */
+  Expr loosely(ExprNodeDesc predicate) {
     return loosely(predicate, false);
   }
 
-  /** Negation goes down to the leaves first, since "at least" cannot be complemented. */
-  private Filter loosely(ExprNodeDesc predicate, boolean negated) {
+  /** Negation goes down to the leaves first, since a loosened condition cannot be negated. */
+  private Expr loosely(ExprNodeDesc predicate, boolean negated) {
     GenericUDF function =
         predicate instanceof ExprNodeGenericFuncDesc call ? call.getGenericUDF() : null;
     List<ExprNodeDesc> operands = predicate.getChildren();
     if (function instanceof GenericUDFOPNot) {
       return loosely(operands.get(0), !negated);
     } else if (function instanceof GenericUDFOPAnd || function instanceof GenericUDFOPOr) {
-      List<Filter> parts = operands.stream().map(operand -> loosely(operand, negated)).toList();
-      return (function instanceof GenericUDFOPAnd) != negated
-          ? Filter.and(parts)
-          : Filter.or(parts);
+      List<Expr> parts = operands.stream().map(operand -> loosely(operand, negated)).toList();
+      return (function instanceof GenericUDFOPAnd) != negated ? Logic.and(parts) : Logic.or(parts);
     }
-    Optional<Filter> exact =
+    Optional<Expr> exact =
         function != null
             ? leaf(function, operands)
             : field(predicate)
                 .filter(field -> field.type().kind() == Kind.BOOLEAN)
-                .map(field -> new Filter.Compare(field.id(), Operator.EQUAL, Value.of(1)));
+                .map(scan::column);
     // Hive's wildcards have not always matched a line break, so a NOT LIKE may keep more rows.
     return exact
-        .filter(filter -> !(negated && filter instanceof Filter.Like))
-        .map(filter -> negated ? filter.negate() : filter)
-        .orElse(Filter.Constant.TRUE);
+        .filter(test -> scan.canFilter(test) && !(negated && test.calls(ValueMatch.LIKE)))
+        .map(test -> negated ? Logic.not(test) : test)
+        .orElse(Expr.Constant.of(true));
   }
 
-  private Optional<Filter> leaf(GenericUDF function, List<ExprNodeDesc> operands) {
-    Operator operator = OPERATORS.get(function.getClass());
-    if (operator != null) {
-      return compare(operands.get(0), operator, operands.get(1))
-          .or(() -> compare(operands.get(1), operator.mirrored(), operands.get(0)));
+  private Optional<Expr> leaf(GenericUDF function, List<ExprNodeDesc> operands) {
+    String symbol = SYMBOLS.get(function.getClass());
+    if (symbol != null) {
+      return compare(operands.get(0), symbol, operands.get(1));
     } else if (function instanceof GenericUDFOPNull || function instanceof GenericUDFOPNotNull) {
       return field(operands.get(0))
-          .map(field -> new Filter.IsNull(field.id(), function instanceof GenericUDFOPNotNull));
+          .map(field -> Logic.isNull(scan.column(field)))
+          .map(isNull -> function instanceof GenericUDFOPNull ? isNull : Logic.not(isNull));
     } else if (function instanceof GenericUDFIn) {
       return field(operands.get(0))
           .flatMap(field -> in(field, operands.subList(1, operands.size())));
     } else if (function instanceof GenericUDFBetween
         && operands.get(0) instanceof ExprNodeConstantDesc outside) {
-      return compare(operands.get(1), Operator.GREATER_OR_EQUAL, operands.get(2))
+      return compare(operands.get(1), ">=", operands.get(2))
           .flatMap(
               low ->
-                  compare(operands.get(1), Operator.LESS_OR_EQUAL, operands.get(3))
-                      .map(high -> Filter.and(List.of(low, high))))
-          .map(inside -> Boolean.TRUE.equals(outside.getValue()) ? inside.negate() : inside);
+                  compare(operands.get(1), "<=", operands.get(3))
+                      .map(high -> Logic.and(List.of(low, high))))
+          .map(inside -> Boolean.TRUE.equals(outside.getValue()) ? Logic.not(inside) : inside);
     }
     return function instanceof GenericUDFBridge bridge
             && bridge.getUdfClassName().equals(UDFLike.class.getName())
@@ -100,32 +99,37 @@ record Predicates(Schema schema) {
         : Optional.empty();
   }
 
-  private Optional<Filter> compare(ExprNodeDesc column, Operator operator, ExprNodeDesc constant) {
-    boolean ordered = operator != Operator.EQUAL && operator != Operator.NOT_EQUAL;
-    return field(column)
+  /** The column may be on either side. */
+  private Optional<Expr> compare(ExprNodeDesc left, String symbol, ExprNodeDesc right) {
+    boolean ordered = !symbol.equals("=") && !symbol.equals("<>");
+    boolean columnFirst = right instanceof ExprNodeConstantDesc;
+    return field(columnFirst ? left : right)
         .flatMap(
-            field ->
-                Constants.toValue(field, constant, ordered)
-                    .map(value -> new Filter.Compare(field.id(), operator, value)));
+            field -> {
+              Expr column = scan.column(field);
+              return Constants.toValue(field, columnFirst ? right : left, ordered)
+                  .<Expr>map(value -> new Expr.Constant(value, column.type()))
+                  .map(value -> columnFirst ? List.of(column, value) : List.of(value, column));
+            })
+        .flatMap(sides -> Comparison.bySymbol(symbol, sides));
   }
 
-  private static Optional<Filter> in(Field field, List<ExprNodeDesc> constants) {
+  private Optional<Expr> in(Field field, List<ExprNodeDesc> constants) {
     List<Value> values =
         constants.stream()
             .flatMap(constant -> Constants.toValue(field, constant, false).stream())
             .toList();
     return values.size() == constants.size()
-        ? Optional.of(Filter.in(field.id(), values, false))
+        ? Optional.of(ValueMatch.in(scan.column(field), values))
         : Optional.empty();
   }
 
-  private static Optional<Filter> like(Field field, ExprNodeDesc pattern) {
+  private Optional<Expr> like(Field field, ExprNodeDesc pattern) {
     return Constants.isText(field)
             && pattern instanceof ExprNodeConstantDesc constant
             && constant.getValue() instanceof String text
-            && Wildcards.canParse(text)
             && !text.contains("\\")
-        ? Optional.of(new Filter.Like(field.id(), Wildcards.parse(text), false))
+        ? ValueMatch.like(scan.column(field), text)
         : Optional.empty();
   }
 
@@ -137,7 +141,7 @@ record Predicates(Schema schema) {
           .flatMap(parent -> named(parent.type().children(), member.getFieldName()));
     }
     return expression instanceof ExprNodeColumnDesc column
-        ? named(schema.fields(), column.getColumn())
+        ? named(scan.schema().fields(), column.getColumn())
         : Optional.empty();
   }
 

@@ -7,11 +7,15 @@ import static io.carbyne.hive.TestHive.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.connect.Planner;
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -118,14 +122,12 @@ class PushDownIT {
   @ParameterizedTest
   @FieldSource("TAKEN")
   void theScanItselfDecidesTheConditionsThatItTakes(String condition) throws Exception {
-    Table table = TestTables.open(SharedTable.folder());
-    Filter filter =
-        new Predicates(table.snapshot().definition().schema())
-            .loosely(TestHive.predicateOf(query(condition)));
+    TableHandle table = TestTables.handle(TestTables.open(SharedTable.folder()));
+    ScanNode scan = table.scan(table.snapshot()).select(Schema.of());
+    Expr pushed = new Predicates(scan).loosely(TestHive.predicateOf(query(condition)));
     AtomicInteger rows = new AtomicInteger();
-    TestTables.scan(table)
-        .where(filter)
-        .read(Schema.of())
+    new Planner(Tasks.IN_THREAD)
+        .read(scan.where(List.of(pushed)))
         .forEach(batch -> rows.addAndGet(batch.rowCount()));
     assertThat(idsJudgedTrue(condition)).isNotEmpty().hasSize(rows.get());
   }

@@ -2,13 +2,15 @@ package io.carbyne.sdk;
 
 import io.carbyne.api.RowWriter;
 import io.carbyne.core.connect.DataFileHandle;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.TextMatch;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
+import java.util.List;
 
 /** A data file that is read or written apart from any table. */
 public record LoneFile(Storage folder, String name) {
@@ -23,15 +25,15 @@ public record LoneFile(Storage folder, String name) {
 
   private record Contents(DataFileHandle file, Schema schema) implements RowSource {
     @Override
-    public Filter textSearch(String query) {
+    public TextMatch parseTextMatch(String query) {
       throw new CarbyneException(
           ErrorCode.UNSUPPORTED,
           "A text match needs a table, and %s is a file. Use contains.".formatted(file));
     }
 
     @Override
-    public BatchReader read(Schema projection, Filter filter, long limit) {
-      return file.read(schema, projection, filter);
+    public BatchReader read(Schema projection, List<Expr> conditions, long limit) {
+      return file.read(schema, projection, conditions);
     }
   }
 

@@ -12,10 +12,10 @@ import io.carbyne.core.connect.OverwriteScope;
 import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.core.connect.TableDataMaps;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.filter.Filter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -93,11 +93,12 @@ final class OpenTable implements CarbyneTable {
             table.runWithRetries(
                 table.snapshot(),
                 transaction -> {
-                  Filter filter =
-                      new Filters(new TableVersion(table, transaction.snapshot())).of(condition);
+                  Expr doomed =
+                      new WhereTranslator(new TableVersion(table, transaction.snapshot()))
+                          .of(condition);
                   return transaction
                       .changeRows(RowChangeOperation.Kind.DELETE)
-                      .deleteWhere(filter)
+                      .deleteWhere(doomed)
                       .deleted();
                 }));
   }

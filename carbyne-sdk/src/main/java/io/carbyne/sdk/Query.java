@@ -6,9 +6,9 @@ import io.carbyne.api.Column;
 import io.carbyne.api.Row;
 import io.carbyne.api.Scan;
 import io.carbyne.api.Where;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
@@ -28,18 +28,18 @@ public final class Query implements Scan {
 
   private final RowSource source;
   private final Schema projection;
-  private final Filter filter;
+  private final List<Expr> conditions;
   private final long limit;
 
-  private Query(RowSource source, Schema projection, Filter filter, long limit) {
+  private Query(RowSource source, Schema projection, List<Expr> conditions, long limit) {
     this.source = source;
     this.projection = projection;
-    this.filter = filter;
+    this.conditions = conditions;
     this.limit = limit;
   }
 
   static Query of(RowSource source) {
-    return new Query(source, source.schema(), Filter.alwaysTrue(), NO_LIMIT);
+    return new Query(source, source.schema(), List.of(), NO_LIMIT);
   }
 
   public Schema projection() {
@@ -48,7 +48,7 @@ public final class Query implements Scan {
 
   /** The field that a condition means by this name. */
   public Field field(String path) {
-    return translating(() -> new Filters(source).field(path));
+    return translating(() -> new WhereTranslator(source).field(path));
   }
 
   @Override
@@ -66,7 +66,7 @@ public final class Query implements Scan {
             throw CarbyneException.invalid(
                 "A column is selected twice in %s. Remove one.", List.of(columns));
           }
-          return new Query(source, new Schema(fields), filter, limit);
+          return new Query(source, new Schema(fields), conditions, limit);
         });
   }
 
@@ -77,10 +77,11 @@ public final class Query implements Scan {
           if (limit != NO_LIMIT) {
             throw CarbyneException.invalid("A condition cannot follow a limit. Call where first.");
           }
+          Expr added = new WhereTranslator(source).of(condition);
           return new Query(
               source,
               projection,
-              Filter.and(List.of(filter, new Filters(source).of(condition))),
+              Stream.concat(conditions.stream(), Stream.of(added)).toList(),
               limit);
         });
   }
@@ -92,7 +93,7 @@ public final class Query implements Scan {
           if (rows < 0) {
             throw CarbyneException.invalid("The limit cannot be %s. Give 0 or more.", rows);
           }
-          return new Query(source, projection, filter, Math.min(limit, rows));
+          return new Query(source, projection, conditions, Math.min(limit, rows));
         });
   }
 
@@ -100,11 +101,11 @@ public final class Query implements Scan {
   public long count() {
     return Math.min(
         limit,
-        translating(() -> source.quickCount(filter))
+        translating(() -> source.quickCount(conditions))
             .orElseGet(
                 () -> {
                   AtomicLong rows = new AtomicLong();
-                  new Query(source, Schema.of(), filter, limit)
+                  new Query(source, Schema.of(), conditions, limit)
                       .batches()
                       .forEach(batch -> rows.addAndGet(batch.rowCount()));
                   return rows.get();
@@ -119,7 +120,7 @@ public final class Query implements Scan {
 
   /** Exactly its rows. The reader closes itself at its end. */
   public BatchReader batches() {
-    return new Limited(translating(() -> source.read(projection, filter, limit)));
+    return new Limited(translating(() -> source.read(projection, conditions, limit)));
   }
 
   private final class Limited implements BatchReader {

@@ -1,21 +1,23 @@
 package io.carbyne.sdk;
 
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.TextMatch;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** What a scan reads: a version of a table, or a file. */
 public interface RowSource {
   Schema schema();
 
-  Filter textSearch(String query);
+  TextMatch parseTextMatch(String query);
 
-  /** It may give more rows than the limit. */
-  BatchReader read(Schema projection, Filter filter, long limit);
+  /** The rows that meet some conditions over field ids. There may be more rows than the limit. */
+  BatchReader read(Schema projection, List<Expr> conditions, long limit);
 
-  /** The number of rows that pass, if finding it takes little reading. */
-  default OptionalLong quickCount(Filter filter) {
+  /** The number of rows that meet some conditions, if counting them takes little reading. */
+  default OptionalLong quickCount(List<Expr> conditions) {
     return OptionalLong.empty();
   }
 }

@@ -7,7 +7,9 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.output.Format;
 import io.carbyne.core.connect.Catalog;
 import io.carbyne.core.connect.DataFileHandle;
+import io.carbyne.core.connect.Planner;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.Segment;
@@ -68,7 +70,7 @@ final class TableSource implements Source {
 
   @Override
   public BatchReader read(Schema projection) {
-    return table.reader().scan(snapshot).read(projection);
+    return new Planner(Tasks.IN_THREAD).read(table.scan(snapshot).select(projection));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.carbyne.core.connect;
 
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -18,6 +20,7 @@ import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,17 +56,18 @@ public record DataFileHandle(Storage folder, String name) {
     }
   }
 
-  /** Every row. See {@link #read(Schema, Schema, Filter)}. */
+  /** Every row. See {@link #read(Schema, Schema, List)}. */
   public BatchReader read(Schema expected, Schema projection) {
-    return read(expected, projection, Filter.Constant.TRUE);
+    return read(expected, projection, List.of());
   }
 
   /**
-   * The rows that pass a filter.
+   * The rows that meet some conditions over field ids, which a scan must be able to decide.
    *
-   * @param expected the {@link #schema} that the projection and the filter were made for
+   * @param expected the {@link #schema} that the projection and the conditions were made for
    */
-  public BatchReader read(Schema expected, Schema projection, Filter filter) {
+  public BatchReader read(Schema expected, Schema projection, List<Expr> conditions) {
+    Filter filter = new FilterDerivation(expected).requireAll(conditions);
     DataFileReader file = open();
     try {
       if (!file.schema().equals(expected)) {

@@ -17,13 +17,17 @@ import io.carbyne.core.rewrite.PushDownFilters;
 import io.carbyne.core.rewrite.PushDownTopN;
 import io.carbyne.core.rewrite.TransferJoinKeys;
 import io.carbyne.core.scan.LocalReads;
+import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
+import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -117,6 +121,23 @@ public final class Planner {
    */
   public List<Split> splits(Plan plan, int parallelism) {
     return SplitCutter.cut(plan, parallelism).stream().map(Split::new).toList();
+  }
+
+  /**
+   * Leaves out of a scan what is not needed for this many rows. More rows may be left, so the
+   * engine must still apply the limit.
+   */
+  public ScanNode limit(ScanNode scan, long rows) {
+    TableScan kept = scan.rows().limit(rows);
+    return kept.isLimited() ? scan.cut(kept, List.of("limit " + rows)) : scan;
+  }
+
+  /** Counts the rows of a scan with no limit, if statistics leave little to be read for that. */
+  public OptionalLong countIfQuick(ScanNode scan) {
+    return new LocalReads(scan.rows())
+        .summarize(Schema.of(), Set.of())
+        .map(summary -> OptionalLong.of(summary.rowCount()))
+        .orElse(OptionalLong.empty());
   }
 
   /** Reads all of a scan's rows in the calling thread. */

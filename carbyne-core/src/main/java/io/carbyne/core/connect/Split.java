@@ -5,8 +5,11 @@ import io.carbyne.core.exec.Projector;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.proto.SplitProto;
+import io.carbyne.core.scan.FirstReleaseSplits;
+import io.carbyne.core.scan.RowSplit;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.type.Schema;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -27,6 +30,11 @@ public final class Split implements Serializable {
   /** The form that an engine may keep in its checkpoints, which later releases can read. */
   public byte[] encode() {
     return work.encode().toByteArray();
+  }
+
+  /** Converts a split that release 0.1.0 left in a checkpoint to what {@link #decode} reads. */
+  public static byte[] upgradeFromFirstRelease(byte[] saved) {
+    return SplitProto.newBuilder().setRows(FirstReleaseSplits.read(saved)).build().toByteArray();
   }
 
   /** The storage is that of the table's folder, as the worker reaches it. */
@@ -52,6 +60,23 @@ public final class Split implements Serializable {
                         conditions.stream()
                             .flatMap(condition -> filters.of(condition).stream())
                             .toList()))));
+  }
+
+  /** The columns that a split of a scan reads. */
+  public Schema projection() {
+    return rows().projection();
+  }
+
+  /** The same rows of a scan, with other columns of its table. */
+  public Split select(Schema columns) {
+    return new Split(new SplitWork.Rows(rows().select(columns)));
+  }
+
+  private RowSplit rows() {
+    if (work instanceof SplitWork.Rows rows) {
+      return rows.split();
+    }
+    throw new IllegalStateException("Only a split of a scan has a table's columns");
   }
 
   /** Reads the plan's output. */

@@ -39,6 +39,11 @@ public final class FilterDerivation implements Expr.Visitor<Optional<Filter>> {
         .orElseThrow(() -> new IllegalArgumentException("A scan cannot decide " + condition));
   }
 
+  /** The filter for rows that meet all these conditions, each of which must have a filter. */
+  public Filter requireAll(List<Expr> conditions) {
+    return Filter.and(conditions.stream().map(this::require).toList());
+  }
+
   /** Whether a field's values are compared by their stored form. */
   public static boolean isComparable(Field field) {
     return !field.type().isNested() && !field.isCollated();

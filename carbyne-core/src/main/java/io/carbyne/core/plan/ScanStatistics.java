@@ -29,6 +29,16 @@ public record ScanStatistics(ScanNode scan) {
         left.segments(), left.segmentsRead(), left.files(), left.filesRead(), left.blockletsRead());
   }
 
+  /** How many rows statistics and indexes leave to be looked at. No data file is read. */
+  public long candidateRows() {
+    return scan.rows().pruning().rows();
+  }
+
+  /** What a row of the scan's projection takes with no encoding. */
+  public double plainBytesPerRow() {
+    return new ScanEstimates(scan.rows()).plainBytesPerRow(scan.projection());
+  }
+
   public Column of(Field field) {
     ScanEstimates estimates = new ScanEstimates(scan.rows());
     Statistics stored = estimates.statistics(field.id());

@@ -12,6 +12,7 @@ import io.carbyne.format.file.RowRange;
 import io.carbyne.format.file.SchemaCodec;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,13 +31,15 @@ public final class RowSplitCodec {
   private RowSplitCodec() {}
 
   public static RowSplitProto encode(RowSplit split) {
+    return encode(split.projection(), split.parts(), split.limit());
+  }
+
+  static RowSplitProto encode(Schema projection, List<RowSplit.Part> parts, long limit) {
     Map<SchemaMapping, Integer> mappings = new LinkedHashMap<>();
     Map<Filter, Integer> filters = new LinkedHashMap<>();
     RowSplitProto.Builder proto =
-        RowSplitProto.newBuilder()
-            .setProjection(SchemaCodec.encode(split.projection()))
-            .setLimit(split.limit());
-    for (RowSplit.Part part : split.parts()) {
+        RowSplitProto.newBuilder().setProjection(SchemaCodec.encode(projection)).setLimit(limit);
+    for (RowSplit.Part part : parts) {
       proto.addParts(
           encode(part)
               .setMapping(placeIn(mappings, part.mapping()))

@@ -1,14 +1,18 @@
 package io.carbyne.tags.sync;
 
+import io.carbyne.core.connect.Planner;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.ValueMatch;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.ChangeFeed;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
+import io.carbyne.format.vector.BatchReader;
 import io.carbyne.format.vector.LongVector;
 import io.carbyne.hbase.client.Bookmark;
 import java.util.List;
@@ -48,7 +52,8 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
         return everyone("the table has another history");
       }
       Roaring64Bitmap changed = new Roaring64Bitmap();
-      TableScan feed = ChangeFeed.upTo(table.reader(), mark.reflected() + 1, snapshot).scan();
+      ScanNode feed =
+          table.scanChanges(table.storage().location(), mark.reflected() + 1, snapshot.version());
       forEachId(feed, columns, changed::addLong);
       return new Scope(changed, "");
     } catch (CarbyneException e) {
@@ -65,23 +70,25 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
   }
 
   /** Restricts a scan to the users in this scope. The scan may still return other users. */
-  TableScan narrow(TableScan scan, TagColumns columns) {
+  ScanNode narrow(ScanNode scan, TagColumns columns) {
     if (changed == null || changed.getLongCardinality() > MAX_IDS_IN_FILTER) {
       return scan;
     }
     List<Value> ids = LongStream.of(changed.toArray()).mapToObj(Value::of).toList();
     return scan.where(
-        ids.isEmpty() ? Filter.Constant.FALSE : Filter.in(columns.uid().id(), ids, false));
+        List.of(
+            ids.isEmpty()
+                ? Expr.Constant.of(false)
+                : ValueMatch.in(scan.column(columns.uid()), ids)));
   }
 
   /**
    * Returns the users in this scope that the table has. It fails if a row has a null id, or if two
    * rows have the same id.
    */
-  Roaring64Bitmap presentIn(TableScan scan, TagColumns columns) {
+  Roaring64Bitmap presentIn(ScanNode scan, TagColumns columns) {
     String name = columns.uid().name();
-    scan.where(new Filter.IsNull(columns.uid().id(), false))
-        .read(Schema.of(columns.uid()))
+    readIds(scan.where(List.of(Logic.isNull(scan.column(columns.uid())))), columns)
         .forEach(
             batch -> {
               throw unfit("a row whose %s is null. Delete it or give it an id".formatted(name));
@@ -106,8 +113,8 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
         "The table has %s, and sync again. No user was changed.".formatted(problem));
   }
 
-  private static void forEachId(TableScan scan, TagColumns columns, LongConsumer action) {
-    scan.read(Schema.of(columns.uid()))
+  private static void forEachId(ScanNode scan, TagColumns columns, LongConsumer action) {
+    readIds(scan, columns)
         .forEach(
             batch -> {
               LongVector ids = (LongVector) batch.column(0);
@@ -117,5 +124,9 @@ record Scope(@Nullable Roaring64Bitmap changed, String reason) {
                 }
               }
             });
+  }
+
+  private static BatchReader readIds(ScanNode scan, TagColumns columns) {
+    return new Planner(Tasks.IN_THREAD).read(scan.select(Schema.of(columns.uid())));
   }
 }

@@ -1,8 +1,10 @@
 package io.carbyne.tags.sync;
 
+import io.carbyne.core.connect.Planner;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.TableScan;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
@@ -71,7 +73,7 @@ public final class Sync {
     if (changed != null && mark.reflected() == snapshot.version()) {
       return new Outcome(snapshot.version(), true, 0, 0, "");
     }
-    TableScan scan = table.reader().scan(snapshot);
+    ScanNode scan = table.scan(snapshot);
     Roaring64Bitmap present = scope.presentIn(scan, columns);
 
     Bookmark begun =
@@ -113,9 +115,10 @@ public final class Sync {
     return Scope.everyone("the store was empty");
   }
 
-  private void copy(Scope scope, TableScan scan, TagColumns columns, Loader loader)
+  private void copy(Scope scope, ScanNode scan, TagColumns columns, Loader loader)
       throws IOException {
-    try (BatchReader batches = scope.narrow(scan, columns).read(columns.projection())) {
+    ScanNode users = scope.narrow(scan, columns).select(columns.projection());
+    try (BatchReader batches = new Planner(Tasks.IN_THREAD).read(users)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         LongVector ids = (LongVector) batch.column(0);
         for (int row = 0; row < batch.rowCount(); row++) {

@@ -1,16 +1,16 @@
 package io.carbyne.sdk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.carbyne.api.Internal;
 import io.carbyne.api.Internal.Clause;
 import io.carbyne.api.Where;
+import io.carbyne.core.expr.Comparison;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.TextMatch;
+import io.carbyne.core.expr.ValueMatch;
 import io.carbyne.core.meta.Columns;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.format.filter.Filter;
-import io.carbyne.format.filter.Operator;
-import io.carbyne.format.filter.Wildcards;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
@@ -19,18 +19,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Turns a condition into a filter on a source's fields. */
-public record Filters(RowSource source) {
-  private static final byte[] ANY = {};
+/** Translates a condition into an expression over a source's field ids, which a scan can decide. */
+public record WhereTranslator(RowSource source) {
+  private static final Value ANY = Value.of("");
 
-  public Filter of(Where where) {
+  public Expr of(Where where) {
     Clause clause = Internal.clauseOf(where);
     return switch (clause.operation()) {
-      case AND -> Filter.and(clause.operands().stream().map(this::of).toList());
-      case OR -> Filter.or(clause.operands().stream().map(this::of).toList());
-      case NOT -> of(clause.operands().get(0)).negate();
-      case IS_NULL -> new Filter.IsNull(field(clause.column()).id(), false);
-      case TEXT_MATCH -> source.textSearch((String) clause.values().get(0));
+      case AND -> Logic.and(clause.operands().stream().map(this::of).toList());
+      case OR -> Logic.or(clause.operands().stream().map(this::of).toList());
+      case NOT -> Logic.not(of(clause.operands().get(0)));
+      case IS_NULL -> Logic.isNull(Expr.Column.of(field(clause.column())));
+      case TEXT_MATCH -> textMatch((String) clause.values().get(0));
       case EQUAL, IN -> in(comparable(clause), clause.values());
       case LESS, GREATER -> order(comparable(clause), clause);
       case STARTS_WITH -> like(clause, text(clause), ANY);
@@ -39,7 +39,14 @@ public record Filters(RowSource source) {
     };
   }
 
-  private static Filter in(Field field, List<Object> values) {
+  private Expr textMatch(String query) {
+    TextMatch search = source.parseTextMatch(query);
+    List<Expr> columns =
+        search.columnNames().stream().<Expr>map(name -> Expr.Column.of(field(name))).toList();
+    return new Expr.Call(search, Type.BOOLEAN, columns);
+  }
+
+  private static Expr in(Field field, List<Object> values) {
     List<Value> held =
         values.stream()
             .map(value -> literal(field, value))
@@ -49,27 +56,31 @@ public record Filters(RowSource source) {
             .toList();
     return switch (held.size()) {
       case 0 -> never(field);
-      case 1 -> new Filter.Compare(field.id(), Operator.EQUAL, held.get(0));
-      default -> Filter.in(field.id(), held, false);
+      case 1 -> compare(field, Comparison.EQUAL, held.get(0));
+      default -> ValueMatch.in(Expr.Column.of(field), held);
     };
   }
 
-  private static Filter order(Field field, Clause clause) {
+  private static Expr order(Field field, Clause clause) {
     Literal literal = literal(field, clause.values().get(0));
     Value floor = literal.floor();
     boolean less = clause.operation() == Internal.Operation.LESS;
     if (floor == null) {
-      return less ? never(field) : never(field).negate();
+      return less ? never(field) : Logic.not(never(field));
     }
-    return new Filter.Compare(
-        field.id(),
-        !less ? Operator.GREATER : literal.exact() ? Operator.LESS : Operator.LESS_OR_EQUAL,
-        floor);
+    Comparison below = literal.exact() ? Comparison.LESS : Comparison.LESS_OR_EQUAL;
+    return compare(field, less ? below : Comparison.GREATER, floor);
+  }
+
+  private static Expr compare(Field field, Comparison comparison, Value value) {
+    Expr column = Expr.Column.of(field);
+    return comparison.of(column, new Expr.Constant(value, column.type()));
   }
 
   /** False for every value and unknown for a null, so that its negation leaves out nulls too. */
-  private static Filter never(Field field) {
-    return Filter.and(List.of(new Filter.IsNull(field.id(), false), Filter.Constant.UNKNOWN));
+  private static Expr never(Field field) {
+    return Logic.and(
+        List.of(Logic.isNull(Expr.Column.of(field)), new Expr.Constant(null, Type.BOOLEAN)));
   }
 
   private static Literal literal(Field field, Object value) {
@@ -101,11 +112,11 @@ public record Filters(RowSource source) {
     return text.substring(0, end) + " ".repeat(Math.max(0, length - text.codePointCount(0, end)));
   }
 
-  private static byte[] text(Clause clause) {
-    return ((String) clause.values().get(0)).getBytes(UTF_8);
+  private static Value text(Clause clause) {
+    return Value.of((String) clause.values().get(0));
   }
 
-  private Filter like(Clause clause, byte[]... parts) {
+  private Expr like(Clause clause, Value... parts) {
     Field field = comparable(clause);
     if (!Set.of(Kind.STRING, Kind.CHAR, Kind.VARCHAR).contains(field.type().kind())) {
       throw CarbyneException.invalid(
@@ -113,7 +124,7 @@ public record Filters(RowSource source) {
           field.name(), field.type());
     }
     boolean isText = Literal.of(clause.values().get(0), Type.STRING) != null;
-    return isText ? new Filter.Like(field.id(), new Wildcards(parts), false) : never(field);
+    return isText ? ValueMatch.like(Expr.Column.of(field), List.of(parts)) : never(field);
   }
 
   private Field comparable(Clause clause) {
