@@ -1,7 +1,7 @@
 package io.carbyne.bench;
 
 import io.carbyne.cli.race.Folder;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

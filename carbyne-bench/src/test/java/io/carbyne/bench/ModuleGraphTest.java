@@ -3,22 +3,14 @@ package io.carbyne.bench;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.Location;
-import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.jar.JarFile;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,58 +52,19 @@ class ModuleGraphTest {
 
   private static final Pattern QUALIFIED_NAME = Pattern.compile("(?<!\")io\\.carbyne\\.([a-z]+)");
 
-  private static final Pattern MODULE_ON_CLASS_PATH =
-      Pattern.compile(".*[/\\\\]carbyne-([a-z]+)([/\\\\]target[/\\\\]classes|-\\d[^/\\\\]*\\.jar)");
-
-  /** Found by location, so that a class in a foreign package is seen too. */
-  private static final Map<String, JavaClasses> CLASSES =
-      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-          .filter(entry -> !entry.endsWith("-tests.jar"))
-          .map(MODULE_ON_CLASS_PATH::matcher)
-          .filter(Matcher::matches)
-          .collect(toMap(entry -> entry.group(1), entry -> read(Path.of(entry.group()))));
-
-  private static JavaClasses read(Path entry) {
-    if (Files.isDirectory(entry)) {
-      return new ClassFileImporter().importPath(entry);
-    }
-    try (JarFile jar = new JarFile(entry.toFile())) {
-      return new ClassFileImporter().importLocations(Set.of(Location.of(jar)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   private static String packagesOf(String module) {
     return "io.carbyne." + module + "..";
   }
 
-  /** The bundle's only sources are the classes that it adds to Spark's server. */
-  private static String packageOf(String folder) {
-    return folder.equals("carbyne-spark-bundle") ? "server" : folder.replaceFirst(".*-", "");
-  }
-
-  /** The sources of each module in the checkout that has any. */
-  private static Map<String, Path> sourceFolders() throws IOException {
-    try (Stream<Path> folders = Files.list(Path.of(".."))) {
-      return folders
-          .filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
-          .collect(
-              toMap(
-                  folder -> packageOf(folder.getFileName().toString()),
-                  folder -> folder.resolve("src/main/java")));
-    }
-  }
-
   @Test
   void everyModuleHasItsPlaceInTheGraph() throws IOException {
-    assertThat(sourceFolders().keySet()).isEqualTo(MODULES_BELOW.keySet());
-    assertThat(CLASSES.keySet()).isEqualTo(ON_CLASS_PATH);
+    assertThat(Modules.sourceFolders().keySet()).isEqualTo(MODULES_BELOW.keySet());
+    assertThat(Modules.CLASSES.keySet()).isEqualTo(ON_CLASS_PATH);
   }
 
   @Test
   void everySourceLiesInItsModulesPackagesAndNamesOnlyModulesBelow() throws IOException {
-    for (Map.Entry<String, Path> module : sourceFolders().entrySet()) {
+    for (Map.Entry<String, Path> module : Modules.sourceFolders().entrySet()) {
       try (Stream<Path> paths = Files.walk(module.getValue())) {
         for (Path source : paths.filter(path -> path.toString().endsWith(".java")).toList()) {
           assertThat(source).startsWith(module.getValue().resolve("io/carbyne/" + module.getKey()));
@@ -130,7 +83,7 @@ class ModuleGraphTest {
 
   @Test
   void dependenciesPointDownwards() {
-    CLASSES.forEach(
+    Modules.CLASSES.forEach(
         (module, classes) -> {
           String[] forbidden =
               MODULES_BELOW.keySet().stream()
@@ -151,13 +104,13 @@ class ModuleGraphTest {
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "scala..")
-          .check(CLASSES.get(module));
+          .check(Modules.CLASSES.get(module));
     }
   }
 
   @Test
   void everyClassLiesInItsOwnModulesPackages() {
-    CLASSES.forEach(
+    Modules.CLASSES.forEach(
         (module, classes) ->
             classes().should().resideInAPackage(packagesOf(module)).check(classes));
   }

@@ -6,18 +6,24 @@ import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.catalog.CarbyneTables;
 import io.carbyne.spark.catalog.DatabaseGuard;
 import io.carbyne.spark.catalog.NamedTables;
 import io.carbyne.spark.catalog.Registry;
 import io.carbyne.spark.catalog.WarehouseDatabases;
 import io.carbyne.spark.catalog.WarehouseNames;
-import io.carbyne.spark.table.CachedTables;
+import io.carbyne.spark.catalyst.EarlyRules;
+import io.carbyne.spark.catalyst.catalog.SessionRegistry;
+import io.carbyne.spark.catalyst.shim.CachedTables;
+import io.carbyne.spark.catalyst.shim.Sessions;
+import io.carbyne.spark.options.Versions;
 import io.carbyne.spark.table.DefinitionChanges;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
 import io.carbyne.spark.table.UncheckedTarget;
-import io.carbyne.spark.table.Versions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +36,6 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -53,7 +57,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  */
 @SuppressWarnings("NullAway.Init") // Spark calls initialize first.
 public final class CarbyneCatalog extends DelegatingCatalogExtension
-    implements StagingTableCatalog {
+    implements StagingTableCatalog, CarbyneTables {
   private static final String WAREHOUSE = "warehouse";
   private static final String LIST_COLUMNS = "list-columns";
 
@@ -63,7 +67,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
-    named = !name.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+    named = !name.equalsIgnoreCase(Sessions.SESSION_CATALOG);
     for (String key : options.keySet()) {
       Names.among(
           "option of the catalog %s named".formatted(name),
@@ -71,7 +75,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
           named ? List.of(WAREHOUSE) : List.of(LIST_COLUMNS, "defaultDatabase"));
     }
     if (!named) {
-      registry = Registry.ofSession(SparkSession.active(), options.getBoolean(LIST_COLUMNS, false));
+      registry = SessionRegistry.of(SparkSession.active(), options.getBoolean(LIST_COLUMNS, false));
     } else if (options.containsKey(WAREHOUSE)) {
       Warehouse warehouse =
           new Warehouse(Locations.resolve(options.get(WAREHOUSE)), Locations::open);
@@ -118,7 +122,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
         : table;
   }
 
-  /** The newest version of a table, if it is Carbyne's. */
+  @Override
   public Optional<SparkTable> findOurs(Identifier name) {
     Optional<SparkTable> ours = tables.loadLatest(name);
     ours.ifPresent(
@@ -138,7 +142,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public Table loadTable(Identifier name, long micros) throws NoSuchTableException {
     Optional<SparkTable> ours =
-        load(name, table -> table.snapshotAsOf(DateTimeUtils.microsToInstant(micros)));
+        load(name, table -> table.snapshotAsOf(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, micros);
   }
 

@@ -4,7 +4,7 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.catalog.TableName;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import io.carbyne.api.index.IndexProvider;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.core.testing.DocPage;
 import io.carbyne.load.csv.CsvOptions;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.txn.Table;
 import io.carbyne.spark.catalyst.driver.DriverPlanExec;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -124,6 +124,7 @@ public final class CollectedKeys implements Serializable {
       return listed.isEmpty() ? Filter.Constant.FALSE : Filter.in(columnId, listed, false);
     }
     trim();
-    return new Filter.JoinKeys(columnId, tasks.share(new KeySet(keys)));
+    KeySet set = new KeySet(keys);
+    return new Filter.JoinKeys(columnId, tasks.share(set, set.bytes())::get);
   }
 }

@@ -3,7 +3,7 @@ package io.carbyne.spark.carbondata;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.meta.MaintenanceSetting;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Map;

@@ -2,13 +2,13 @@ package io.carbyne.spark.carbondata;
 
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 
 /**
  * A session's {@code carbon.*} settings. Spark stores any key, so a mistyped one would do nothing.
@@ -24,8 +24,8 @@ public final class SessionSettings {
 
   /** Refuses to use a table while the session has a setting that is not honoured. */
   public static void check(SparkSession spark) {
-    // Not SQLConf.get(), which lacks the session's settings while a view is resolved.
-    Scala.map(spark.sessionState().conf().getAllConfs()).forEach(SessionSettings::check);
+
+    Sessions.settings(spark).forEach(SessionSettings::check);
   }
 
   public static void check(String key, String value) {
@@ -66,7 +66,7 @@ public final class SessionSettings {
     // The key may spell a catalog in any letter case, and Spark knows only one.
     List<String> parts =
         new ArrayList<>(List.of(key.substring(CHOSEN_SEGMENTS.length()).split("\\.", -1)));
-    String catalog = parts.size() < 3 ? CatalogManager.SESSION_CATALOG_NAME() : parts.remove(0);
+    String catalog = parts.size() < 3 ? Sessions.SESSION_CATALOG : parts.remove(0);
     String setting = CATALOG + catalog;
     parts.add(
         0,

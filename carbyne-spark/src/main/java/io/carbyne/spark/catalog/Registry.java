@@ -1,32 +1,12 @@
 package io.carbyne.spark.catalog;
 
-import io.carbyne.core.connect.Warehouse;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
-import io.carbyne.spark.table.Locations;
 import java.util.Optional;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.internal.StaticSQLConf;
 
 /** Keeps the names of Carbyne's tables. Everything else about a table is in its folder. */
 public interface Registry {
-  /** The names of {@code spark_catalog}. */
-  static Registry ofSession(SparkSession spark, boolean withColumns) {
-    Metastore metastore = new Metastore(spark.sessionState().catalog());
-    SQLConf settings = spark.sessionState().conf();
-    if (!settings.getConf(StaticSQLConf.CATALOG_IMPLEMENTATION()).equals("in-memory")) {
-      return metastore;
-    }
-    String warehouse = settings.warehousePath();
-    // A session whose warehouse we cannot use must still serve its other tables.
-    return Locations.isSupported(warehouse)
-        ? new MirroredNames(
-            new Warehouse(Locations.open(warehouse), Locations::open), metastore, withColumns)
-        : metastore;
-  }
-
   Optional<Entry> find(String database, String table);
 
   /** Where a new table goes if it is given no location. */

@@ -10,15 +10,15 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** What Spark runs for a DELETE, UPDATE or MERGE on a {@link ChangeTarget}. */
-abstract class ChangeJob implements DeltaBatchWrite {
-  final RowChangeOperation change;
+public abstract class ChangeJob implements DeltaBatchWrite {
+  public final RowChangeOperation change;
 
-  ChangeJob(RowChangeOperation change) {
+  public ChangeJob(RowChangeOperation change) {
     this.change = change;
   }
 
   /** A DELETE whose whole condition the scan can decide needs none of Spark's operators. */
-  abstract void deleteWhere(Expr condition);
+  public abstract void deleteWhere(Expr condition);
 
   @Override
   public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {

@@ -35,7 +35,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * A table as one try at a change sees it: fixed at one snapshot, with a hidden column that gives
  * each row's address there.
  */
-final class ChangeTarget
+public final class ChangeTarget
     implements SparkTable.Wrapper,
         SupportsRead,
         SupportsWrite,
@@ -47,7 +47,7 @@ final class ChangeTarget
   private final SparkTable table;
   private final ChangeJob write;
 
-  ChangeTarget(SparkTable table, ChangeJob write) {
+  public ChangeTarget(SparkTable table, ChangeJob write) {
     if (table.definition().schema().fields().stream()
         .anyMatch(column -> column.name().equalsIgnoreCase(ADDRESS))) {
       throw CarbyneException.invalid(

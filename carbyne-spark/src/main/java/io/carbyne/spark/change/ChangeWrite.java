@@ -8,19 +8,19 @@ import io.carbyne.spark.data.Serialized;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** The job of one try at a change, and its commit. */
-final class ChangeWrite extends ChangeJob {
+public final class ChangeWrite extends ChangeJob {
   private RowCounts counts = RowCounts.NONE;
 
-  ChangeWrite(RowChangeOperation change) {
+  public ChangeWrite(RowChangeOperation change) {
     super(change);
   }
 
-  RowCounts counts() {
+  public RowCounts counts() {
     return counts;
   }
 
   @Override
-  void deleteWhere(Expr condition) {
+  public void deleteWhere(Expr condition) {
     counts = change.deleteWhere(condition);
   }
 

@@ -14,17 +14,17 @@ import org.apache.spark.sql.connector.catalog.TableChange;
  * Spark alters a table through its catalog as it analyzes MERGE WITH SCHEMA EVOLUTION. This catalog
  * only takes note, so that the new columns can be committed together with the rows.
  */
-final class SchemaEvolution extends DelegatingCatalogExtension {
+public final class SchemaEvolution extends DelegatingCatalogExtension {
   private final SparkTable before;
   private final List<TableChange> changes = new ArrayList<>();
 
-  SchemaEvolution(CatalogPlugin catalog, SparkTable before) {
+  public SchemaEvolution(CatalogPlugin catalog, SparkTable before) {
     setDelegateCatalog(catalog);
     this.before = before;
   }
 
   /** The table with the changes that Spark has asked for. */
-  SparkTable evolved() {
+  public SparkTable evolved() {
     return before.evolvedBy(DefinitionChanges.of(changes));
   }
 

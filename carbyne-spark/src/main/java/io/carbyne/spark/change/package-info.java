@@ -1,4 +1,4 @@
-/** UPDATE, DELETE and MERGE through Spark's row-level writes, and writes that run again. */
+/** The table and the writers that a DELETE, UPDATE or MERGE uses. */
 @NullMarked
 package io.carbyne.spark.change;
 

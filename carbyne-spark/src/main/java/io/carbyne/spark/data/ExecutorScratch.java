@@ -2,12 +2,9 @@ package io.carbyne.spark.data;
 
 import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.core.connect.task.SortSpace;
-import java.nio.file.Path;
-import org.apache.spark.SparkConf;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.util.Utils;
 
 /**
  * A task's share of its executor's heap and scratch disk.
@@ -25,9 +22,7 @@ public record ExecutorScratch(int concurrentTasks) implements Scratch {
   @Override
   public SortSpace space() {
     int tasks = concurrentTasks > 0 ? concurrentTasks : Runtime.getRuntime().availableProcessors();
-    SparkConf settings = SparkEnv.get().conf();
-    // Spark has no public way to ask for an executor's scratch disk.
-    return SortSpace.shareOfHeap(tasks, Path.of(Utils.getLocalDir(settings)))
-        .withEncryption(settings.getBoolean("spark.io.encryption.enabled", false));
+    return SortSpace.shareOfHeap(tasks, Sessions.scratchFolder())
+        .withEncryption(Sessions.encryptsSpills());
   }
 }

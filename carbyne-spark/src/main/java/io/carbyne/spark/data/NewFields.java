@@ -5,9 +5,9 @@ import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
+import io.carbyne.spark.catalyst.shim.Types;
 import java.util.Arrays;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.util.CollationFactory;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
@@ -55,9 +55,7 @@ public final class NewFields {
     int id = nextId++;
     Map<String, String> properties =
         field.dataType() instanceof StringType text && !text.isUTF8BinaryCollation()
-            ? Map.of(
-                SparkTypes.COLLATION,
-                CollationFactory.fetchCollation(text.collationId()).collationName)
+            ? Map.of(SparkTypes.COLLATION, Types.collationName(text))
             : Map.of();
     return new Field(
         id,

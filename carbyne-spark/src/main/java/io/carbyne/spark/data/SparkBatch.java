@@ -1,9 +1,10 @@
 package io.carbyne.spark.data;
 
 import io.carbyne.format.vector.Batch;
+import io.carbyne.spark.catalyst.shim.Conversions;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -37,8 +38,8 @@ public final class SparkBatch {
       Arrays.setAll(copies, row -> view.getRow(row).copy());
     } else {
       // A columnar row's own copy is shallow in places, but a projection must be compiled first.
-      UnsafeProjection projection = UnsafeProjection.create(schema);
-      Arrays.setAll(copies, row -> projection.apply(view.getRow(row)).copy());
+      UnaryOperator<InternalRow> copier = Conversions.rowCopier(schema);
+      Arrays.setAll(copies, row -> copier.apply(view.getRow(row)));
     }
     return copies;
   }

@@ -7,7 +7,6 @@ import io.carbyne.core.connect.task.ResultLimit;
 import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.filter.KeySet;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
@@ -46,11 +45,11 @@ public record SparkTasks(JavaSparkContext context) implements Tasks {
   }
 
   @Override
-  public KeySet.Source share(KeySet keys) {
-    if (keys.bytes() <= MAX_BYTES_IN_TASK) {
-      return Tasks.super.share(keys);
+  public <T extends Serializable> Shared<T> share(T value, long bytes) {
+    if (bytes <= MAX_BYTES_IN_TASK) {
+      return Tasks.super.share(value, bytes);
     }
-    Broadcast<KeySet> shared = context.broadcast(keys);
+    Broadcast<T> shared = context.broadcast(value);
     return () -> shared.value();
   }
 

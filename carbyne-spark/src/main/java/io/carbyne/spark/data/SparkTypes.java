@@ -4,12 +4,11 @@ import io.carbyne.core.meta.ColumnDefaults;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Type;
+import io.carbyne.spark.catalyst.shim.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
@@ -36,7 +35,7 @@ public final class SparkTypes {
   }
 
   public static org.apache.spark.sql.connector.catalog.Column[] columns(Schema schema) {
-    return CatalogV2Util.structTypeToV2Columns(of(schema));
+    return Types.columns(of(schema));
   }
 
   /** The type that a table declares. */
@@ -70,11 +69,11 @@ public final class SparkTypes {
 
   /** The type that a query sees, in which chars and varchars are strings. */
   public static DataType inQueries(Field field) {
-    return CharVarcharUtils.replaceCharVarcharWithString(of(field));
+    return Types.withoutLengths(of(field));
   }
 
   public static StructType inQueries(Schema schema) {
-    return (StructType) CharVarcharUtils.replaceCharVarcharWithString(of(schema));
+    return (StructType) Types.withoutLengths(of(schema));
   }
 
   /** The metadata among a field's properties. */

@@ -1,5 +1,7 @@
 package io.carbyne.spark.data;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Kind;
@@ -7,21 +9,16 @@ import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.Vector;
+import io.carbyne.spark.catalyst.shim.Conversions;
+import io.carbyne.spark.catalyst.shim.Types;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /** Single atomic values, to and from the objects that Catalyst holds them in. */
 public final class SparkValues {
@@ -47,9 +44,7 @@ public final class SparkValues {
 
   /** A char is stored with its padding, which Spark leaves off a column's default. */
   public static UTF8String padded(UTF8String text, Type type) {
-    return type.kind() == Kind.CHAR
-        ? CharVarcharCodegenUtils.readSidePadding(text, type.precision())
-        : text;
+    return type.kind() == Kind.CHAR ? Types.pad(text, type.precision()) : text;
   }
 
   public static @Nullable Object toObject(@Nullable Value value, Field field) {
@@ -62,17 +57,18 @@ public final class SparkValues {
 
   /** Casts a user's text by ANSI rules, in the session's time zone. */
   public static Optional<Value> parse(@Nullable String text, Field field) {
-    Object value = ansiCast(Literal.create(text, DataTypes.StringType), field).eval(null);
-    return Optional.ofNullable(value).map(present -> toValue(present, field.type()));
+    return Optional.ofNullable(text)
+        .map(UTF8String::fromString)
+        .map(
+            given -> Conversions.ansiCast(given, DataTypes.StringType, SparkTypes.inQueries(field)))
+        .map(value -> toValue(value, field.type()));
   }
 
   public static String format(Value value, Field field) {
-    Expression literal = new Literal(toObject(value, field), SparkTypes.inQueries(field));
-    return ansiCast(literal, Field.of(0, field.name(), Type.STRING)).eval(null).toString();
-  }
-
-  public static Expression ansiCast(Expression value, Field field) {
-    Option<String> zone = Option.apply(SQLConf.get().sessionLocalTimeZone());
-    return new Cast(value, SparkTypes.inQueries(field), zone, EvalMode.ANSI());
+    return Conversions.ansiCast(
+            requireNonNull(toObject(value, field)),
+            SparkTypes.inQueries(field),
+            DataTypes.StringType)
+        .toString();
   }
 }

@@ -5,13 +5,13 @@ import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.carbondata.CarbonDataNames;
 import io.carbyne.spark.carbondata.IgnoredProperties;
+import io.carbyne.spark.catalyst.shim.Spellings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
@@ -111,8 +111,7 @@ public final class TableOptions {
 
   private static boolean isInternal(String key) {
     // This one is how clusterBy reaches a format.
-    return key.startsWith(INTERNAL_PREFIX)
-        && !key.equalsIgnoreCase(DataSourceUtils.CLUSTERING_COLUMNS_KEY());
+    return key.startsWith(INTERNAL_PREFIX) && !key.equalsIgnoreCase(Spellings.CLUSTER_BY_OPTION);
   }
 
   private static boolean isOfNewTable(String key) {
@@ -132,7 +131,7 @@ public final class TableOptions {
   private static Optional<String> advice(Use use, String key) {
     if (isTarget(key)) {
       return Optional.of("The table is already named, so remove it.");
-    } else if (key.equalsIgnoreCase(DataSourceUtils.CLUSTERING_COLUMNS_KEY())) {
+    } else if (key.equalsIgnoreCase(Spellings.CLUSTER_BY_OPTION)) {
       return Optional.of("In place of clusterBy, give the option SORT_COLUMNS.");
     } else if (key.equalsIgnoreCase("readChangeFeed") || key.equalsIgnoreCase("readChangeData")) {
       return Optional.of("Read the changes with table_changes('table', first, last) in SQL.");

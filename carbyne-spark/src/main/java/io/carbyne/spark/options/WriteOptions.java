@@ -14,16 +14,14 @@ import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.core.meta.RetryKey;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Sessions;
+import io.carbyne.spark.catalyst.shim.Spellings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The options of a batch write, checked. */
@@ -69,17 +67,15 @@ public final class WriteOptions {
   }
 
   /** Whether no option says what an overwrite replaces. */
-public boolean leavesModeToSession() { return modeOption().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema(); }
+  public boolean leavesModeToSession() {
+    return modeOption().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema();
+  }
 
-/** The mode of this write. The session has a say only if the user has set its mode. */
+  /** The mode of this write. The session has a say only if the user has set its mode. */
   public OverwriteMode overwriteMode() {
-    String key = SQLConf.PARTITION_OVERWRITE_MODE().key();
-    SQLConf session = SQLConf.get();
     return OverwriteMode.of(
         modeOption(),
-        session.contains(key)
-            ? Optional.of(parseMode(session.getConfString(key)))
-            : Optional.empty());
+        Sessions.setting("spark.sql.sources.partitionOverwriteMode").map(WriteOptions::parseMode));
   }
 
   private static OverwriteMode parseMode(String text) {
@@ -130,12 +126,12 @@ public boolean leavesModeToSession() { return modeOption().isEmpty() && replaceW
   /** The partitions that {@code partitionBy} or the option names. */
   public List<Transform> partitions() {
     List<String> names =
-        Optional.ofNullable(options.get(DataSourceUtils.PARTITIONING_COLUMNS_KEY()))
-            .map(json -> Scala.list(DataSourceUtils.decodePartitioningColumns(json)))
+        Optional.ofNullable(options.get(Spellings.PARTITION_BY_OPTION))
+            .map(Spellings::partitionColumns)
             .orElseGet(() -> List.of(options.getOrDefault(PARTITION_COLUMNS, "").split(",", -1)));
     return names.stream()
         .filter(name -> !name.isBlank())
-        .map(name -> Expressions.identity(QuotingUtils.quoteIdentifier(name.strip())))
+        .map(name -> Expressions.identity(Spellings.quote(name.strip())))
         .toList();
   }
 

@@ -2,7 +2,7 @@ package io.carbyne.spark.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.core.scan.RowAddresses;
+import io.carbyne.core.connect.RowChangeOperation;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class Projection {
   private Projection() {}
 
   static Schema of(Schema table, StructType wanted) {
-    List<Field> readable = new ArrayList<>(List.of(RowAddresses.COLUMN));
+    List<Field> readable = new ArrayList<>(List.of(RowChangeOperation.ROW_ADDRESS));
     readable.addAll(table.fields());
     return new Schema(select(readable, wanted));
   }

@@ -14,7 +14,7 @@ import io.carbyne.core.connect.TableFollower.Position;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.data.SparkTypes;
-import io.carbyne.spark.table.Versions;
+import io.carbyne.spark.options.Versions;
 import java.time.Instant;
 import java.util.Optional;
 import org.apache.spark.sql.connector.read.InputPartition;

@@ -17,15 +17,15 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a micro-batch, as a table to append to. Spark matches and checks the columns. */
-final class BatchTarget implements SupportsWrite {
+public final class BatchTarget implements SupportsWrite {
   private final MicroBatchOperation batch;
   private @Nullable Snapshot committed;
 
-  BatchTarget(MicroBatchOperation batch) {
+  public BatchTarget(MicroBatchOperation batch) {
     this.batch = batch;
   }
 
-  Snapshot committed() {
+  public Snapshot committed() {
     return requireNonNull(committed);
   }
 

@@ -1,7 +1,7 @@
 package io.carbyne.spark.stream;
 
-import io.carbyne.spark.sql.Statement;
-import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.catalog.TableName;
+import io.carbyne.spark.command.Statement;
 import io.carbyne.spark.table.Compactors;
 import java.util.List;
 import org.apache.spark.sql.Row;

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /**
  * The options that a source hands to Spark's Kafka connector, which ignores any it does not know.
  */
-final class KafkaOptions {
+public final class KafkaOptions {
   static final String CLIENT = "kafka.";
   static final String ISOLATION = CLIENT + "isolation.level";
 
@@ -47,7 +47,7 @@ final class KafkaOptions {
   }
 
   /** Checks their names, and adds the defaults with which every committed record is read once. */
-  static Map<String, String> complete(Map<String, String> given) {
+  public static Map<String, String> complete(Map<String, String> given) {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put(ISOLATION, "read_committed");
     options.put(CLIENT + "max.poll.records", RECORDS_PER_POLL);

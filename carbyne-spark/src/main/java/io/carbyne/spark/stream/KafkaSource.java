@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +33,9 @@ import org.apache.spark.kafka010.KafkaConfigUpdater;
  *
  * @param options as {@link KafkaOptions} gives them, and Spark has accepted them
  */
-record KafkaSource(String table, Map<String, String> options) {
+public record KafkaSource(String table, Map<String, String> options) {
   /** The offsets are those of a checkpoint that may have read uncommitted records. */
-  Origin origin(List<JsonNode> uncheckedOffsets) {
+  public Origin origin(List<JsonNode> uncheckedOffsets) {
     String choice =
         Stream.of("subscribe", "subscribePattern", "assign")
             .filter(options::containsKey)

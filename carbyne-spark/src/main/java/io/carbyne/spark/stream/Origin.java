@@ -12,17 +12,17 @@ import java.util.Optional;
  * @param subscription how the source chooses its topics
  * @param topics their ids, by name. An id is empty where it is not to be compared
  */
-record Origin(
+public record Origin(
     String table, String kind, String id, String subscription, Map<String, String> topics) {
   static final String CLUSTER = "cluster";
-  static final String FOLDER = "folder";
+  public static final String FOLDER = "folder";
 
-  Origin(String table, String kind, String id) {
+  public Origin(String table, String kind, String id) {
     this(table, kind, id, "", Map.of());
   }
 
   /** Why offsets taken here mean nothing in the other origin, if that is so. */
-  Optional<String> changeIn(Origin now) {
+  public Optional<String> changeIn(Origin now) {
     if (!kind.equals(now.kind)) {
       return Optional.of(now.table + " now has another format");
     } else if (!id.equals(now.id)) {

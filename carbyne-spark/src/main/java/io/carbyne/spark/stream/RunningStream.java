@@ -17,7 +17,7 @@ import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.jspecify.annotations.Nullable;
 
 /** One start of a named stream in this process, until it ends. */
-final class RunningStream {
+public final class RunningStream {
   private final String sink;
   private final TableHandle table;
   private final Lease lease;
@@ -28,7 +28,7 @@ final class RunningStream {
   private boolean ended;
   private @Nullable String error;
 
-  RunningStream(
+  public RunningStream(
       String sink,
       TableHandle table,
       Lease lease,

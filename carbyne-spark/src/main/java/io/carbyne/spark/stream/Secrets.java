@@ -3,7 +3,8 @@ package io.carbyne.spark.stream;
 import io.carbyne.core.meta.SourceProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Optional;
@@ -13,15 +14,15 @@ import java.util.regex.Matcher;
 import org.apache.spark.sql.SparkSession;
 
 /** Fills in the secrets that a source's properties refer to, and keeps them out of messages. */
-final class Secrets {
+public final class Secrets {
   private final SparkSession spark;
   private final Set<String> values = new HashSet<>();
 
-  Secrets(SparkSession spark) {
+  public Secrets(SparkSession spark) {
     this.spark = spark;
   }
 
-  String fillIn(String property) {
+  public String fillIn(String property) {
     return SourceProperties.REFERENCE
         .matcher(property)
         .replaceAll(
@@ -46,7 +47,7 @@ final class Secrets {
   private Optional<String> credential(String alias) {
     try {
       return Optional.ofNullable(
-              spark.sessionState().newHadoopConf().getPasswordFromCredentialProviders(alias))
+              Sessions.hadoopSettings(spark).getPasswordFromCredentialProviders(alias))
           .map(String::new);
     } catch (IOException e) {
       throw new CarbyneException(
@@ -58,7 +59,7 @@ final class Secrets {
   }
 
   /** Runs work whose failure may quote a secret. Such a failure loses its causes, which may too. */
-  <T> T hiddenFrom(Supplier<T> work) {
+  public <T> T hiddenFrom(Supplier<T> work) {
     try {
       return work.get();
     } catch (Exception e) {

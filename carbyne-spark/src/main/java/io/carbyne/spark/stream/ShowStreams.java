@@ -2,8 +2,8 @@ package io.carbyne.spark.stream;
 
 import io.carbyne.core.connect.TableStreams;
 import io.carbyne.core.meta.StreamMark;
-import io.carbyne.spark.sql.Statement;
-import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.catalog.TableName;
+import io.carbyne.spark.command.Statement;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.carbyne.spark.stream;
 
 import io.carbyne.core.connect.TableHandle;
-import io.carbyne.spark.sql.Statement;
-import io.carbyne.spark.sql.TableName;
+import io.carbyne.spark.catalog.TableName;
+import io.carbyne.spark.command.Statement;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;

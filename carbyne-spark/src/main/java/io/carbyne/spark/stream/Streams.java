@@ -13,7 +13,8 @@ public final class Streams {
   private final Map<String, RunningStream> started = new TreeMap<>();
 
   /** Starts a stream, unless one of that name is running here. Gives whether it did. */
-  synchronized boolean start(String name, TableHandle sink, Supplier<RunningStream> starter) {
+  public synchronized boolean start(
+      String name, TableHandle sink, Supplier<RunningStream> starter) {
     RunningStream before = started.get(name);
     if (before != null && before.isRunning()) {
       if (!before.table().storage().equals(sink.storage())) {

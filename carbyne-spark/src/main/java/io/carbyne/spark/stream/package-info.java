@@ -1,4 +1,4 @@
-/** Structured Streaming: the sink, source tables, and the streams that SQL starts. */
+/** The running streams of a session, and the statements that manage them. */
 @NullMarked
 package io.carbyne.spark.stream;
 

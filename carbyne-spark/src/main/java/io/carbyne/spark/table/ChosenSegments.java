@@ -3,7 +3,8 @@ package io.carbyne.spark.table;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.carbondata.SessionSettings;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Catalogs;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -11,9 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Identifier;
-import org.apache.spark.sql.internal.SessionState;
 import org.jspecify.annotations.Nullable;
 
 /** The setting that narrows a session's reads of a table. */
@@ -31,14 +30,14 @@ public final class ChosenSegments {
    */
   public static @Nullable List<String> of(
       String catalog, Identifier table, Predicate<String> exists) {
-    SessionState session = SparkSession.active().sessionState();
+    SparkSession spark = SparkSession.active();
     String name = String.join(".", table.namespace()) + "." + table.name();
     String fullKey = PREFIX + catalog + "." + name;
-    boolean named = !catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
+    boolean named = !catalog.equalsIgnoreCase(Sessions.SESSION_CATALOG);
     String key = named ? fullKey : PREFIX + name;
     Set<String> choices = new HashSet<>();
-    // Not SQLConf.get(), which lacks the session's settings while a view is resolved.
-    for (Map.Entry<String, String> setting : Scala.map(session.conf().getAllConfs()).entrySet()) {
+
+    for (Map.Entry<String, String> setting : Sessions.settings(spark).entrySet()) {
       String given = setting.getKey();
       String ids = setting.getValue().strip();
       if (given.equalsIgnoreCase(key) || given.equalsIgnoreCase(fullKey)) {
@@ -47,7 +46,7 @@ public final class ChosenSegments {
         throw CarbyneException.invalid("%s names no database. RESET it, and set %s.", given, key);
       } else if (given.equalsIgnoreCase(PREFIX + name)
           && !ids.equals(ALL)
-          && session.catalogManager().currentCatalog().name().equalsIgnoreCase(catalog)) {
+          && Catalogs.current(spark).name().equalsIgnoreCase(catalog)) {
         throw CarbyneException.invalid(
             "%s names no catalog, so it is for spark_catalog, but %s is in use. RESET it, and set"
                 + " it with a catalog, as in %s.",

@@ -8,6 +8,9 @@ import io.carbyne.core.meta.Transform;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.carbondata.IgnoredProperties;
+import io.carbyne.spark.catalyst.shim.Sessions;
+import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.Types;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.WriteOptions;
@@ -18,8 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
@@ -43,7 +44,7 @@ public final class Definitions {
 
   public static TableDefinition of(TableInfo info, int firstFieldId) {
     // A query shows a char or varchar as a string with a note.
-    StructType declared = CharVarcharUtils.getRawSchema(info.schema());
+    StructType declared = Types.asDeclared(info.schema());
     TableDefinition definition = TableDefinition.of(new NewFields(firstFieldId).schema(declared));
     for (var partition : info.partitions()) {
       if (List.of("cluster_by", "bucket", "sorted_bucket").contains(partition.name())) {
@@ -137,7 +138,7 @@ public final class Definitions {
 
   private static org.apache.spark.sql.connector.expressions.Transform transform(
       PartitionField level) {
-    String column = QuotingUtils.quoteIdentifier(level.column().name());
+    String column = Spellings.quote(level.column().name());
     return switch (level.transform()) {
       case IDENTITY -> Expressions.identity(column);
       case HOURS -> Expressions.hours(column);
@@ -150,6 +151,6 @@ public final class Definitions {
   /** Refuses to put a new table among another format's files, whose clean-up would delete ours. */
   public static void checkPlace(Storage place) {
     ForeignTables.refuse(
-        new Path(Locations.uri(place)), SparkSession.active().sessionState().newHadoopConf());
+        new Path(Locations.uri(place)), Sessions.hadoopSettings(SparkSession.active()));
   }
 }

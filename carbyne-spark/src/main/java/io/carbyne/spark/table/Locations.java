@@ -3,6 +3,7 @@ package io.carbyne.spark.table;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.HadoopStorage;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -28,7 +29,7 @@ public final class Locations {
 
   /** Opens a {@link Storage#location}, or a path that has its scheme. */
   public static Storage open(String location) {
-    return open(new Path(location), () -> SparkSession.active().sessionState().newHadoopConf());
+    return open(new Path(location), () -> Sessions.hadoopSettings(SparkSession.active()));
   }
 
   /** Hadoop's settings are slow to gather, and a local folder needs none. */
@@ -42,7 +43,7 @@ public final class Locations {
   public static boolean isSupported(String location) {
     Path path = new Path(location);
     return isLocal(path.toUri())
-        || HadoopStorage.commitsOn(path, SparkSession.active().sessionState().newHadoopConf());
+        || HadoopStorage.commitsOn(path, Sessions.hadoopSettings(SparkSession.active()));
   }
 
   public static URI uri(Storage storage) {

@@ -7,6 +7,8 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
+import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.Types;
 import io.carbyne.spark.data.SparkValues;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +17,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
-import org.apache.spark.sql.catalyst.util.CharVarcharCodegenUtils;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +57,8 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
     }
     UTF8String value = UTF8String.fromString(text);
     return (type.kind() == Kind.CHAR
-            ? CharVarcharCodegenUtils.charTypeWriteSideCheck(value, type.precision())
-            : CharVarcharCodegenUtils.varcharTypeWriteSideCheck(value, type.precision()))
+            ? Types.fitChar(value, type.precision())
+            : Types.fitVarchar(value, type.precision()))
         .toString();
   }
 
@@ -79,11 +79,11 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
       Value value = partition.value(i);
       String text =
           value == null
-              ? ExternalCatalogUtils.DEFAULT_PARTITION_NAME()
+              ? Spellings.NULL_PARTITION
               : level.isIdentity()
                   ? SparkValues.format(value, level.column())
                   : level.transform().format(((Value.Integral) value).value());
-      path.add(level.name() + "=" + ExternalCatalogUtils.escapePathName(text));
+      path.add(level.name() + "=" + Spellings.escapeForPath(text));
     }
     return path.toString();
   }

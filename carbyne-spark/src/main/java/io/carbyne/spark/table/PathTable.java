@@ -1,11 +1,11 @@
 package io.carbyne.spark.table;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.catalyst.shim.Types;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.TableOptions;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -50,8 +50,7 @@ public record PathTable(Optional<SparkTable> existing, StructType declared)
   public void requireOwnColumns() {
     StructType own = SparkTypes.of(existing.orElseThrow().definition().schema());
     if (!DataType.equalsIgnoreCaseAndNullability(
-        CharVarcharUtils.replaceCharVarcharWithStringInSchema(declared),
-        CharVarcharUtils.replaceCharVarcharWithStringInSchema(own))) {
+        Types.withoutLengths(declared), Types.withoutLengths(own))) {
       throw CarbyneException.invalid(
           "%s has the columns (%s), and cannot be read with another schema. Remove schema(...), and"
               + " select or cast what you need.",

@@ -4,6 +4,7 @@ import io.carbyne.core.connect.Catalog;
 import io.carbyne.core.connect.task.ResultLimit;
 import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.spark.catalyst.shim.Sessions;
 import io.carbyne.spark.data.SparkTasks;
 import java.io.Serializable;
 import java.util.Collections;
@@ -11,14 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SharedState;
 
 /** Opens tables whose own work runs in Spark's tasks. */
 public final class SessionTables {
   /**
    * A server has a session for each client, and the bound on memory must hold for them together.
    */
-  private static final Map<SharedState, Catalog> CATALOGS =
+  private static final Map<Object, Catalog> CATALOGS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private SessionTables() {}
@@ -26,7 +26,7 @@ public final class SessionTables {
   public static Catalog create() {
     return CATALOGS
         .computeIfAbsent(
-            SparkSession.active().sharedState(), state -> new Catalog(new ActiveTasks()))
+            Sessions.application(SparkSession.active()), state -> new Catalog(new ActiveTasks()))
         .forAnotherSession();
   }
 

@@ -13,6 +13,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.carbondata.CarbonDataNames;
 import io.carbyne.spark.carbondata.SessionSettings;
+import io.carbyne.spark.catalyst.shim.Catalogs;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.TableOptions.Use;
@@ -39,7 +40,6 @@ import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
-import org.apache.spark.sql.connector.write.RowLevelOperationTable;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -86,13 +86,13 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   }
 
   /** The Carbyne table that Spark holds, if it is one. */
-  public static Optional<SparkTable> of(org.apache.spark.sql.connector.catalog.Table table) {
+  public static Optional<SparkTable> of(org.apache.spark.sql.connector.catalog.Table held) {
+    org.apache.spark.sql.connector.catalog.Table table = Catalogs.unwrap(held);
     if (table instanceof Staged staged) {
       return of(staged.table());
     } else if (table instanceof Wrapper wrapper) {
       return Optional.of(wrapper.table());
-    } else if (table instanceof RowLevelOperationTable changed) {
-      return of(changed.table());
+
     } else if (table instanceof PathTable path) {
       return path.existing();
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.testing.TestSpark;
 import java.time.Duration;

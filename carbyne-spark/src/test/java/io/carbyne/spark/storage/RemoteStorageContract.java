@@ -11,7 +11,7 @@ import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.testing.Proxy;
-import io.carbyne.spark.stream.AtomicCheckpoints;
+import io.carbyne.spark.catalyst.stream.AtomicCheckpoints;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.testing.SqlScript;
 import io.carbyne.spark.testing.TestSpark;

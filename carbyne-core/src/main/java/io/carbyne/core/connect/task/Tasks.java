@@ -1,10 +1,10 @@
 package io.carbyne.core.connect.task;
 
-import io.carbyne.format.filter.KeySet;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs pieces of work side by side: on a cluster, or in this process. */
 public interface Tasks {
@@ -34,9 +34,15 @@ public interface Tasks {
   /** The results, in the order of the inputs. */
   <T extends Serializable, R extends Serializable> List<R> map(List<T> inputs, Work<T, R> work);
 
-  /** Keys that many pieces of work will carry, so that each process need get them only once. */
-  default KeySet.Source share(KeySet keys) {
-    return () -> keys;
+  /** A value that work can carry to another process. */
+  interface Shared<T> extends Supplier<T>, Serializable {}
+
+  /**
+   * Wraps a value of about so many bytes that many pieces of work will carry, so that each process
+   * need get it only once.
+   */
+  default <T extends Serializable> Shared<T> share(T value, long bytes) {
+    return () -> value;
   }
 
   /** How much optional work may bring back. */

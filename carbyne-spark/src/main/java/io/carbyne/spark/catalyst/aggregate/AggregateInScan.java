@@ -1,7 +1,7 @@
 package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.core.connect.Planner;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkLimits;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;

@@ -3,7 +3,7 @@ package io.carbyne.spark.catalyst.aggregate;
 import io.carbyne.core.connect.Planner;
 import io.carbyne.core.plan.LeafNode;
 import io.carbyne.core.plan.PartialScanNode;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.read.PlannedScan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.spark.catalyst.expr.AggregateCalls;
 import io.carbyne.spark.catalyst.scan.SkipPadding;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.spark.catalyst.bitmap.BitmapAggregate;
 import io.carbyne.spark.catalyst.bitmap.BitmapOperation;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;

@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.core.expr.Measure.Reduction;
 import io.carbyne.spark.catalyst.bitmap.BitmapAggregate;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInSum;

@@ -9,7 +9,7 @@ import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.catalyst.expr.ExprTranslator;
 import io.carbyne.spark.catalyst.expr.SparkFallback;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,7 +12,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.catalyst.expr.AggregateCalls;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -6,7 +6,7 @@ import io.carbyne.spark.catalyst.expr.Conjuncts;
 import io.carbyne.spark.catalyst.expr.ExprTranslator;
 import io.carbyne.spark.catalyst.scan.ScanConditions;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

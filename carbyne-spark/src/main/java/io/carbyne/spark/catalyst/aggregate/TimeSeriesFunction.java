@@ -3,7 +3,7 @@ package io.carbyne.spark.catalyst.aggregate;
 import io.carbyne.core.expr.TimeFunction;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

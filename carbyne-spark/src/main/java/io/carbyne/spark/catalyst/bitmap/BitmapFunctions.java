@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.bitmap;
 
 import io.carbyne.core.bitmap.IdSet;
 import io.carbyne.core.bitmap.IdSetCodec;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;

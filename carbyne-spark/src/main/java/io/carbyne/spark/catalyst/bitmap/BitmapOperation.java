@@ -4,7 +4,7 @@ import io.carbyne.core.bitmap.IdSet;
 import io.carbyne.core.bitmap.IdSetCodec;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalyst.expr.NamedCall;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

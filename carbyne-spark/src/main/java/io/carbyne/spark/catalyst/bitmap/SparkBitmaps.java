@@ -3,7 +3,7 @@ package io.carbyne.spark.catalyst.bitmap;
 import io.carbyne.core.bitmap.IdSetCodec;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalyst.expr.NamedCall;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;

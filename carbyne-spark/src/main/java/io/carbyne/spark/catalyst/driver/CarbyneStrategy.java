@@ -3,7 +3,7 @@ package io.carbyne.spark.catalyst.driver;
 import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.read.CarbyneScan;
 import io.carbyne.spark.read.PlannedScan;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.carbyne.core.plan.Plan;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.catalyst.expr.RowProjection;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkLimits;
 import io.carbyne.spark.data.SparkTasks;

@@ -5,7 +5,7 @@ import io.carbyne.core.expr.Measure;
 import io.carbyne.core.expr.Measure.Reduction;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.catalyst.expr.AggregateCalls;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
 import java.util.HashMap;

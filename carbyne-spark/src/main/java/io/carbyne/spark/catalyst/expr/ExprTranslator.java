@@ -11,7 +11,7 @@ import io.carbyne.core.expr.Logic;
 import io.carbyne.core.expr.ScalarFunction;
 import io.carbyne.core.expr.ValueMatch;
 import io.carbyne.format.type.Type;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.data.SparkValues;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.carbyne.spark.catalyst.expr;
 
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.expr;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;

@@ -4,7 +4,7 @@ import io.carbyne.core.connect.Planner;
 import io.carbyne.spark.catalyst.aggregate.AggregateInScan;
 import io.carbyne.spark.catalyst.aggregate.DistinctInScan;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

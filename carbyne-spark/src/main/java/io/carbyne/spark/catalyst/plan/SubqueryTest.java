@@ -1,7 +1,7 @@
 package io.carbyne.spark.catalyst.plan;
 
 import io.carbyne.core.plan.JoinNode;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;

@@ -5,7 +5,7 @@ import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.spark.catalyst.expr.ExprTranslator;
 import io.carbyne.spark.catalyst.expr.ScanColumns;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.read.CarbyneScanBuilder;
 import io.carbyne.spark.read.PlannedScan;
 import io.carbyne.spark.read.PlannedTable;

@@ -1,8 +1,7 @@
 package io.carbyne.spark.catalyst.scan;
 
 import io.carbyne.format.type.Kind;
-import io.carbyne.spark.data.Scala;
-import io.carbyne.spark.rules.Relations;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;

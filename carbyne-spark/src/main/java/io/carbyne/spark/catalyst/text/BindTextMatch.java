@@ -6,7 +6,7 @@ import io.carbyne.format.type.Field;
 import io.carbyne.spark.catalyst.expr.Conjuncts;
 import io.carbyne.spark.catalyst.expr.NamedCall;
 import io.carbyne.spark.catalyst.expr.TextMatchFunction;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.read.ScanSource;
 import io.carbyne.spark.table.SparkTable;

@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.text;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalyst.expr.TextMatchFunction;
-import io.carbyne.spark.data.Scala;
+import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;

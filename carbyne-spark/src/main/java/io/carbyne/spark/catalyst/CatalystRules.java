@@ -1,0 +1,70 @@
+package io.carbyne.spark.catalyst;
+
+import io.carbyne.spark.catalyst.aggregate.TimeSeriesFunction;
+import io.carbyne.spark.catalyst.bitmap.BitmapFunctions;
+import io.carbyne.spark.catalyst.change.ReplaceWhere;
+import io.carbyne.spark.catalyst.driver.CarbyneStrategy;
+import io.carbyne.spark.catalyst.plan.PlanInCore;
+import io.carbyne.spark.catalyst.scan.SkipPadding;
+import io.carbyne.spark.catalyst.sql.CarbyneParser;
+import io.carbyne.spark.catalyst.stream.StreamRules;
+import io.carbyne.spark.catalyst.text.UnboundTextMatch;
+import io.carbyne.spark.catalyst.write.CastText;
+import io.carbyne.spark.catalyst.write.DistributeWrites;
+import io.carbyne.spark.catalyst.write.Overwrites;
+import io.carbyne.spark.stream.Streams;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The list of all that Carbyne adds to Spark's parser, analyzer, optimizer and planner. */
+public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
+  public void addTo(SparkSessionExtensions extensions) {
+    Streams streams = new Streams();
+    extensions.injectParser(
+        (spark, next) ->
+            new CarbyneParser(
+                spark,
+                next,
+                streams,
+                () -> installCatalog(spark),
+                plan -> EarlyRules.afterParsing(spark, plan)));
+    extensions.injectHintResolutionRule(
+        spark -> {
+          installCatalog(spark);
+          return new EarlyRules(spark);
+        });
+    extensions.injectResolutionRule(
+        spark -> {
+          installCatalog(spark);
+          return new EarlyRules.WhileResolving(spark);
+        });
+    extensions.injectResolutionRule(spark -> new CastText());
+    extensions.injectPostHocResolutionRule(ReplaceWhere::new);
+    extensions.injectPostHocResolutionRule(spark -> new Overwrites());
+    extensions.injectCheckRule(OptionCheck::new);
+    extensions.injectPlanNormalizationRule(RefreshCached::new);
+    extensions.injectPreCBORule(spark -> new DistributeWrites());
+    extensions.injectPostHocResolutionRule(StreamRules::new);
+    ChangeRules.addTo(extensions);
+    extensions.injectOptimizerRule(spark -> new SkipPadding());
+    extensions.injectPreCBORule(PlanInCore::new);
+    extensions.injectPlannerStrategy(CarbyneStrategy::new);
+    UnboundTextMatch.addTo(extensions);
+    TimeSeriesFunction.addTo(extensions);
+    BitmapFunctions.addTo(extensions);
+  }
+
+  /**
+   * Sets the session's catalog unless it has one. This runs before each statement, since RESET
+   * removes the setting.
+   */
+  private void installCatalog(SparkSession spark) {
+    SQLConf settings = spark.sessionState().conf();
+    String key = SQLConf.V2_SESSION_CATALOG_IMPLEMENTATION().key();
+    if (!settings.contains(key)) {
+      settings.setConfString(key, sessionCatalog.getName());
+    }
+  }
+}

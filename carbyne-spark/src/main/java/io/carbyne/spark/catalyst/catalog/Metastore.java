@@ -1,0 +1,139 @@
+package io.carbyne.spark.catalyst.catalog;
+
+import io.carbyne.core.connect.Warehouse.Entry;
+import io.carbyne.format.storage.Storage;
+import io.carbyne.hadoop.HadoopStorage;
+import io.carbyne.spark.catalog.Registry;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.table.Locations;
+import io.carbyne.spark.table.SparkTable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** Names in Spark's session catalog, such as a Hive metastore. */
+public record Metastore(SessionCatalog catalog) implements Registry {
+
+  @Override
+  public Optional<Entry> find(String database, String table) {
+    if (!has(database, table)) {
+      return Optional.empty();
+    }
+    CatalogTable found = catalog.externalCatalog().getTable(lower(database), lower(table));
+    return Scala.optional(found.provider())
+        .filter(SparkTable::isFormat)
+        .map(
+            format ->
+                new Entry(
+                    Locations.open(new Path(found.location()).toString()),
+                    found.tableType().equals(CatalogTableType.EXTERNAL())));
+  }
+
+  /** A database's folder, as Spark spells paths. */
+  String location(String database) {
+    return new Path(catalog.getDatabaseMetadata(database).locationUri()).toString();
+  }
+
+  /** Whether a table of any format, or a view, has this name. */
+  boolean has(String database, String table) {
+    return catalog.databaseExists(database) && catalog.tableExists(identifier(database, table));
+  }
+
+  @Override
+  public Storage defaultPlace(String database, String table) {
+    return Locations.open(
+        new Path(catalog.defaultTablePath(identifier(database, table))).toString());
+  }
+
+  @Override
+  public void add(String database, String table, Entry entry) {
+    catalog.createTable(
+        describe(database, table, entry, new StructType()),
+        /* ignoreIfExists= */ false,
+        /* validateLocation= */ false);
+  }
+
+  private static CatalogTable describe(
+      String database, String table, Entry entry, StructType columns) {
+    Option<String> none = Option.empty();
+    scala.collection.immutable.Map<String, String> empty = Scala.map(Map.<String, String>of());
+    Seq<String> nothing = Scala.seq(List.of());
+    return new CatalogTable(
+        identifier(database, table),
+        entry.external() ? CatalogTableType.EXTERNAL() : CatalogTableType.MANAGED(),
+        new CatalogStorageFormat(
+            Option.apply(Locations.uri(entry.storage())), none, none, none, false, empty),
+        columns,
+        Option.apply(SparkTable.FORMAT),
+        /* partitionColumnNames= */ nothing,
+        /* bucketSpec= */ Option.empty(),
+        /* owner= */ "",
+        /* createTime= */ System.currentTimeMillis(),
+        /* lastAccessTime= */ -1,
+        /* createVersion= */ "",
+        /* properties= */ empty,
+        /* stats= */ Option.empty(),
+        /* viewText= */ none,
+        /* comment= */ none,
+        /* collation= */ none,
+        /* unsupportedFeatures= */ nothing,
+        /* tracksPartitionsInCatalog= */ false,
+        /* schemaPreservesCase= */ true,
+        /* ignoredProperties= */ empty,
+        /* viewOriginalText= */ none);
+  }
+
+  @Override
+  public void remove(String database, String table) {
+    catalog.dropTable(
+        identifier(database, table), /* ignoreIfNotExists= */ true, /* purge= */ false);
+  }
+
+  @Override
+  public void rename(String database, String table, String newDatabase, String newTable) {
+    Entry entry = find(database, table).orElseThrow();
+    if (!entry.external() && entry.storage() instanceof HadoopStorage folder) {
+      // Hive would copy the files where it cannot move them.
+      folder.requireAtomicMoves();
+    }
+    catalog.renameTable(identifier(database, table), identifier(newDatabase, newTable));
+  }
+
+  /** Gives the session catalog a table's columns. It has none until then. */
+  void setColumns(String database, String table, StructType columns) {
+    catalog
+        .externalCatalog()
+        .alterTable(describe(database, table, find(database, table).orElseThrow(), columns));
+  }
+
+  boolean hasColumns(String database, String table) {
+    return catalog.externalCatalog().getTable(lower(database), lower(table)).schema().nonEmpty();
+  }
+
+  /** Removes a name, and leaves the folder even if the table is managed. */
+  void forget(String database, String table) {
+    Storage place = find(database, table).orElseThrow().storage();
+    catalog
+        .externalCatalog()
+        .alterTable(describe(database, table, new Entry(place, true), new StructType()));
+    remove(database, table);
+  }
+
+  private static TableIdentifier identifier(String database, String table) {
+    return new TableIdentifier(lower(table), Option.apply(lower(database)));
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,153 @@
+package io.carbyne.spark.catalyst.catalog;
+
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Warehouse;
+import io.carbyne.core.connect.Warehouse.Entry;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.Storage;
+import io.carbyne.format.type.Schema;
+import io.carbyne.spark.catalog.Registry;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.data.SparkTypes;
+import io.carbyne.spark.table.Locations;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Names for a session catalog that lives in memory. The warehouse keeps them over a restart, and
+ * the session catalog has a copy, so that Spark's own commands see them.
+ *
+ * @param withColumns whether the copy has the columns too, which JDBC's metadata takes from it.
+ *     That costs a read of every table's log when the application starts.
+ */
+public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withColumns)
+    implements Registry {
+  private static final Logger LOG = LoggerFactory.getLogger(MirroredNames.class);
+
+  @Override
+  public Optional<Entry> find(String database, String table) {
+    // Sessions share the session catalog.
+    synchronized (mirror.catalog().externalCatalog()) {
+      Optional<Entry> copy = mirror.find(database, table);
+      if (copy.isEmpty() && mirror.has(database, table)) {
+        return copy;
+      }
+      Optional<Entry> entry = warehouse.find(database, table);
+      if (!entry.equals(copy)) {
+        copy.ifPresent(stale -> mirror.forget(database, table));
+        entry.ifPresent(found -> copy(database, table, found));
+      }
+      return entry;
+    }
+  }
+
+  private void copy(String database, String table, Entry entry) {
+    copyDatabase(database);
+    mirror.add(database, table, entry);
+  }
+
+  private void copyDatabase(String name) {
+    SessionCatalog catalog = mirror.catalog();
+    if (!catalog.databaseExists(name)) {
+      catalog.createDatabase(
+          new CatalogDatabase(
+              name, "", Locations.uri(warehouse.place(name)), Scala.map(Map.<String, String>of())),
+          /* ignoreIfExists= */ true);
+    }
+  }
+
+  @Override
+  public Storage defaultPlace(String database, String table) {
+    // A database on a storage that we cannot use is not in the warehouse, and the mirror says why.
+    return Locations.isSupported(mirror.location(database))
+        ? warehouse.defaultPlace(database, table)
+        : mirror.defaultPlace(database, table);
+  }
+
+  @Override
+  public void tableCreated(Entry entry) {
+    warehouse.claim(entry);
+  }
+
+  @Override
+  public void add(String database, String table, Entry entry) {
+    warehouse.add(database, table, entry);
+    find(database, table);
+  }
+
+  @Override
+  public void remove(String database, String table) {
+    warehouse.remove(database, table);
+    find(database, table);
+  }
+
+  @Override
+  public void rename(String database, String table, String newDatabase, String newTable) {
+    warehouse.rename(database, table, newDatabase, newTable);
+    find(database, table);
+    find(newDatabase, newTable);
+  }
+
+  @Override
+  public void databaseCreated(String database) {
+    String location = mirror.location(database);
+    if (Locations.isSupported(location)) {
+      warehouse.createDatabase(database, Locations.open(location));
+    }
+  }
+
+  @Override
+  public void databaseDropped(String database) {
+    warehouse.dropDatabase(database);
+  }
+
+  @Override
+  public void refresh() {
+    for (String database : warehouse.databases()) {
+      try {
+        copyDatabase(database);
+        Set<String> names = new HashSet<>(warehouse.tables(database));
+        names.addAll(Scala.list(mirror.catalog().externalCatalog().listTables(database)));
+        names.forEach(table -> refresh(database, table));
+      } catch (CarbyneException e) {
+        // A database that lies out of reach must not hide the others.
+        LOG.warn("The database {} cannot be read: {}", database, e.getMessage());
+      }
+    }
+  }
+
+  private void refresh(String database, String table) {
+    try {
+      Optional<Entry> entry;
+      synchronized (mirror.catalog().externalCatalog()) {
+        entry =
+            find(database, table)
+                .filter(found -> withColumns && !mirror.hasColumns(database, table));
+      }
+      entry.ifPresent(
+          found ->
+              columnsSeen(
+                  database,
+                  table,
+                  new Catalog().table(found.storage()).snapshot().definition().schema()));
+    } catch (CarbyneException e) {
+      // A table that cannot be read must not hide the others.
+      LOG.warn("{}.{} cannot be read: {}", database, table, e.getMessage());
+    }
+  }
+
+  @Override
+  public void columnsSeen(String database, String table, Schema columns) {
+    synchronized (mirror.catalog().externalCatalog()) {
+      if (withColumns && mirror.find(database, table).isPresent()) {
+        mirror.setColumns(database, table, SparkTypes.of(columns));
+      }
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.carbyne.spark.catalyst.sql;
+
+import io.carbyne.spark.catalog.TableName;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.catalyst.write.InsertIntoCatalog;
+import io.carbyne.spark.catalyst.write.SaveAsTableName;
+import io.carbyne.spark.stream.Streams;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.parser.ParameterContext;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.VariableSubstitution;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.immutable.Seq;
+
+/** Parses the dialect's statements, and passes everything else on untouched. */
+public final class CarbyneParser implements ParserInterface {
+  private final SparkSession spark;
+  private final ParserInterface next;
+  private final Statements statements;
+  private final Runnable beforeUse;
+  private final UnaryOperator<LogicalPlan> afterParsing;
+
+  public CarbyneParser(
+      SparkSession spark,
+      ParserInterface next,
+      Streams streams,
+      Runnable beforeUse,
+      UnaryOperator<LogicalPlan> afterParsing) {
+    this.afterParsing = afterParsing;
+    this.statements = new Statements(next, streams);
+    this.spark = spark;
+    this.next = next;
+    this.beforeUse = beforeUse;
+  }
+
+  private interface Parse {
+    LogicalPlan apply(String sql) throws ParseException;
+  }
+
+  @Override
+  public LogicalPlan parsePlan(String sql) throws ParseException {
+    return afterParsing.apply(parse(sql, next::parsePlan));
+  }
+
+  @Override
+  public LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters)
+      throws ParseException {
+    return afterParsing.apply(parse(sql, text -> next.parsePlanWithParameters(text, parameters)));
+  }
+
+  private LogicalPlan parse(String sql, Parse theirs) throws ParseException {
+    beforeUse.run();
+    Script script = new Script(new VariableSubstitution().substitute(sql));
+    DialectParser.StatementContext ours = script.parse().orElse(null);
+    if (ours != null && !mayBeTheirs(ours)) {
+      return statements.plan(ours);
+    }
+    try {
+      return theirs.apply(
+          script
+              .withoutStoredBy()
+              .or(() -> script.withoutTuples(table -> TableName.find(spark, table).isPresent()))
+              .orElse(sql));
+    } catch (ParseException e) {
+      if (ours != null) {
+        return statements.plan(ours);
+      }
+      script
+          .mistake()
+          .ifPresent(
+              mistake -> {
+                throw mistake;
+              });
+      throw e;
+    }
+  }
+
+  /** Hive's tables have LOAD DATA too, Delta's have a history, and a table may be named history. */
+  private boolean mayBeTheirs(DialectParser.StatementContext statement) {
+    if (statement instanceof DialectParser.ChangeContext) {
+      // CHANGE a TYPE int is Spark's, and renames nothing.
+      return true;
+    }
+    if (statement instanceof DialectParser.StreamContext) {
+      return false;
+    } else if (statement instanceof DialectParser.DataMapContext dataMap) {
+      return DataMapStatements.mayBeTheirs(spark, dataMap.dataMapStatement());
+    }
+    List<String> table = Statements.table(statement);
+    return TableName.exists(spark, table)
+        ? TableName.find(spark, table).isEmpty() && !Statements.isOfSegments(statement)
+        : statement instanceof DialectParser.HistoryContext
+            && TableName.exists(spark, List.of("history"));
+  }
+
+  @Override
+  public Expression parseExpression(String sql) throws ParseException {
+    return next.parseExpression(sql);
+  }
+
+  @Override
+  public TableIdentifier parseTableIdentifier(String sql) throws ParseException {
+    return next.parseTableIdentifier(sql);
+  }
+
+  @Override
+  public FunctionIdentifier parseFunctionIdentifier(String sql) throws ParseException {
+    return next.parseFunctionIdentifier(sql);
+  }
+
+  @Override
+  public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
+    beforeUse.run();
+    List<String> parts = Scala.list(next.parseMultipartIdentifier(sql));
+    if (InsertIntoCatalog.isCalledByWriter("saveAsTable")) {
+      SaveAsTableName.remember(parts);
+    }
+    return Scala.seq(InsertIntoCatalog.route(spark, parts));
+  }
+
+  @Override
+  public LogicalPlan parseQuery(String sql) throws ParseException {
+    return next.parseQuery(sql);
+  }
+
+  @Override
+  public StructType parseRoutineParam(String sql) throws ParseException {
+    return next.parseRoutineParam(sql);
+  }
+
+  @Override
+  public StructType parseTableSchema(String sql) throws ParseException {
+    return next.parseTableSchema(sql);
+  }
+
+  @Override
+  public DataType parseDataType(String sql) throws ParseException {
+    return next.parseDataType(sql);
+  }
+}

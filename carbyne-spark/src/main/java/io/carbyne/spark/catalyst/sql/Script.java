@@ -1,0 +1,187 @@
+package io.carbyne.spark.catalyst.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbyne.format.CarbyneException;
+import io.carbyne.spark.carbondata.CarbonDataNames;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's text, as the dialect's grammar sees it. Only as much is read as is needed. */
+final class Script {
+  private static final Set<Integer> FIRST_WORDS =
+      Set.of(
+          DialectLexer.LOAD,
+          DialectLexer.SHOW,
+          DialectLexer.DELETE,
+          DialectLexer.DESC,
+          DialectLexer.DESCRIBE,
+          DialectLexer.RESTORE,
+          DialectLexer.CREATE,
+          DialectLexer.DROP,
+          DialectLexer.REBUILD,
+          DialectLexer.REFRESH,
+          DialectLexer.ALTER,
+          DialectLexer.CLEAN,
+          DialectLexer.STOP);
+  private static final Pattern OUR_HANDLER =
+      Pattern.compile(
+          "(?i)['\"](carbyne|%s|%s)['\"]"
+              .formatted(CarbonDataNames.FORMAT, Pattern.quote(CarbonDataNames.STORAGE_HANDLER)));
+
+  /** Far more than a type can need, and far less than would fill the stack. */
+  private static final int MAX_DEPTH = 200;
+
+  private final String sql;
+  private final CommonTokenStream tokens;
+  private @Nullable Token misfit;
+
+  Script(String sql) {
+    this.sql = sql;
+    this.tokens = new CommonTokenStream(new DialectLexer(CharStreams.fromString(sql)));
+  }
+
+  /** The statement, if it is one of the dialect's. */
+  Optional<DialectParser.StatementContext> parse() {
+    if (!FIRST_WORDS.contains(tokens.LA(1))) {
+      return Optional.empty();
+    }
+    DialectParser parser =
+        new DialectParser(tokens) {
+          @Override
+          public void enterRule(ParserRuleContext rule, int state, int index) {
+            if (rule.depth() > MAX_DEPTH) {
+              throw CarbyneException.pastLimit(
+                  "The statement's brackets nest past the limit of %s levels. Flatten them.",
+                  MAX_DEPTH);
+            }
+            super.enterRule(rule, state, index);
+          }
+        };
+    parser.removeErrorListeners();
+    parser.setErrorHandler(new BailErrorStrategy());
+    try {
+      return Optional.of(parser.script().statement());
+    } catch (ParseCancellationException e) {
+      misfit = ((RecognitionException) requireNonNull(e.getCause())).getOffendingToken();
+      tokens.seek(0);
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Says what is wrong with a statement that failed to parse, if it set out to be the dialect's.
+   */
+  Optional<CarbyneException> mistake() {
+    Token token = misfit;
+    if (token == null) {
+      return Optional.empty();
+    }
+    return usage()
+        .map(
+            usage ->
+                CarbyneException.invalid(
+                    "Syntax error at %s (line %s, position %s). Write: %s",
+                    token.getType() == Token.EOF ? "the end" : token.getText(),
+                    token.getLine(),
+                    token.getCharPositionInLine(),
+                    usage));
+  }
+
+  private Optional<String> usage() {
+    if (tokens.LA(1) == DialectLexer.LOAD) {
+      return Optional.of(
+          "LOAD DATA [LOCAL] INPATH 'path' [OVERWRITE] INTO TABLE t [PARTITION (c = 'v')]"
+              + " [OPTIONS ('name'='value', ...)]");
+    } else if (tokens.LA(1) == DialectLexer.RESTORE) {
+      return Optional.of("RESTORE TABLE t TO VERSION AS OF 3 | TIMESTAMP AS OF 'time'");
+    } else if (tokens.LA(1) == DialectLexer.CLEAN) {
+      return Optional.of(
+          "CLEAN FILES FOR TABLE t [OPTIONS ('retain_hours'='6', 'force'='true', 'dryrun'='true')]");
+    } else if (IntStream.of(4, 6, 8)
+        .anyMatch(
+            at -> tokens.LA(1) == DialectLexer.ALTER && tokens.LA(at) == DialectLexer.COMPACT)) {
+      return Optional.of(
+          "ALTER TABLE t COMPACT 'MINOR' | 'MAJOR' | 'PURGE' | 'CUSTOM' WHERE SEGMENT.ID IN (2, 3)");
+    } else if (tokens.LA(2) == DialectLexer.SEGMENTS || tokens.LA(3) == DialectLexer.SEGMENTS) {
+      return Optional.of("SHOW [HISTORY] SEGMENTS FOR TABLE t [LIMIT n]");
+    } else if (tokens.LA(1) == DialectLexer.DELETE && tokens.LA(3) == DialectLexer.TABLE) {
+      return Optional.of(
+          "DELETE FROM TABLE t WHERE SEGMENT.ID IN (1, 2) | SEGMENT.STARTTIME BEFORE 'time'");
+    }
+    return StreamStatements.usage(tokens.LA(2))
+        .or(() -> DataMapStatements.usage(tokens.LA(1), tokens.LA(2)));
+  }
+
+  /** An UPDATE that assigns to tuples, as Spark's parser takes it, if the table is ours. */
+  Optional<String> withoutTuples(java.util.function.Predicate<List<String>> isOurs) {
+    int start = startOfUpdate();
+    if (start < 0) {
+      return Optional.empty();
+    }
+    tokens.seek(start + 1);
+    DialectParser parser = new DialectParser(tokens);
+    parser.removeErrorListeners();
+    DialectParser.NameContext table = parser.name();
+    tokens.seek(0);
+    TupleUpdate update = new TupleUpdate(tokens, start);
+    return update.hasTuple()
+            && parser.getNumberOfSyntaxErrors() == 0
+            && isOurs.test(Statements.name(table))
+        ? Optional.of(update.rewrite())
+        : Optional.empty();
+  }
+
+  /** Where the word UPDATE is, if the statement is one; else -1. */
+  private int startOfUpdate() {
+    if (!tokens.LT(1).getText().equalsIgnoreCase("WITH")) {
+      return tokens.LA(1) == DialectLexer.UPDATE ? 0 : -1;
+    }
+    List<Token> all = allTokens();
+    for (int at = 1; at < all.size(); at++) {
+      if (all.get(at).getType() == DialectLexer.UPDATE && all.get(at - 1).getText().equals(")")) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  /** Looking ahead in the stream takes a step for each token that is passed. */
+  private List<Token> allTokens() {
+    tokens.fill();
+    return tokens.getTokens();
+  }
+
+  /**
+   * The text with STORED AS carbyne in place of our quoted format, which Spark's parser refuses.
+   */
+  Optional<String> withoutStoredBy() {
+    if (tokens.LA(1) != DialectLexer.CREATE) {
+      return Optional.empty();
+    }
+    List<Token> all = allTokens();
+    for (int at = 0; at + 2 < all.size(); at++) {
+      Token by = all.get(at + 1);
+      Token handler = all.get(at + 2);
+      if (all.get(at).getType() == DialectLexer.STORED
+          && (by.getType() == DialectLexer.BY || by.getType() == DialectLexer.AS)
+          && OUR_HANDLER.matcher(handler.getText()).matches()) {
+        int from = sql.offsetByCodePoints(0, by.getStartIndex());
+        int to = sql.offsetByCodePoints(0, handler.getStopIndex() + 1);
+        return Optional.of(sql.substring(0, from) + "AS carbyne" + sql.substring(to));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,63 @@
+package io.carbyne.spark.catalyst.stream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.carbyne.spark.stream.Origin;
+import io.carbyne.spark.table.Locations;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * What a stream's sources read, in the order of its query. Spark gives a source its offsets by its
+ * position alone, wherever it now points.
+ *
+ * @param adoptedAt when a checkpoint of release 0.1.0, which recorded no origins, was first
+ *     resumed, in milliseconds since 1970; 0 for any other
+ */
+record Origins(List<Origin> sources, long adoptedAt) {
+
+  /** Why a stream that read these cannot resume from the others, if it cannot. */
+  Optional<String> changeIn(List<Origin> now) {
+    if (!tables(sources).equals(tables(now))) {
+      return Optional.of(
+          "it read %s, and its query now reads %s".formatted(tables(sources), tables(now)));
+    }
+    return IntStream.range(0, now.size())
+        .mapToObj(i -> sources.get(i).changeIn(now.get(i)))
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
+  private static List<String> tables(List<Origin> origins) {
+    return origins.stream().map(Origin::table).toList();
+  }
+
+  /** The same for a checkpoint with no origins, as far as Spark's own files tell. */
+  static Optional<String> changeSince(SparkSession spark, Checkpoint checkpoint, List<Origin> now) {
+    List<JsonNode> offsets = checkpoint.plannedOffsets();
+    for (int source = 0; source < offsets.size(); source++) {
+      if (FileLog.positionIn(offsets, source) >= 0) {
+        Path logFolder = new Path(Locations.uri(checkpoint.folder().child("sources/" + source)));
+        Optional<String> file = new FileLog(spark, logFolder.toString(), false).lastFile();
+        if (file.isPresent() && now.stream().noneMatch(origin -> holds(origin, file.get()))) {
+          return Optional.of("its source now points at another folder");
+        }
+      }
+      for (Map.Entry<String, JsonNode> topic : offsets.get(source).properties()) {
+        if (topic.getValue().has("0")
+            && now.stream().noneMatch(origin -> origin.topics().containsKey(topic.getKey()))) {
+          return Optional.of("its source no longer reads the topic " + topic.getKey());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean holds(Origin origin, String file) {
+    String beforeGlob = (origin.id() + "/").split("[*?\\[{\\\\]", 2)[0];
+    return origin.kind().equals(Origin.FOLDER) && (file + "/").startsWith(beforeGlob);
+  }
+}

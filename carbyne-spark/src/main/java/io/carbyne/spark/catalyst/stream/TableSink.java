@@ -1,0 +1,140 @@
+package io.carbyne.spark.catalyst.stream;
+
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.TableMaintenance;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.MaintenanceSetting;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.Checksums;
+import io.carbyne.spark.carbondata.MaintenanceKeys;
+import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.data.SparkTasks;
+import io.carbyne.spark.stream.BatchTarget;
+import io.carbyne.spark.table.Locations;
+import io.carbyne.spark.table.SparkTable;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.streaming.Sink;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * Commits each micro-batch once. It has Spark's older interface for sinks, because only that lets a
+ * batch run again when clean-up or a schema change is in its way.
+ */
+public final class TableSink implements Sink {
+  private final SparkSession spark;
+  private final TableHandle table;
+  private final String tableId;
+  private final Lease lease;
+
+  private final Map<MaintenanceSetting, String> settings;
+  private final TableMaintenance maintenance;
+  private final AtomicBoolean handingOff = new AtomicBoolean();
+  private volatile @Nullable String checkpoint;
+
+  public TableSink(SparkSession spark, SparkTable target, OutputMode mode, Lease lease) {
+    if (!mode.equals(OutputMode.Append())) {
+      throw new CarbyneException(
+          ErrorCode.UNSUPPORTED,
+          "A stream only appends to %s, so its output mode cannot be %s. Use foreachBatch with MERGE."
+              .formatted(target.name(), mode));
+    }
+    this.spark = spark;
+    this.table = target.forChange();
+    this.tableId = target.definition().id();
+    this.lease = lease;
+
+    this.settings = MaintenanceKeys.valuesIn(spark);
+    this.maintenance = table.maintenance(settings);
+  }
+
+  /** Spark settles the folder only after it has made the sink. */
+  TableSink checkpointedIn(String folder) {
+    checkpoint = folder;
+    return this;
+  }
+
+  @Override
+  public void addBatch(long number, Dataset<Row> batch) {
+    StreamMark.Epoch epoch =
+        new StreamMark.Epoch(
+            spark.sparkContext().getLocalProperty("sql.streaming.queryId"),
+            number,
+            inputChecksum(number));
+    // The stream's own plan must do the running, since its state and metrics hang on it.
+    LogicalPlan rows =
+        ((org.apache.spark.sql.classic.SparkSession) spark)
+            .internalCreateDataFrame(batch.queryExecution().toRdd(), batch.schema(), false)
+            .logicalPlan();
+    Snapshot after =
+        SparkTasks.unwrapping(
+            () ->
+                table.runWithRetries(
+                    table.snapshot(),
+                    transaction -> {
+                      if (!transaction.snapshot().definition().id().equals(tableId)) {
+                        throw new CarbyneException(
+                            ErrorCode.COMMIT_CONFLICT,
+                            "The table at %s was replaced while a stream wrote to it. Start the stream again."
+                                .formatted(table.storage().location()));
+                      }
+                      BatchTarget target =
+                          new BatchTarget(transaction.microBatch(lease, epoch, settings));
+                      AppendData append =
+                          AppendData.byName(
+                              DataSourceV2Relation.create(target, Option.empty(), Option.empty()),
+                              rows,
+                              Scala.map(Map.<String, String>of()));
+                      spark
+                          .sessionState()
+                          .executePlan(append, CommandExecutionMode.ALL())
+                          .assertCommandExecuted();
+                      return target.committed();
+                    }));
+    handOffIfDue(after);
+  }
+
+  /** Spark writes down where a batch ends before it runs it, and replays it from that file. */
+  private int inputChecksum(long epoch) {
+    String folder = checkpoint;
+    return folder == null ? 0 : Checksums.of(Locations.resolve(folder).read("offsets/" + epoch));
+  }
+
+  private void handOffIfDue(Snapshot snapshot) {
+    if (maintenance.isHandoffDue(snapshot) && handingOff.compareAndSet(false, true)) {
+      Thread thread = new Thread(this::handOff, "carbyne handoff");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  private void handOff() {
+    try {
+      maintenance.afterMicroBatch();
+    } finally {
+      handingOff.set(false);
+    }
+  }
+
+  @Override
+  public String name() {
+    return "Carbyne " + table.storage().location();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,5 @@
+/** Starts streams, and reads folders for them. */
+@NullMarked
+package io.carbyne.spark.catalyst.stream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The statements that need only a table and a session. */
+@NullMarked
+package io.carbyne.spark.command;
+
+import org.jspecify.annotations.NullMarked;

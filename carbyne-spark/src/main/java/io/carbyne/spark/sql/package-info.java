@@ -1,5 +1,0 @@
-/** The dialect's grammar and statements. */
-@NullMarked
-package io.carbyne.spark.sql;
-
-import org.jspecify.annotations.NullMarked;
