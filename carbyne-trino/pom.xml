@@ -281,7 +281,7 @@
 
   <profiles>
     <profile>
-      <!-- TPC-H against Parquet, through Trino's Hive connector. See docs/trino.md. -->
+      <!-- TPC-H against Parquet, through Trino's Hive connector. See docs/performance.md. -->
       <id>race</id>
       <properties>
         <scale>1</scale>
