@@ -1,0 +1,74 @@
+package io.carbyne.spark.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbyne.core.expr.Functions;
+import io.carbyne.core.expr.ScalarFunction;
+import io.carbyne.spark.testing.TestSpark;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each function that the registry gives a name in SQL is pushed down, and gives Spark's results.
+ */
+class FunctionRegistryTest {
+  private static final int MAX_OPERANDS = 3;
+
+  private static SparkSession spark;
+
+  @BeforeAll
+  static void load() {
+    spark = TestSpark.fresh();
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
+    // Text that is no number then gives a null, and an overflow gives a value to compare.
+    spark.conf().set("spark.sql.ansi.enabled", false);
+    spark.sql(RandomAggregates.rows(0, 500)).localCheckpoint().createOrReplaceTempView("plain");
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT * FROM plain");
+  }
+
+  static Stream<Arguments> names() {
+    return Functions.all().stream()
+        .flatMap(
+            function ->
+                function.sqlNames().stream().sorted().map(name -> Arguments.of(name, function)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("names")
+  void agreesWithSparkOnEveryType(String name, ScalarFunction function) {
+    Oracle oracle = new Oracle(spark, "t");
+    List<String> plans = new ArrayList<>();
+    for (int operands = 1; operands <= MAX_OPERANDS; operands++) {
+      for (String column : spark.table("plain").columns()) {
+        String call = name + "(" + String.join(", ", Collections.nCopies(operands, column)) + ")";
+        if (isValid(call)) {
+          plans.add(oracle.check("SELECT %s, count(*), sum(id) FROM @ GROUP BY 1".formatted(call)));
+        }
+      }
+    }
+    Pattern pushed =
+        Pattern.compile(
+            "aggregated in the scan.*" + function.name().toLowerCase(Locale.ROOT) + "\\(");
+    assertThat(plans).anyMatch(pushed.asPredicate());
+  }
+
+  private static boolean isValid(String call) {
+    try {
+      spark.sql("SELECT " + call + " FROM plain");
+      return true;
+    } catch (Exception e) {
+      assertThat(e).isInstanceOf(AnalysisException.class);
+      return false;
+    }
+  }
+}
