@@ -96,6 +96,9 @@ record LocalExecution(Operator next, Tasks tasks, Planner.Limits limits, ScanMet
 
   @Override
   public Operator aggregate(AggregateNode node) {
+    if (node.mode() == AggregateNode.Mode.FINAL && node.input() instanceof PartialScanNode input) {
+      return feed(input, AggregateOperator.merging(input.partials().aggregation(), next));
+    }
     return feed(
         node.input(), new AggregateOperator(node.aggregation(), node.input().output(), next));
   }

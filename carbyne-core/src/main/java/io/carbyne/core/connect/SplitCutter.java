@@ -69,14 +69,15 @@ record SplitCutter(int parallelism) implements Plan.Visitor<List<SplitWork>> {
 
   @Override
   public List<SplitWork> aggregate(AggregateNode node) {
-    if (!(node.input() instanceof PartialScanNode input)) {
+    if (node.mode() != AggregateNode.Mode.FINAL
+        || !(node.input() instanceof PartialScanNode input)) {
       throw staysWithEngine(node);
     }
     return List.of(
         new SplitWork.Aggregate(
             input.scan().target().table().storage(),
             partials(input),
-            node.aggregation(),
+            input.partials().aggregation(),
             node.output()));
   }
 

@@ -1,12 +1,8 @@
 package io.carbyne.core.connect;
 
 import io.carbyne.core.aggregate.AggregateSplit;
-import io.carbyne.core.aggregate.PartialResults;
-import io.carbyne.core.exec.AggregateOperator;
 import io.carbyne.core.exec.Aggregator;
-import io.carbyne.core.exec.Operator;
 import io.carbyne.core.exec.Projector;
-import io.carbyne.core.exec.RowBuffer;
 import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.ExprCodec;
@@ -40,7 +36,7 @@ sealed interface SplitWork extends Serializable {
               proto.getAggregate().getPartsList().stream()
                   .map(part -> AggregateSplitCodec.decode(part, storage))
                   .toList(),
-              ExprCodec.decode(proto.getAggregate().getMerge()),
+              ExprCodec.decode(proto.getAggregate().getAggregation()),
               columns(proto.getAggregate().getOutputList()));
       case ROW ->
           new Row(
@@ -93,23 +89,14 @@ sealed interface SplitWork extends Serializable {
 
   /** Computes partial results on all of the worker's free cores, and merges them. */
   record Aggregate(
-      Storage storage, List<AggregateSplit> parts, Aggregation merge, List<Expr.Column> output)
+      Storage storage,
+      List<AggregateSplit> parts,
+      Aggregation aggregation,
+      List<Expr.Column> output)
       implements SplitWork {
     @Override
     public BatchReader open(ScanMetrics metrics) {
-      return BatchReader.lazily(
-          () -> {
-            RowBuffer groups = new RowBuffer(output, Long.MAX_VALUE);
-            Operator merger = new AggregateOperator(merge, output, groups);
-            for (PartialResults part :
-                storage.mapInParallel(
-                    parts, split -> PartialResults.of(split, Long.MAX_VALUE, Aggregator.MEMORY))) {
-              metrics.add(part.metrics());
-              part.unpack(merge.partials(), merger::add);
-            }
-            merger.finish();
-            return groups.rows();
-          });
+      return new MergedGroups(this, metrics);
     }
 
     @Override
@@ -118,7 +105,7 @@ sealed interface SplitWork extends Serializable {
           .setAggregate(
               SplitProto.Aggregate.newBuilder()
                   .addAllParts(parts.stream().map(AggregateSplitCodec::encode).toList())
-                  .setMerge(ExprCodec.encode(merge))
+                  .setAggregation(ExprCodec.encode(aggregation))
                   .addAllOutput(ExprCodec.encode(output)))
           .build();
     }

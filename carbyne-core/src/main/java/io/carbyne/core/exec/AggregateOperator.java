@@ -10,9 +10,13 @@ import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.Vector;
 import java.util.List;
 
-/** Aggregates all its input in memory, and gives exactly one row for each group. */
+/**
+ * Aggregates all its input in memory, and gives exactly one row for each group. The next operator
+ * may keep the batches that it is given.
+ */
 public final class AggregateOperator implements Operator {
   private final Aggregation aggregation;
+  private final List<Measure> measuresOfNoRows;
   private final Projector columns;
   private final Aggregator aggregator;
   private final Operator next;
@@ -20,7 +24,25 @@ public final class AggregateOperator implements Operator {
   private boolean hasGroups;
 
   public AggregateOperator(Aggregation aggregation, List<Expr.Column> input, Operator next) {
+    this(aggregation, input, aggregation.measures(), next);
+  }
+
+  /**
+   * Merges the partial results of an aggregation. Counts are merged by summing them, and yet a
+   * count of no rows is zero and not null.
+   */
+  public static AggregateOperator merging(Aggregation partial, Operator next) {
+    List<Expr.Column> input = partial.partials().fields().stream().map(Expr.Column::of).toList();
+    return new AggregateOperator(partial.merging(), input, partial.measures(), next);
+  }
+
+  private AggregateOperator(
+      Aggregation aggregation,
+      List<Expr.Column> input,
+      List<Measure> measuresOfNoRows,
+      Operator next) {
     this.aggregation = aggregation;
+    this.measuresOfNoRows = measuresOfNoRows;
     this.columns = new Projector(List.copyOf(aggregation.columns()), input);
     this.aggregator =
         new Aggregator(aggregation, Aggregator.Aim.FEWEST_ROWS, Long.MAX_VALUE, this::emit);
@@ -48,8 +70,7 @@ public final class AggregateOperator implements Operator {
     finishing = true;
     aggregator.flush();
     if (!hasGroups && aggregation.keys().isEmpty()) {
-      next.add(
-          new Batch(aggregation.measures().stream().map(AggregateOperator::ofNoRows).toList(), 1));
+      next.add(new Batch(measuresOfNoRows.stream().map(AggregateOperator::ofNoRows).toList(), 1));
     }
     next.finish();
   }

@@ -1,8 +1,11 @@
 package io.carbyne.core.expr;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.carbyne.core.proto.ExprProto;
 import io.carbyne.core.proto.MeasureProto;
 import io.carbyne.core.proto.PreAggregateProto;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import io.carbyne.format.file.StatisticsCodec;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.proto.StatisticsProto;
@@ -116,5 +119,21 @@ public final class ExprCodec {
               ZoneId.of(proto.getZone()));
       case FORM_NOT_SET -> throw new IllegalArgumentException("a form of expression");
     };
+  }
+
+  /** For an engine that sends expressions to its workers. */
+  public static byte[] toBytes(Expr expr) {
+    return encode(expr).toByteArray();
+  }
+
+  public static Expr fromBytes(byte[] bytes) {
+    try {
+      return decode(ExprProto.parseFrom(bytes));
+    } catch (InvalidProtocolBufferException e) {
+      throw new CarbyneException(
+          ErrorCode.CORRUPT,
+          "The bytes of an expression cannot be read. Check that every process runs the same release of Carbyne.",
+          e);
+    }
   }
 }

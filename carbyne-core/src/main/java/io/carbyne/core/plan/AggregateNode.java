@@ -25,7 +25,9 @@ public record AggregateNode(
     /** A group may have several rows, which the engine merges. Tasks can then share the work. */
     PARTIAL,
     /** Each group has one row, and with no keys there is always one. */
-    COMPLETE
+    COMPLETE,
+    /** Finishes a complete aggregate by merging the results of a {@link PartialScanNode}. */
+    FINAL
   }
 
   /** An aggregate whose output has the slots from the given one on. */

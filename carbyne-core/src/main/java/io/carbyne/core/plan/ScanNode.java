@@ -2,6 +2,7 @@ package io.carbyne.core.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.ExprText;
 import io.carbyne.core.expr.FilterDerivation;
@@ -14,6 +15,8 @@ import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ScanNode implements LeafNode {
   private final ScanTarget target;
+  private final Schema schema;
   private final FilterDerivation filters;
   private final Slots slots;
   private final Schema projection;
@@ -35,16 +39,22 @@ public final class ScanNode implements LeafNode {
 
   /** Every row and column of the target, with field ids as slots. */
   public ScanNode(ScanTarget target) {
+    this(target, target.schema(), target.rows(), ScanNotes.NONE);
+  }
+
+  private ScanNode(ScanTarget target, Schema schema, TableScan rows, ScanNotes notes) {
     this.target = target;
-    this.projection = target.schema();
+    this.schema = schema;
+    this.projection = schema;
     this.filters = new FilterDerivation(projection);
     this.slots = new Slots(projection, Field::id);
-    this.rows = target.rows();
-    this.notes = ScanNotes.NONE;
+    this.rows = rows;
+    this.notes = notes;
   }
 
   private ScanNode(ScanNode base, Slots slots, Schema projection, TableScan rows, ScanNotes notes) {
     this.target = base.target;
+    this.schema = base.schema;
     this.filters = base.filters;
     this.slots = slots;
     this.projection = projection;
@@ -58,7 +68,7 @@ public final class ScanNode implements LeafNode {
 
   /** All the columns that can be read. */
   public Schema schema() {
-    return target.schema();
+    return schema;
   }
 
   /** The columns, and the fields of structs, that are read. */
@@ -68,6 +78,33 @@ public final class ScanNode implements LeafNode {
 
   public ScanNode select(Schema columns) {
     return new ScanNode(this, slots, columns, rows, notes);
+  }
+
+  /** Reads only the columns, and the fields of structs, that some expressions name. */
+  public ScanNode selectInputsOf(List<Expr> exprs) {
+    List<Expr.Column> inputs = exprs.stream().map(this::toFieldIds).flatMap(Expr::columns).toList();
+    return select(new ColumnPaths(schema, inputs).projection());
+  }
+
+  /**
+   * Every column, with field ids as slots, for an engine that has no collations. The scan then
+   * compares all strings by their bytes, as that engine does.
+   */
+  public ScanNode withoutCollations() {
+    return new ScanNode(target, new Schema(withoutCollations(schema.fields())), rows, notes);
+  }
+
+  private static List<Field> withoutCollations(List<Field> fields) {
+    List<Field> plain = new ArrayList<>();
+    for (Field field : fields) {
+      Map<String, String> properties = new HashMap<>(field.properties());
+      properties.remove(Field.COLLATION);
+      plain.add(
+          field
+              .withProperties(properties)
+              .withChildren(withoutCollations(field.type().children())));
+    }
+    return plain;
   }
 
   /** Gives each field another slot, so that the scan can share a plan with other scans. */
@@ -203,7 +240,7 @@ public final class ScanNode implements LeafNode {
   }
 
   /** Writes expressions over field ids. */
-  ExprText text() {
+  public ExprText text() {
     Map<Integer, Field> fields = schema().byId();
     return new ExprText(id -> requireNonNull(fields.get(id)).name());
   }

@@ -58,6 +58,6 @@ public final class PushDownAggregates {
         stored
             .merging()
             .map(expr -> expr.mapColumns(position -> node.output().get(position.slot())));
-    return new AggregateNode(partials, merge, node.mode(), node.output(), null);
+    return new AggregateNode(partials, merge, AggregateNode.Mode.FINAL, node.output(), null);
   }
 }
