@@ -57,7 +57,7 @@ final class CarbyneConnector implements Connector {
         transaction,
         key ->
             new ClassLoaderSafeConnectorMetadata(
-                new CarbyneMetadata(warehouses, types, distinctCounts), LOADER));
+                new CarbyneMetadata(warehouses, types, distinctCounts, this::workers), LOADER));
   }
 
   @Override
@@ -73,8 +73,7 @@ final class CarbyneConnector implements Connector {
   @Override
   public ConnectorSplitManager getSplitManager() {
     return new ClassLoaderSafeConnectorSplitManager(
-        new SplitManager(context.getNodeManager(), config.getDynamicFilterWait().toMillis()),
-        LOADER);
+        new SplitManager(this::workers, config.getDynamicFilterWait().toMillis()), LOADER);
   }
 
   @Override
@@ -86,5 +85,9 @@ final class CarbyneConnector implements Connector {
   @Override
   public void shutdown() {
     injector.getInstance(LifeCycleManager.class).stop();
+  }
+
+  private int workers() {
+    return Math.max(1, context.getNodeManager().getWorkerNodes().size());
   }
 }

@@ -3,6 +3,8 @@ package io.carbyne.trino;
 import io.carbyne.format.CarbyneException;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +39,19 @@ import org.jspecify.annotations.Nullable;
 final class CarbyneMetadata implements ConnectorMetadata {
   private final Warehouses warehouses;
   private final TrinoTypes types;
-  private final Map<SchemaTableName, Optional<ScanPlan.Source>> newest = new ConcurrentHashMap<>();
-  private final ScanStatistics statistics;
+  private final Map<SchemaTableName, Optional<TableVersion>> newest = new ConcurrentHashMap<>();
+  private final DistinctCounts distinctCounts;
+  private final AggregatePlanner aggregatePlanner;
 
-  CarbyneMetadata(Warehouses warehouses, TrinoTypes types, DistinctCounts distinctCounts) {
+  /** The optimizer asks for statistics often, so a transaction keeps the answers. */
+  private final Map<ScanPlan, TableStatistics> statistics = new ConcurrentHashMap<>();
+
+  CarbyneMetadata(
+      Warehouses warehouses, TrinoTypes types, DistinctCounts distinctCounts, IntSupplier workers) {
     this.warehouses = warehouses;
     this.types = types;
-    this.statistics = new ScanStatistics(distinctCounts);
+    this.distinctCounts = distinctCounts;
+    this.aggregatePlanner = new AggregatePlanner(workers);
   }
 
   @Override
@@ -90,7 +99,7 @@ final class CarbyneMetadata implements ConnectorMetadata {
     return tables.iterator();
   }
 
-  private Optional<ScanPlan.Source> find(ConnectorSession session, SchemaTableName name) {
+  private Optional<TableVersion> find(ConnectorSession session, SchemaTableName name) {
     return newest.computeIfAbsent(
         name,
         key ->
@@ -98,7 +107,7 @@ final class CarbyneMetadata implements ConnectorMetadata {
                 .warehouse(session)
                 .find(name.getSchemaName(), name.getTableName())
                 .map(entry -> warehouses.table(session, entry.storage()))
-                .map(table -> new ScanPlan.Source(name, table, table.snapshot())));
+                .map(table -> new TableVersion(name, table, table.snapshot())));
   }
 
   @Override
@@ -118,12 +127,12 @@ final class CarbyneMetadata implements ConnectorMetadata {
                         now ->
                             end.map(
                                     version ->
-                                        new ScanPlan.Source(
+                                        new TableVersion(
                                             name,
                                             now.table(),
                                             TimeTravel.snapshot(session, now.table(), version)))
                                 .orElse(now)))
-        .map(source -> new TableHandle(ScanPlan.of(source)))
+        .map(source -> new TrinoTableHandle(Errors.translating(() -> ScanPlan.of(source))))
         .orElse(null);
   }
 
@@ -137,46 +146,51 @@ final class CarbyneMetadata implements ConnectorMetadata {
   @Override
   public ConnectorTableMetadata getTableMetadata(
       ConnectorSession session, ConnectorTableHandle table) {
-    ScanPlan.Source source = TableHandle.planOf(table).source();
+    TableVersion source = TrinoTableHandle.planOf(table).source();
     String comment = source.snapshot().definition().properties().values().get("comment");
     return new ConnectorTableMetadata(
         source.name(), columns(source), Map.of(), Optional.ofNullable(comment));
   }
 
-  private List<ColumnMetadata> columns(ScanPlan.Source source) {
+  private List<ColumnMetadata> columns(TableVersion source) {
     return source.columns().stream().map(this::describe).toList();
   }
 
-  private ColumnMetadata describe(ColumnPath column) {
+  private ColumnMetadata describe(TrinoColumn column) {
+    boolean inStruct = column instanceof ColumnPath stored && !stored.path().isEmpty();
     return ColumnMetadata.builder()
         .setName(column.toString())
         .setType(types.of(column.field()))
-        .setNullable(column.field().nullable() || !column.path().isEmpty())
+        .setNullable(column.field().nullable() || inStruct)
         .build();
   }
 
   @Override
   public Map<String, ColumnHandle> getColumnHandles(
       ConnectorSession session, ConnectorTableHandle table) {
-    return TableHandle.planOf(table).source().columns().stream()
+    return TrinoTableHandle.planOf(table).source().columns().stream()
         .collect(Collectors.toMap(column -> describe(column).getName(), column -> column));
   }
 
   @Override
   public ColumnMetadata getColumnMetadata(
       ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
-    return describe((ColumnPath) column);
+    return describe((TrinoColumn) column);
   }
 
   @Override
   public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table) {
-    return Errors.translating(() -> statistics.of(TableHandle.planOf(table)));
+    return Errors.translating(
+        () ->
+            statistics.computeIfAbsent(
+                TrinoTableHandle.planOf(table),
+                plan -> new PlanStatistics(plan, distinctCounts).estimate()));
   }
 
   @Override
   public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
       ConnectorSession session, ConnectorTableHandle table, Constraint constraint) {
-    return new PushDown(TableHandle.planOf(table), types).filter(constraint);
+    return new PushDown(TrinoTableHandle.planOf(table)).filter(constraint);
   }
 
   @Override
@@ -185,13 +199,28 @@ final class CarbyneMetadata implements ConnectorMetadata {
       ConnectorTableHandle table,
       List<ConnectorExpression> projections,
       Map<String, ColumnHandle> assignments) {
-    return new PushDown(TableHandle.planOf(table), types).project(projections, assignments);
+    return Errors.translating(
+        () ->
+            new ProjectionPushDown(TrinoTableHandle.planOf(table), assignments).apply(projections));
+  }
+
+  @Override
+  public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+      ConnectorSession session,
+      ConnectorTableHandle table,
+      List<AggregateFunction> functions,
+      Map<String, ColumnHandle> assignments,
+      List<List<ColumnHandle>> groupingSets) {
+    return Errors.translating(
+        () ->
+            new AggregatePushDown(TrinoTableHandle.planOf(table), types, aggregatePlanner)
+                .apply(functions, assignments, groupingSets));
   }
 
   @Override
   public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
       ConnectorSession session, ConnectorTableHandle table, long limit) {
-    return new PushDown(TableHandle.planOf(table), types)
+    return new PushDown(TrinoTableHandle.planOf(table))
         .first(limit, List.of(), Map.of())
         .map(handle -> new LimitApplicationResult<>(handle, false, false));
   }
@@ -203,7 +232,7 @@ final class CarbyneMetadata implements ConnectorMetadata {
       long count,
       List<SortItem> order,
       Map<String, ColumnHandle> assignments) {
-    return new PushDown(TableHandle.planOf(table), types)
+    return new PushDown(TrinoTableHandle.planOf(table))
         .first(count, order, assignments)
         .map(handle -> new TopNApplicationResult<>(handle, false, false));
   }

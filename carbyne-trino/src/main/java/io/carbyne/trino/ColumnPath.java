@@ -1,22 +1,18 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
-import io.carbyne.format.type.Schema;
-import io.trino.spi.connector.ColumnHandle;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A column, or a field inside its structs. It travels to the workers, as JSON.
+ * A stored column, or a field inside its structs.
  *
  * @param path the place of each field among its parent's
  */
-public record ColumnPath(Field column, List<Integer> path) implements ColumnHandle {
+public record ColumnPath(Field column, List<Integer> path) implements TrinoColumn {
   public ColumnPath {
     path = List.copyOf(path);
   }
@@ -32,18 +28,14 @@ public record ColumnPath(Field column, List<Integer> path) implements ColumnHand
     return fields;
   }
 
-  Field field() {
+  @Override
+  public Field field() {
     return lineage().getLast();
   }
 
-  /** What a scan reads to give these, and the way from its batches to them. */
-  static ColumnPaths leaves(Collection<ColumnPath> paths) {
-    return new ColumnPaths(
-        new Schema(paths.stream().map(ColumnPath::column).distinct().toList()),
-        paths.stream()
-            .map(ColumnPath::field)
-            .map(field -> new Expr.Column(field.id(), field.type()))
-            .toList());
+  @Override
+  public Expr expr() {
+    return Expr.Column.of(field());
   }
 
   @Override

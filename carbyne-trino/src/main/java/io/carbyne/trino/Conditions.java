@@ -15,11 +15,10 @@ import static io.trino.spi.expression.StandardFunctions.NOT_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.OR_FUNCTION_NAME;
 
 import io.airlift.slice.Slice;
-import io.carbyne.format.filter.Filter;
-import io.carbyne.format.filter.Operator;
-import io.carbyne.format.filter.Wildcards;
-import io.carbyne.format.type.Field;
-import io.carbyne.format.type.Value;
+import io.carbyne.core.expr.Comparison;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.ValueMatch;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
@@ -35,89 +34,95 @@ import java.util.stream.Stream;
  * Translates the conditions that are no domain of one column, such as LIKE or an OR of two columns,
  * where the scan decides them exactly as Trino does.
  */
-record Conditions(Map<String, ColumnHandle> columns, TrinoTypes types) {
-  private static final Map<FunctionName, Operator> OPERATORS =
+record Conditions(Map<String, ColumnHandle> columns) {
+  private static final Map<FunctionName, String> SYMBOLS =
       Map.of(
-          EQUAL_OPERATOR_FUNCTION_NAME, Operator.EQUAL,
-          NOT_EQUAL_OPERATOR_FUNCTION_NAME, Operator.NOT_EQUAL,
-          LESS_THAN_OPERATOR_FUNCTION_NAME, Operator.LESS,
-          LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME, Operator.LESS_OR_EQUAL,
-          GREATER_THAN_OPERATOR_FUNCTION_NAME, Operator.GREATER,
-          GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME, Operator.GREATER_OR_EQUAL);
+          EQUAL_OPERATOR_FUNCTION_NAME, "=",
+          NOT_EQUAL_OPERATOR_FUNCTION_NAME, "<>",
+          LESS_THAN_OPERATOR_FUNCTION_NAME, "<",
+          LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME, "<=",
+          GREATER_THAN_OPERATOR_FUNCTION_NAME, ">",
+          GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME, ">=");
 
-  Optional<Filter> translate(ConnectorExpression condition) {
+  Optional<Expr> translate(ConnectorExpression condition) {
     if (!(condition instanceof Call call)) {
       return Optional.empty();
     }
     FunctionName name = call.getFunctionName();
     List<ConnectorExpression> operands = call.getArguments();
-    Operator operator = OPERATORS.get(name);
-    if (operator != null) {
-      return compare(operands.get(0), operator, operands.get(1))
-          .or(() -> compare(operands.get(1), operator.mirrored(), operands.get(0)));
+    String symbol = SYMBOLS.get(name);
+    if (symbol != null) {
+      return compare(symbol, operands.get(0), operands.get(1));
     } else if (name.equals(AND_FUNCTION_NAME)) {
-      return all(operands.stream().map(this::translate)).map(Filter::and);
+      return all(operands.stream().map(this::translate)).map(Logic::and);
     } else if (name.equals(OR_FUNCTION_NAME)) {
-      return all(operands.stream().map(this::translate)).map(Filter::or);
+      return all(operands.stream().map(this::translate)).map(Logic::or);
     } else if (name.equals(NOT_FUNCTION_NAME)) {
-      return translate(operands.get(0)).map(Filter::negate);
+      return translate(operands.get(0)).map(Logic::not);
     } else if (name.equals(IS_NULL_FUNCTION_NAME)) {
-      return field(operands.get(0)).map(field -> new Filter.IsNull(field.id(), false));
+      return column(operands.get(0)).map(column -> Logic.isNull(column.expr()));
     } else if (name.equals(IN_PREDICATE_FUNCTION_NAME)
         && operands.get(1) instanceof Call list
         && list.getFunctionName().equals(ARRAY_CONSTRUCTOR_FUNCTION_NAME)) {
-      return comparable(operands.get(0))
-          .flatMap(
-              field ->
-                  all(list.getArguments().stream().map(item -> value(field, item)))
-                      .map(values -> Filter.in(field.id(), values, false)));
+      return in(operands.get(0), list.getArguments());
     }
     return name.equals(LIKE_FUNCTION_NAME) && operands.size() == 2
         ? like(operands.get(0), operands.get(1))
         : Optional.empty();
   }
 
-  private static <T> Optional<List<T>> all(Stream<Optional<T>> parts) {
+  /** The translations of some parts, if every part has one. */
+  static <T> Optional<List<T>> all(Stream<Optional<T>> parts) {
     List<Optional<T>> each = parts.toList();
     return each.stream().allMatch(Optional::isPresent)
         ? Optional.of(each.stream().map(Optional::get).toList())
         : Optional.empty();
   }
 
-  private Optional<Filter> compare(
-      ConnectorExpression column, Operator operator, ConnectorExpression constant) {
-    return comparable(column)
-        .flatMap(
-            field ->
-                value(field, constant)
-                    .map(value -> new Filter.Compare(field.id(), operator, value)));
+  private Optional<Expr> compare(
+      String symbol, ConnectorExpression left, ConnectorExpression right) {
+    return all(Stream.of(
+            comparable(left).or(() -> constant(left, right)),
+            comparable(right).or(() -> constant(right, left))))
+        .flatMap(sides -> Comparison.bySymbol(symbol, sides));
   }
 
-  private Optional<Filter> like(ConnectorExpression column, ConnectorExpression pattern) {
-    return pattern instanceof Constant constant
-            && constant.getValue() instanceof Slice text
-            && Wildcards.canParse(text.toStringUtf8())
-        ? comparable(column)
-            .map(field -> new Filter.Like(field.id(), Wildcards.parse(text.toStringUtf8()), false))
+  private Optional<Expr> in(ConnectorExpression column, List<ConnectorExpression> members) {
+    return comparable(column)
+        .flatMap(
+            value ->
+                all(members.stream().map(member -> constant(member, column)))
+                    .flatMap(constants -> ValueMatch.inList(value, constants)));
+  }
+
+  private Optional<Expr> like(ConnectorExpression column, ConnectorExpression pattern) {
+    return pattern instanceof Constant constant && constant.getValue() instanceof Slice text
+        ? comparable(column).flatMap(value -> ValueMatch.like(value, text.toStringUtf8()))
         : Optional.empty();
   }
 
-  private Optional<Value> value(Field field, ConnectorExpression expression) {
-    return expression instanceof Constant constant && constant.getType().equals(types.of(field))
-        ? Optional.ofNullable(constant.getValue()).map(value -> TrinoTypes.toValue(field, value))
+  /** A constant that is not null, and has the type of the column that it is compared with. */
+  private Optional<Expr> constant(ConnectorExpression expression, ConnectorExpression column) {
+    return expression instanceof Constant constant
+            && constant.getValue() != null
+            && constant.getType().equals(column.getType())
+        ? comparable(column)
+            .map(Expr::type)
+            .map(type -> new Expr.Constant(TrinoTypes.toValue(type, constant.getValue()), type))
         : Optional.empty();
   }
 
   /** In Trino both a comparison with NaN and its opposite are false, which no filter can say. */
-  private Optional<Field> comparable(ConnectorExpression expression) {
-    return field(expression)
-        .filter(field -> TrinoTypes.isComparable(field) && !TrinoTypes.hasNaN(field));
+  private Optional<Expr> comparable(ConnectorExpression expression) {
+    return column(expression)
+        .filter(column -> TrinoTypes.comparesAlike(column.field()))
+        .map(TrinoColumn::expr);
   }
 
-  private Optional<Field> field(ConnectorExpression expression) {
+  private Optional<TrinoColumn> column(ConnectorExpression expression) {
     return expression instanceof Variable variable
-            && columns.get(variable.getName()) instanceof ColumnPath column
-        ? Optional.of(column.field())
+            && columns.get(variable.getName()) instanceof TrinoColumn column
+        ? Optional.of(column)
         : Optional.empty();
   }
 }

@@ -2,14 +2,10 @@ package io.carbyne.trino;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbyne.core.aggregate.GroupEstimate;
-import io.carbyne.core.connect.TableHandle;
-import io.carbyne.core.expr.Expr;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.format.filter.Statistics;
+import io.carbyne.core.plan.ScanStatistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
-import java.util.List;
 
 /** Guesses how many values a field has. A catalog keeps one, so that a version is sampled once. */
 final class DistinctCounts {
@@ -21,12 +17,12 @@ final class DistinctCounts {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_FIELDS).build();
 
   /** In the part of a table that has these statistics. */
-  long of(ScanPlan.Source source, Field field, Statistics stored) {
-    long values = stored.valueCount() - stored.nullCount();
+  long of(ScanPlan plan, Field field, ScanStatistics.Column stored) {
+    long values = stored.values();
     if (values == 0) {
       return 0;
     }
-    long sampled = Math.min(values, sampled(source.table(), source.snapshot(), field));
+    long sampled = Math.min(values, sampled(plan, field));
     if (stored.min() instanceof Value.Integral min && stored.max() instanceof Value.Integral max) {
       long ifDense = (long) Math.min((double) values, (double) max.value() - min.value() + 1);
       // A sample is rough, so it counts only where it shows that the range is far from full.
@@ -36,15 +32,17 @@ final class DistinctCounts {
   }
 
   /** Two queries may both sample, which is better than that one waits on a lock for storage. */
-  private long sampled(TableHandle table, Snapshot snapshot, Field field) {
+  private long sampled(ScanPlan plan, Field field) {
+    Snapshot snapshot = plan.source().snapshot();
     Key key =
         new Key(
-            table.storage().location(), snapshot.definition().id(), snapshot.version(), field.id());
+            plan.source().table().storage().location(),
+            snapshot.definition().id(),
+            snapshot.version(),
+            field.id());
     Long count = samples.getIfPresent(key);
     if (count == null) {
-      long rows = snapshot.liveSegments().stream().mapToLong(part -> part.live().rows()).sum();
-      List<Expr> terms = List.of(new Expr.Column(field.id(), field.type()));
-      count = new GroupEstimate(table.reader(), snapshot, terms).among(rows);
+      count = plan.scan().statistics().sampleDistinctValues(field);
       samples.put(key, count);
     }
     return count;

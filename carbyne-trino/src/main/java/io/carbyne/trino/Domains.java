@@ -1,7 +1,9 @@
 package io.carbyne.trino;
 
-import io.carbyne.format.filter.Filter;
-import io.carbyne.format.filter.Operator;
+import io.carbyne.core.expr.Comparison;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Logic;
+import io.carbyne.core.expr.ValueMatch;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
 import io.trino.spi.connector.ColumnHandle;
@@ -13,94 +15,116 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Trino's sets of values, as filters. */
+/** Translates Trino's sets of values of one column to conditions. */
 final class Domains {
   /** Each range is a pass over a page, where Trino would make one pass for them all. */
   private static final int MAX_RANGES = 32;
 
-  private Domains() {}
+  private final Field field;
+  private final Expr value;
 
-  /** A filter that passes just the domain's values, if there is a cheap one. */
-  static Optional<Filter> exactly(Field field, Domain domain) {
-    ValueSet values = domain.getValues();
-    Filter isNull = new Filter.IsNull(field.id(), false);
-    if (values.isAll()) {
-      return Optional.of(domain.isNullAllowed() ? Filter.Constant.TRUE : isNull.negate());
-    } else if (values.isNone()) {
-      return Optional.of(domain.isNullAllowed() ? isNull : Filter.Constant.FALSE);
-    } else if (!TrinoTypes.isComparable(field)) {
-      return Optional.empty();
-    }
-    return ofValues(field, values)
-        .map(filter -> domain.isNullAllowed() ? Filter.or(List.of(isNull, filter)) : filter);
+  private Domains(TrinoColumn column) {
+    this.field = column.field();
+    this.value = column.unwidened();
+  }
+
+  /** A condition that just the domain's values meet, if there is a cheap one. */
+  static Optional<Expr> exactly(TrinoColumn column, Domain domain) {
+    Domains domains = new Domains(column);
+    return domains.of(
+        TrinoColumn.isWidening(column.expr()) ? domains.beforeWidening(domain) : domain);
   }
 
   /**
-   * A filter that passes at least the rows that joins want.
+   * Conditions that keep at least the rows that joins want.
    *
-   * @param mostKeys of more than these, only the range is used
+   * @param maxKeys of more than these, only the range is used
    */
-  static Filter loosely(TupleDomain<ColumnHandle> wanted, int maxKeys) {
+  static List<Expr> loosely(TupleDomain<ColumnHandle> wanted, int maxKeys) {
     if (wanted.isNone()) {
-      return Filter.Constant.FALSE;
+      return List.of(Expr.Constant.of(false));
     }
-    return Filter.and(
-        wanted.simplify(maxKeys).getDomains().orElseThrow().entrySet().stream()
-            .flatMap(
-                entry -> exactly(((ColumnPath) entry.getKey()).field(), entry.getValue()).stream())
-            .toList());
+    return wanted.simplify(maxKeys).getDomains().orElseThrow().entrySet().stream()
+        .flatMap(entry -> exactly((TrinoColumn) entry.getKey(), entry.getValue()).stream())
+        .toList();
   }
 
-  private static Optional<Filter> ofValues(Field field, ValueSet values) {
+  /** Leaves out the integers that the narrower type cannot hold. */
+  private Domain beforeWidening(Domain domain) {
+    long max =
+        switch (value.type().kind()) {
+          case TINYINT -> Byte.MAX_VALUE;
+          case SMALLINT -> Short.MAX_VALUE;
+          case INT -> Integer.MAX_VALUE;
+          default -> Long.MAX_VALUE;
+        };
+    Range held = Range.range(domain.getType(), -max - 1, true, max, true);
+    return domain.intersect(Domain.create(ValueSet.ofRanges(held), true));
+  }
+
+  private Optional<Expr> of(Domain domain) {
+    ValueSet values = domain.getValues();
+    Expr isNull = Logic.isNull(value);
+    if (values.isAll()) {
+      return Optional.of(domain.isNullAllowed() ? Expr.Constant.of(true) : Logic.not(isNull));
+    } else if (values.isNone()) {
+      return Optional.of(domain.isNullAllowed() ? isNull : Expr.Constant.of(false));
+    } else if (!TrinoTypes.isComparable(field)) {
+      return Optional.empty();
+    }
+    return ofValues(values)
+        .map(test -> domain.isNullAllowed() ? Logic.or(List.of(isNull, test)) : test);
+  }
+
+  private Optional<Expr> ofValues(ValueSet values) {
     List<Range> ranges = values.getRanges().getOrderedRanges();
     List<Range> spans = ranges.stream().filter(range -> !range.isSingleValue()).toList();
     if (spans.size() > 1 && !TrinoTypes.hasNaN(field) && values.complement().isDiscreteSet()) {
-      return Optional.of(oneOf(field, values.complement().getDiscreteSet()).negate());
+      return Optional.of(Logic.not(oneOf(values.complement().getDiscreteSet())));
+    } else if (spans.size() > MAX_RANGES) {
+      return Optional.empty();
     }
-    List<Filter> any = new ArrayList<>(spans.stream().map(range -> within(field, range)).toList());
+    List<Expr> any = new ArrayList<>(spans.stream().map(this::within).toList());
     if (spans.size() < ranges.size()) {
       any.add(
-          oneOf(
-              field,
-              ranges.stream().filter(Range::isSingleValue).map(Range::getSingleValue).toList()));
+          oneOf(ranges.stream().filter(Range::isSingleValue).map(Range::getSingleValue).toList()));
     }
-    return spans.size() > MAX_RANGES ? Optional.empty() : Optional.of(Filter.or(any));
+    return Optional.of(Logic.or(any));
   }
 
-  private static Filter oneOf(Field field, List<Object> constants) {
+  private Expr oneOf(List<Object> constants) {
     return constants.size() == 1
-        ? compare(field, Operator.EQUAL, constants.getFirst())
-        : Filter.in(
-            field.id(),
-            constants.stream().map(constant -> TrinoTypes.toValue(field, constant)).toList(),
-            false);
+        ? compare(Comparison.EQUAL, constants.getFirst())
+        : ValueMatch.in(
+            value,
+            constants.stream()
+                .map(constant -> TrinoTypes.toValue(value.type(), constant))
+                .toList());
   }
 
-  private static Filter within(Field field, Range range) {
-    List<Filter> bounds = new ArrayList<>();
+  private Expr within(Range range) {
+    List<Expr> bounds = new ArrayList<>();
     if (!range.isLowUnbounded()) {
       bounds.add(
           compare(
-              field,
-              range.isLowInclusive() ? Operator.GREATER_OR_EQUAL : Operator.GREATER,
+              range.isLowInclusive() ? Comparison.GREATER_OR_EQUAL : Comparison.GREATER,
               range.getLowBoundedValue()));
     }
     if (!range.isHighUnbounded()) {
       bounds.add(
           compare(
-              field,
-              range.isHighInclusive() ? Operator.LESS_OR_EQUAL : Operator.LESS,
+              range.isHighInclusive() ? Comparison.LESS_OR_EQUAL : Comparison.LESS,
               range.getHighBoundedValue()));
     } else if (TrinoTypes.hasNaN(field)) {
       // NaN is Carbyne's largest value, and is in none of Trino's ranges.
-      bounds.add(
-          new Filter.Compare(
-              field.id(), Operator.LESS_OR_EQUAL, Value.of(Double.POSITIVE_INFINITY)));
+      Expr infinity = new Expr.Constant(Value.of(Double.POSITIVE_INFINITY), value.type());
+      bounds.add(Comparison.LESS_OR_EQUAL.of(value, infinity));
     }
-    return Filter.and(bounds);
+    return Logic.and(bounds);
   }
 
-  static Filter compare(Field field, Operator operator, Object constant) {
-    return new Filter.Compare(field.id(), operator, TrinoTypes.toValue(field, constant));
+  private Expr compare(Comparison comparison, Object constant) {
+    return comparison.of(
+        value, new Expr.Constant(TrinoTypes.toValue(value.type(), constant), value.type()));
   }
 }

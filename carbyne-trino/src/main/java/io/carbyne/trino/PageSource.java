@@ -1,11 +1,8 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.format.file.ScanMetrics;
+import io.carbyne.core.connect.SplitReader;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.vector.Batch;
-import io.carbyne.format.vector.BatchReader;
 import io.carbyne.format.vector.Vector;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.Page;
@@ -23,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A split's batches as Trino's pages. */
 final class PageSource implements ConnectorPageSource {
-  private final ScanMetrics metrics = new ScanMetrics();
-  private final BatchReader batches;
-  private final ColumnPaths leaves;
+  private final SplitReader batches;
   private final List<BlockMaker> makers;
   private final ReadMemory readAhead;
   private final MemoryContext memory;
@@ -33,13 +28,8 @@ final class PageSource implements ConnectorPageSource {
   private boolean finished;
 
   PageSource(
-      RowSplit split,
-      ColumnPaths leaves,
-      List<BlockMaker> makers,
-      ReadMemory readAhead,
-      MemoryContext memory) {
-    this.batches = split.open(metrics);
-    this.leaves = leaves;
+      SplitReader batches, List<BlockMaker> makers, ReadMemory readAhead, MemoryContext memory) {
+    this.batches = batches;
     this.makers = makers;
     this.readAhead = readAhead;
     this.memory = memory;
@@ -55,7 +45,7 @@ final class PageSource implements ConnectorPageSource {
       close();
       return null;
     }
-    Batch batch = leaves.of(read.get());
+    Batch batch = read.get();
     memory.setBytes(
         readAhead.heldBytes() + batch.columns().stream().mapToLong(Vector::retainedBytes).sum());
     Block[] blocks = new Block[makers.size()];
@@ -70,12 +60,12 @@ final class PageSource implements ConnectorPageSource {
 
   @Override
   public long getCompletedBytes() {
-    return metrics.bytesRead();
+    return batches.metrics().bytesRead();
   }
 
   @Override
   public OptionalLong getCompletedPositions() {
-    return OptionalLong.of(metrics.rowsScanned());
+    return OptionalLong.of(batches.metrics().rowsScanned());
   }
 
   @Override
@@ -87,8 +77,8 @@ final class PageSource implements ConnectorPageSource {
   public Metrics getMetrics() {
     return new Metrics(
         Map.of(
-            "pagesRead", new LongCount(metrics.pagesRead()),
-            "pagesSkipped", new LongCount(metrics.pagesSkipped())));
+            "pagesRead", new LongCount(batches.metrics().pagesRead()),
+            "pagesSkipped", new LongCount(batches.metrics().pagesSkipped())));
   }
 
   @Override

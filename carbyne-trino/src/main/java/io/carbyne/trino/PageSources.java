@@ -1,8 +1,6 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.exec.ColumnPaths;
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.core.scan.RowSplitCodec;
+import io.carbyne.core.connect.Split;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.storage.Storage;
 import io.trino.spi.connector.ColumnHandle;
@@ -34,20 +32,20 @@ record PageSources(Warehouses warehouses, TrinoTypes types) implements Connector
       DynamicFilter joins,
       MemoryContext memory) {
     TrinoSplit given = (TrinoSplit) split;
-    List<ColumnPath> paths = columns.stream().map(ColumnPath.class::cast).toList();
-    ColumnPaths leaves = ColumnPath.leaves(paths);
+    List<TrinoColumn> outputs = columns.stream().map(TrinoColumn.class::cast).toList();
     return Errors.translating(
         () -> {
           ReadMemory readAhead = new ReadMemory();
           Storage storage =
-              warehouses.storage(session, ((TableHandle) table).location(), readAhead);
-          RowSplit rows = RowSplitCodec.decode(given.rows(), storage).select(leaves.projection());
-          return new PageSource(
+              warehouses.storage(session, ((TrinoTableHandle) table).location(), readAhead);
+          Split planned = Split.decode(given.encoded(), storage);
+          Split narrowed =
               given.awaitsJoins()
-                  ? rows.where(Domains.loosely(joins.getCurrentPredicate(), MAX_KEYS))
-                  : rows,
-              leaves,
-              paths.stream().map(path -> new BlockMaker(path.field(), types)).toList(),
+                  ? planned.where(Domains.loosely(joins.getCurrentPredicate(), MAX_KEYS))
+                  : planned;
+          return new PageSource(
+              narrowed.open(outputs.stream().map(TrinoColumn::expr).toList()),
+              outputs.stream().map(column -> new BlockMaker(column.field(), types)).toList(),
               readAhead,
               memory);
         });

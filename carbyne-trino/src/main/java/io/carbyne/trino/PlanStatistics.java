@@ -1,8 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.scan.ScanEstimates;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.filter.Statistics;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.plan.ScanStatistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Schema;
@@ -16,43 +15,70 @@ import io.trino.spi.statistics.TableStatistics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What Trino orders its joins by. The optimizer asks often, so a transaction keeps the answers. */
-final class ScanStatistics {
-  private final Map<TableScan, Long> rowCounts = new ConcurrentHashMap<>();
-  private final DistinctCounts distinctCounts;
-
-  ScanStatistics(DistinctCounts distinctCounts) {
-    this.distinctCounts = distinctCounts;
-  }
-
-  TableStatistics of(ScanPlan plan) {
-    ScanEstimates estimates = new ScanEstimates(plan.filtered());
-    long rows = rowCounts.computeIfAbsent(plan.filtered(), scan -> estimates.rowCount());
+/** Estimates the output of a plan, which Trino orders its joins by. Limits are left to Trino. */
+record PlanStatistics(ScanPlan plan, DistinctCounts distinctCounts) {
+  TableStatistics estimate() {
+    double rows = (double) plan.scan().select(Schema.of()).estimate().rows();
+    double outputRows = plan.isAggregated() ? groupsAmong(rows) : rows;
     Map<ColumnHandle, ColumnStatistics> columns = new HashMap<>();
-    for (ColumnPath column : plan.columns()) {
-      Field field = column.field();
-      Statistics stored = estimates.statistics(field.id());
-      double nulls = (double) stored.nullCount() / Math.max(1, stored.valueCount());
-      ColumnStatistics.Builder known =
-          ColumnStatistics.builder().setNullsFraction(Estimate.of(nulls));
-      if (field.type().layout() == Layout.BYTES || field.type().isNested()) {
-        known.setDataSize(Estimate.of(rows * estimates.plainBytesPerRow(Schema.of(field))));
-      }
-      if (!field.type().isNested()) {
-        long distinct = distinctCounts.of(plan.source(), field, stored);
-        known
-            .setDistinctValuesCount(Estimate.of((double) Math.min(rows, distinct)))
-            .setRange(range(field.type(), stored));
-      }
-      columns.put(column, known.build());
+    for (TrinoColumn column : plan.columns()) {
+      plan.inputOf(column).ifPresent(input -> columns.put(column, of(input, outputRows)));
     }
-    return new TableStatistics(Estimate.of((double) rows), columns);
+    return new TableStatistics(Estimate.of(outputRows), columns);
   }
 
-  private static Optional<DoubleRange> range(Type type, Statistics stored) {
+  /** Takes the keys to be independent, as Trino does. Null is a key too. */
+  private double groupsAmong(double rows) {
+    double groups = 1;
+    for (TrinoColumn key : plan.groupKeys().values()) {
+      ColumnStatistics known = of(key, rows);
+      double values =
+          known.getDistinctValuesCount().getValue()
+              + Math.ceil(known.getNullsFraction().getValue());
+      groups = Math.min(rows, groups * values);
+    }
+    return groups;
+  }
+
+  private ColumnStatistics of(TrinoColumn column, double rows) {
+    Expr value = column.unwidened();
+    if (value instanceof Expr.Column stored) {
+      return ofStored(stored, rows);
+    }
+    double notNull = 1;
+    double distinct = 1;
+    for (Expr.Column operand : value.columns().distinct().toList()) {
+      ColumnStatistics known = ofStored(operand, rows);
+      notNull *= 1 - known.getNullsFraction().getValue();
+      distinct = Math.min(rows, distinct * known.getDistinctValuesCount().getValue());
+    }
+    return ColumnStatistics.builder()
+        .setNullsFraction(Estimate.of(1 - notNull))
+        .setDistinctValuesCount(Estimate.of(distinct))
+        .build();
+  }
+
+  private ColumnStatistics ofStored(Expr.Column column, double rows) {
+    Field field = plan.scan().field(column);
+    ScanStatistics.Column stored = plan.scan().statistics().of(field);
+    double nulls = (double) stored.nulls() / Math.max(1, stored.values() + stored.nulls());
+    ColumnStatistics.Builder known =
+        ColumnStatistics.builder().setNullsFraction(Estimate.of(nulls));
+    if (field.type().layout() == Layout.BYTES || field.type().isNested()) {
+      known.setDataSize(Estimate.of(rows * stored.plainBytesPerRow()));
+    }
+    if (!field.type().isNested()) {
+      double distinct = (double) distinctCounts.of(plan, field, stored);
+      known
+          .setDistinctValuesCount(Estimate.of(Math.min(rows, distinct)))
+          .setRange(range(field.type(), stored));
+    }
+    return known.build();
+  }
+
+  private static Optional<DoubleRange> range(Type type, ScanStatistics.Column stored) {
     double min = number(type, stored.min());
     double max = number(type, stored.max());
     return min <= max ? Optional.of(new DoubleRange(min, max)) : Optional.empty();

@@ -1,105 +1,107 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.connect.TableHandle;
-import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.scan.ColumnOrder;
-import io.carbyne.core.scan.TableScan;
-import io.carbyne.format.filter.Filter;
-import io.trino.spi.connector.SchemaTableName;
-import java.util.LinkedHashMap;
+import io.carbyne.core.connect.Planner;
+import io.carbyne.core.connect.Split;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.plan.LeafNode;
+import io.carbyne.core.plan.PartialScanNode;
+import io.carbyne.core.plan.Plan;
+import io.carbyne.core.plan.ScanNode;
+import io.carbyne.core.plan.TopNNode;
+import io.trino.spi.connector.ColumnHandle;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What has been pushed into a scan.
+ * The part of a query that has been pushed into one of Trino's table scans.
  *
- * @param filters each with its text for EXPLAIN
- * @param order the order whose first rows the limit asks for; none for any rows
+ * @param root a scan, a top-N over a scan, or an aggregate that the core has rewritten
+ * @param columns what Trino reads from the root's output
+ * @param groupKeys for each key that an aggregate gives, the column that it is grouped by
  */
 record ScanPlan(
-    Source source,
-    Set<ColumnPath> columns,
-    Map<Filter, String> filters,
-    List<ColumnOrder> order,
-    OptionalLong limit) {
-  /** A table at one version. It keeps its scans, so that statistics and splits prune only once. */
-  static final class Source {
-    private final SchemaTableName name;
-    private final TableHandle table;
-    private final Snapshot snapshot;
-    private final Map<Set<Filter>, TableScan> scans = new ConcurrentHashMap<>();
+    TableVersion source,
+    Plan root,
+    Set<TrinoColumn> columns,
+    Map<TrinoColumn, TrinoColumn> groupKeys) {
+  /** Trino runs every join itself, so planning needs no tasks. */
+  static final Planner PLANNER = new Planner(Tasks.IN_THREAD);
 
-    Source(SchemaTableName name, TableHandle table, Snapshot snapshot) {
-      this.name = name;
-      this.table = table;
-      this.snapshot = snapshot;
-    }
-
-    SchemaTableName name() {
-      return name;
-    }
-
-    TableHandle table() {
-      return table;
-    }
-
-    Snapshot snapshot() {
-      return snapshot;
-    }
-
-    List<ColumnPath> columns() {
-      return snapshot.definition().schema().fields().stream()
-          .filter(TrinoTypes::canHold)
-          .map(field -> new ColumnPath(field, List.of()))
-          .toList();
-    }
+  static ScanPlan of(TableVersion source) {
+    return new ScanPlan(source, source.scan(), Set.of(), Map.of())
+        .withColumns(Set.copyOf(source.columns()));
   }
 
-  static ScanPlan of(Source source) {
-    return new ScanPlan(
-        source, Set.copyOf(source.columns()), Map.of(), List.of(), OptionalLong.empty());
+  /** The rows that pass the filters, beneath any limit or aggregate. */
+  ScanNode scan() {
+    return root.leaves().getFirst().scan();
   }
 
-  ScanPlan withColumns(Set<ColumnPath> wanted) {
-    return new ScanPlan(source, wanted, filters, order, limit);
+  /** Whether the plan gives all the rows of its scan, with no limit and no aggregate. */
+  boolean isPlainScan() {
+    return root instanceof ScanNode;
   }
 
-  ScanPlan where(Map<Filter, String> more) {
-    Map<Filter, String> all = new LinkedHashMap<>(filters);
-    more.forEach(all::putIfAbsent);
-    return new ScanPlan(source, columns, all, order, limit);
+  boolean isAggregated() {
+    return !isPlainScan() && !(root instanceof TopNNode);
   }
 
-  ScanPlan first(long count, List<ColumnOrder> by) {
-    return new ScanPlan(source, columns, filters, by, OptionalLong.of(count));
+  ScanPlan withRoot(Plan newRoot) {
+    return new ScanPlan(source, newRoot, columns, groupKeys);
   }
 
-  /** The rows that pass the filters, whatever the limit. */
-  TableScan filtered() {
-    return source.scans.computeIfAbsent(
-        filters.keySet(),
-        tests -> source.table.reader().scan(source.snapshot).where(Filter.and(List.copyOf(tests))));
+  ScanPlan withColumns(Set<TrinoColumn> wanted) {
+    List<Expr> values = wanted.stream().map(TrinoColumn::expr).toList();
+    Plan pruned =
+        root.transformUp(
+            node -> node instanceof ScanNode scan ? scan.selectInputsOf(values) : node);
+    return new ScanPlan(source, pruned, wanted, groupKeys);
   }
 
-  /** A limit wins over a join's filter, which Trino applies again in any case. */
-  TableScan scan(Filter ofJoins) {
-    if (limit.isPresent()) {
-      return order.isEmpty()
-          ? filtered().limit(limit.getAsLong())
-          : filtered().top(order, limit.getAsLong());
-    }
-    return ofJoins == Filter.Constant.TRUE ? filtered() : filtered().where(ofJoins);
+  /** The column of the scan's rows whose values an output column has. A measure has none. */
+  Optional<TrinoColumn> inputOf(ColumnHandle column) {
+    return isAggregated()
+        ? Optional.ofNullable(groupKeys.get((TrinoColumn) column))
+        : Optional.of((TrinoColumn) column);
   }
 
+  /**
+   * Whether the keys that a join finds for an output column should narrow the scan. They would
+   * change which rows a limit keeps, and they might rule out the pre-aggregate that was chosen.
+   */
+  boolean takesJoinKeysOn(ColumnHandle column) {
+    boolean preAggregated =
+        root.leaves().getFirst() instanceof PartialScanNode partials && partials.usesPreAggregate();
+    return !(root instanceof TopNNode)
+        && !preAggregated
+        && inputOf(column).filter(input -> input.unwidened() instanceof Expr.Column).isPresent();
+  }
+
+  /** Trino applies the conditions of its joins again, and sorts and cuts a top-N's rows itself. */
+  List<Split> splits(List<Expr> ofJoins, int workers) {
+    source.snapshot().definition().requireRows(source.name().toString());
+    Plan narrowed =
+        root instanceof TopNNode
+            ? PLANNER.optimize(root).leaves().getFirst()
+            : root.transformUp(
+                node -> node instanceof LeafNode leaf ? PLANNER.narrow(leaf, ofJoins) : node);
+    return PLANNER.splits(narrowed, (isAggregated() ? 1 : workers) * coresPerWorker());
+  }
+
+  /** Trino does not say, so a worker is taken to be like the coordinator. */
+  static int coresPerWorker() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+
+  /** Trino writes out the plan of every query, so this reads nothing that planning has not read. */
   @Override
   public String toString() {
-    return source.name
-        + "@"
-        + source.snapshot.version()
-        + (filters.isEmpty() ? "" : " filters=" + filters.values())
-        + (limit.isEmpty() ? "" : (order.isEmpty() ? " limit=" : " top=") + limit.getAsLong());
+    if (root instanceof TopNNode top) {
+      return scan() + (top.order().isEmpty() ? ", limit " : ", top ") + top.limit();
+    }
+    return isAggregated() ? root.leaves().getFirst().describe() : scan().toString();
   }
 }

@@ -1,10 +1,7 @@
 package io.carbyne.trino;
 
-import io.carbyne.core.scan.RowSplit;
-import io.carbyne.core.scan.RowSplitCodec;
-import io.carbyne.format.filter.Filter;
+import io.carbyne.core.connect.Split;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitSource;
-import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
@@ -20,10 +17,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a scan's splits once its joins have given their keys, so that indexes can find those. */
-record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSplitManager {
+record SplitManager(IntSupplier workers, long waitMillis) implements ConnectorSplitManager {
   /** Every split would carry more keys than these, so the workers apply their own copy. */
   private static final int MAX_KEYS = 1000;
 
@@ -34,31 +32,33 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
       ConnectorTableHandle table,
       Set<ColumnHandle> joined,
       Constraint constraint) {
-    ScanPlan plan = TableHandle.planOf(table);
+    ScanPlan plan = TrinoTableHandle.planOf(table);
+    boolean takesKeys = joined.stream().anyMatch(plan::takesJoinKeysOn);
     ConnectorSplitSource source =
         new ConnectorSplitSource() {
-          private @Nullable Iterator<RowSplit> splits;
+          private @Nullable Iterator<Split> splits;
           private boolean awaitsJoins;
 
           @Override
           public long getRequestedDynamicFilterWaitTimeoutMillis() {
-            return joined.isEmpty() || plan.limit().isPresent() ? 0 : waitMillis;
+            return takesKeys ? waitMillis : 0;
           }
 
           @Override
           public CompletableFuture<List<ConnectorSplit>> getNextBatch(
               int most, DynamicFilterSnapshot joins) {
             if (splits == null) {
-              TupleDomain<ColumnHandle> keys = joins.currentPredicate();
+              TupleDomain<ColumnHandle> keys =
+                  takesKeys ? joins.currentPredicate() : TupleDomain.all();
               awaitsJoins =
-                  plan.limit().isEmpty()
+                  takesKeys
+                      && plan.isPlainScan()
                       && !(joins.isComplete() && keys.equals(keys.simplify(MAX_KEYS)));
-              splits =
-                  Errors.translating(() -> plan(plan, Domains.loosely(keys, MAX_KEYS))).iterator();
+              splits = Errors.translating(() -> splits(plan, keys)).iterator();
             }
             List<ConnectorSplit> batch = new ArrayList<>();
             while (batch.size() < most && splits.hasNext()) {
-              batch.add(new TrinoSplit(RowSplitCodec.encode(splits.next()), awaitsJoins));
+              batch.add(new TrinoSplit(splits.next().encode(), awaitsJoins));
             }
             return CompletableFuture.completedFuture(batch);
           }
@@ -74,10 +74,10 @@ record SplitManager(NodeManager nodes, long waitMillis) implements ConnectorSpli
     return new ClassLoaderSafeConnectorSplitSource(source, getClass().getClassLoader());
   }
 
-  private List<RowSplit> plan(ScanPlan plan, Filter ofJoins) {
-    plan.source().snapshot().definition().requireRows(plan.source().name().toString());
-    int cores =
-        Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
-    return plan.scan(ofJoins).splits(ColumnPath.leaves(plan.columns()).projection(), cores);
+  private List<Split> splits(ScanPlan plan, TupleDomain<ColumnHandle> keys) {
+    TupleDomain<ColumnHandle> ofInputs =
+        keys.filter((column, domain) -> plan.takesJoinKeysOn(column))
+            .transformKeys(column -> plan.inputOf(column).orElseThrow());
+    return plan.splits(Domains.loosely(ofInputs, MAX_KEYS), workers.getAsInt());
   }
 }

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scan as Trino passes it around. Only its folder travels: a worker has the rest from a split.
  */
-public final class TableHandle implements ConnectorTableHandle {
+public final class TrinoTableHandle implements ConnectorTableHandle {
   private final String location;
   private final @Nullable ScanPlan plan;
 
-  TableHandle(ScanPlan plan) {
+  TrinoTableHandle(ScanPlan plan) {
     this.location = plan.source().table().storage().location();
     this.plan = plan;
   }
 
   @JsonCreator
-  public TableHandle(@JsonProperty("location") String location) {
+  public TrinoTableHandle(@JsonProperty("location") String location) {
     this.location = location;
     this.plan = null;
   }
@@ -32,12 +32,12 @@ public final class TableHandle implements ConnectorTableHandle {
   }
 
   static ScanPlan planOf(ConnectorTableHandle handle) {
-    return requireNonNull(((TableHandle) handle).plan, "Only the coordinator plans");
+    return requireNonNull(((TrinoTableHandle) handle).plan, "Only the coordinator plans");
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof TableHandle that
+    return other instanceof TrinoTableHandle that
         && location.equals(that.location)
         && Objects.equals(plan, that.plan);
   }

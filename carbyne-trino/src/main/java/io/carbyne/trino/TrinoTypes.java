@@ -26,11 +26,25 @@ import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Carbyne's types as Trino's, and Trino's constants as Carbyne's values. */
 record TrinoTypes(TypeOperators operators) {
   static final long MICROS_PER_MILLI = 1000;
   static final int PICOS_PER_MICRO = 1_000_000;
+
+  private static final Map<Type, Kind> SCALAR_KINDS =
+      Map.of(
+          BooleanType.BOOLEAN, Kind.BOOLEAN,
+          TinyintType.TINYINT, Kind.TINYINT,
+          SmallintType.SMALLINT, Kind.SMALLINT,
+          IntegerType.INTEGER, Kind.INT,
+          BigintType.BIGINT, Kind.BIGINT,
+          RealType.REAL, Kind.FLOAT,
+          DoubleType.DOUBLE, Kind.DOUBLE,
+          DateType.DATE, Kind.DATE,
+          VarcharType.VARCHAR, Kind.STRING);
 
   Type of(Field field) {
     int precision = field.type().precision();
@@ -82,16 +96,30 @@ record TrinoTypes(TypeOperators operators) {
     return field.type().kind() == Kind.FLOAT || field.type().kind() == Kind.DOUBLE;
   }
 
-  /** A constant of a comparable field's type, in the form in which Trino's planner holds it. */
-  static Value toValue(Field field, Object constant) {
+  /** Whether Trino and Carbyne agree on which values are equal, and on their order. */
+  static boolean comparesAlike(Field field) {
+    return isComparable(field) && !hasNaN(field);
+  }
+
+  /** The core's type for an operand or a result of a function, if the core computes with it. */
+  static Optional<io.carbyne.format.type.Type> toScalarType(Type type) {
+    return type instanceof DecimalType decimal
+        ? Optional.of(
+            io.carbyne.format.type.Type.decimal(decimal.getPrecision(), decimal.getScale()))
+        : Optional.ofNullable(SCALAR_KINDS.get(type))
+            .map(kind -> new io.carbyne.format.type.Type(kind, 0, 0, List.of()));
+  }
+
+  /** A constant of a comparable type, in the form in which Trino's planner holds it. */
+  static Value toValue(io.carbyne.format.type.Type type, Object constant) {
     if (constant instanceof Long stored) {
-      return Value.ofStored(stored, field.type().layout());
+      return Value.ofStored(stored, type.layout());
     } else if (constant instanceof Double real) {
       return Value.of(real.doubleValue());
     } else if (constant instanceof Boolean flag) {
       return Value.of(flag ? 1 : 0);
     } else if (constant instanceof Int128 digits) {
-      return Value.ofUnscaled(digits.toBigInteger(), field.type());
+      return Value.ofUnscaled(digits.toBigInteger(), type);
     } else if (constant instanceof LongTimestampWithTimeZone time) {
       return Value.of(
           time.getEpochMillis() * MICROS_PER_MILLI + time.getPicosOfMilli() / PICOS_PER_MICRO);

@@ -114,7 +114,9 @@ class PushDownTest {
   void theScanAloneDecidesTheConditionsThatItTakes() {
     List<String> plan = plan(union(TAKEN)).lines().toList();
     assertThat(plan).noneMatch(line -> line.contains("filterPredicate"));
-    assertThat(plan).filteredOn(line -> line.contains("filters=")).hasSameSizeAs(TAKEN);
+    assertThat(plan)
+        .filteredOn(line -> line.contains("filters [") && !line.contains("filters []"))
+        .hasSameSizeAs(TAKEN);
   }
 
   /** One query with a scan for each condition, which gives its number and the ids that pass. */
@@ -140,7 +142,7 @@ class PushDownTest {
     assertThat(rowsFromScans("SELECT l_comment FROM tpch.lineitem LIMIT 7")).isEqualTo(7);
     assertThat(lines("SELECT count(*) FROM (SELECT id FROM everything WHERE id < 20 LIMIT 17)"))
         .containsExactly("17");
-    assertThat(plan("SELECT id FROM everything ORDER BY id DESC LIMIT 5")).contains("top=5");
+    assertThat(plan("SELECT id FROM everything ORDER BY id DESC LIMIT 5")).contains("top 5");
     for (String order :
         List.of("id DESC", "c_string DESC NULLS FIRST, id", "c_double NULLS FIRST, id")) {
       assertSameWithoutPushDown("SELECT id FROM everything ORDER BY " + order + " LIMIT 400");

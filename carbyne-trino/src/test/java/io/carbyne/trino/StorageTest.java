@@ -2,8 +2,8 @@ package io.carbyne.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.index.LookupCache;
-import io.carbyne.core.scan.RowSplitCodec;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.format.storage.RangeSource;
 import io.carbyne.format.type.Field;
@@ -42,7 +42,7 @@ class StorageTest {
     return warehouses.catalogOf(session(user)).cache();
   }
 
-  private io.carbyne.core.connect.TableHandle tableOf(String user) {
+  private TableHandle tableOf(String user) {
     return warehouses.table(session(user), warehouses.storage(session(user), LOCATION));
   }
 
@@ -79,11 +79,13 @@ class StorageTest {
   }
 
   private long bytesReported(String location) throws IOException {
-    var table = tableOf("alice");
+    TableHandle table = tableOf("alice");
     Field id = table.snapshot().definition().column("id");
     byte[] split =
-        RowSplitCodec.encode(
-            table.reader().scan(table.snapshot()).splits(Schema.of(id), 1).getFirst());
+        ScanPlan.PLANNER
+            .splits(table.scan(table.snapshot()).select(Schema.of(id)), 1)
+            .getFirst()
+            .encode();
     AtomicLong bytes = new AtomicLong();
     try (ConnectorPageSource pages =
         new PageSources(warehouses, new TrinoTypes(new TypeOperators()))
@@ -91,7 +93,7 @@ class StorageTest {
                 null,
                 session("alice"),
                 new TrinoSplit(split, false),
-                new TableHandle(location),
+                new TrinoTableHandle(location),
                 Optional.empty(),
                 List.of(new ColumnPath(id, List.of())),
                 DynamicFilter.EMPTY,
