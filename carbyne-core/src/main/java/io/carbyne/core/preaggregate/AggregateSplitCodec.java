@@ -32,9 +32,11 @@ public final class AggregateSplitCodec {
             .setName(stored.name())
             .setProjection(SchemaCodec.encode(stored.projection()));
     for (StoredRows.Part part : stored.parts()) {
-      rows.addPartsBuilder()
-          .setRows(RowSplitCodec.encode(part.path(), part.length(), part.checksum(), part.rows()))
-          .setFilter(FilterCodec.encode(part.filter()));
+      rows.addParts(
+          PartialsProto.StoredRows.Part.newBuilder()
+              .setRows(
+                  RowSplitCodec.encode(part.path(), part.length(), part.checksum(), part.rows()))
+              .setFilter(FilterCodec.encode(part.filter())));
     }
     return proto.setStoredRows(rows).build();
   }
