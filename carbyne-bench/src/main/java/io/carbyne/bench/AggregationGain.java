@@ -4,6 +4,7 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Workload;
 import io.carbyne.spark.catalyst.aggregate.AggregateInScan;
@@ -21,8 +22,7 @@ record AggregationGain(Console console, RaceOptions options, Contender carbyne) 
     Race race =
         new Race(
             List.of(carbyne),
-            options.warmUps,
-            options.rounds,
+            new Rounds(options.warmUps, options.rounds),
             System::nanoTime,
             console::showStatus);
     console.print(LINE.formatted("Aggregated by", "The scan", "Spark", "Ratio"));

@@ -5,6 +5,7 @@ import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Workload;
 import io.carbyne.tpch.Answer;
@@ -112,8 +113,7 @@ final class CallsCommand implements Callable<Integer> {
         Race race =
             new Race(
                 contenders,
-                options.warmUps / share,
-                Math.max(1, options.rounds / share),
+                new Rounds(options.warmUps / share, Math.max(1, options.rounds / share)),
                 System::nanoTime,
                 console::showStatus);
         contenders.forEach(contender -> options.warmUp(workload, contender));

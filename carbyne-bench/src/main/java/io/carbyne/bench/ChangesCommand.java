@@ -6,6 +6,7 @@ import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.tpch.Tpch;
@@ -132,8 +133,7 @@ final class ChangesCommand implements Callable<Integer> {
     Race race =
         new Race(
             List.of(carbyne),
-            options.warmUps,
-            SCAN_ROUNDS_FACTOR * options.rounds,
+            new Rounds(options.warmUps, SCAN_ROUNDS_FACTOR * options.rounds),
             System::nanoTime,
             console::showStatus);
 

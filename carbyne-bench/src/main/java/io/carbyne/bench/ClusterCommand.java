@@ -5,6 +5,7 @@ import io.carbyne.cli.race.CarbyneContender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Folder;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.cli.spark.EmbeddedSpark;
@@ -105,7 +106,8 @@ final class ClusterCommand implements Callable<Integer> {
       List<?> answers = QUERIES.stream().map(spark::query).toList();
       List<Double> querying =
           new RoundRobinTimer(
-                  options.warmUps + MORE_QUERY_ROUNDS, options.rounds + MORE_QUERY_ROUNDS)
+                  new Rounds(
+                      options.warmUps + MORE_QUERY_ROUNDS, options.rounds + MORE_QUERY_ROUNDS))
               .medians(
                   QUERIES.stream().<IntConsumer>map(sql -> round -> spark.query(sql)).toList());
       return new Outcome(List.of(loading, querying.get(0), querying.get(1)), answers);

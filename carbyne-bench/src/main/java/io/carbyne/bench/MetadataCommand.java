@@ -3,6 +3,7 @@ package io.carbyne.bench;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Times;
 import io.carbyne.core.catalog.Tables;
@@ -51,11 +52,12 @@ final class MetadataCommand implements Callable<Integer> {
     print(
         "Opening it",
         time(
-            new RoundRobinTimer(0, 1),
+            new RoundRobinTimer(new Rounds(0, 1)),
             sizes,
             size -> round -> open(spark, size).table().snapshot()),
         Times::median);
-    RoundRobinTimer few = new RoundRobinTimer(options.warmUps / 2, (options.rounds + 4) / 5);
+    RoundRobinTimer few =
+        new RoundRobinTimer(new Rounds(options.warmUps / 2, (options.rounds + 4) / 5));
     print(
         "Planning an hour in Spark",
         time(few, sizes, size -> round -> planHour(spark, size, round)),

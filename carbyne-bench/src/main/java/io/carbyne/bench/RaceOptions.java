@@ -4,6 +4,7 @@ import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Workload;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -68,11 +69,11 @@ final class RaceOptions {
   }
 
   Race race(List<Contender> contenders, Console console) {
-    return new Race(contenders, warmUps, rounds, System::nanoTime, console::showStatus);
+    return new Race(contenders, new Rounds(warmUps, rounds), System::nanoTime, console::showStatus);
   }
 
   RoundRobinTimer turns() {
-    return new RoundRobinTimer(warmUps, rounds);
+    return new RoundRobinTimer(new Rounds(warmUps, rounds));
   }
 
   boolean reloads(Store store) {

@@ -1,34 +1,23 @@
 package io.carbyne.bench;
 
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Times;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 
-/**
- * Times tasks in turn, as {@code Race} times its contenders. Each task is given the round's number.
- */
-record RoundRobinTimer(int warmUps, int rounds) {
-  RoundRobinTimer {
-    if (warmUps < 0 || rounds < 1) {
-      throw new IllegalArgumentException("Give 1 round or more, and 0 warm-ups or more.");
-    }
-  }
-
+/** Times plain tasks, which give no answer to compare. Each task is given the round's number. */
+record RoundRobinTimer(Rounds rounds) {
   List<Times> time(List<IntConsumer> tasks) {
-    List<List<Double>> seconds =
-        tasks.stream().<List<Double>>map(task -> new ArrayList<>()).toList();
-    for (int round = 0; round < warmUps + rounds; round++) {
-      for (int turn = 0; turn < tasks.size(); turn++) {
-        int task = (round + turn) % tasks.size();
+    double[][] seconds = new double[tasks.size()][rounds.total()];
+    for (int round = 0; round < rounds.total(); round++) {
+      for (int task : Rounds.order(round, tasks.size())) {
         long start = System.nanoTime();
         tasks.get(task).accept(round);
-        if (round >= warmUps) {
-          seconds.get(task).add((System.nanoTime() - start) / 1e9);
-        }
+        seconds[task][round] = (System.nanoTime() - start) / 1e9;
       }
     }
-    return seconds.stream().map(Times::new).toList();
+    return Arrays.stream(seconds).map(rounds::afterWarmUp).toList();
   }
 
   List<Double> medians(List<IntConsumer> tasks) {

@@ -1,6 +1,7 @@
 package io.carbyne.bench;
 
 import io.carbyne.cli.console.Console;
+import io.carbyne.cli.race.Rounds;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +55,7 @@ record StreamHistory(Console console, Path folder, List<StreamSink> sinks, int b
 
   /** Each sink's median seconds, after as many rounds to warm up. They take turns. */
   List<Double> race() {
-    return new RoundRobinTimer(ROUNDS, ROUNDS)
+    return new RoundRobinTimer(new Rounds(ROUNDS, ROUNDS))
         .medians(
             sinks.stream().<IntConsumer>map(sink -> round -> sink.query(TRAFFIC, false)).toList());
   }

@@ -100,6 +100,13 @@ class RacesTest {
 
   @Test
   void lookUpsFindEveryLoadWhileTablesAreMergedAndCleaned() {
+    assertThat(race("day", "--tables=2", "--seconds=10"))
+        .contains("Open files")
+        .containsPattern("(?m)^ +10 ");
+  }
+
+  @Test
+  void lookUpsFindTheLoadsThatAreKeptWhileOlderOnesAreDeleted() {
     assertThat(race("day", "--tables=2", "--seconds=10", "--keep=2"))
         .contains("Open files")
         .containsPattern("(?m)^ +10 ");

@@ -10,6 +10,7 @@ import io.carbyne.cli.race.ParquetContender;
 import io.carbyne.cli.race.QueryWorkload;
 import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.RaceSpark;
+import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.cli.race.Workload;
@@ -58,11 +59,12 @@ final class Demo {
     scoreboard.printHeader();
 
     Workload load = new LoadWorkload("Load from CSV", dataset);
-    Race loads = new Race(contenders, 1, 1, System::nanoTime, console::showStatus);
+    Race loads = new Race(contenders, new Rounds(1, 1), System::nanoTime, console::showStatus);
     scoreboard.printTimes(load.name(), loads.run(load));
     scoreboard.printSizes();
 
-    Race queries = new Race(contenders, WARM_UPS, ROUNDS, System::nanoTime, console::showStatus);
+    Race queries =
+        new Race(contenders, new Rounds(WARM_UPS, ROUNDS), System::nanoTime, console::showStatus);
     for (Workload question : questions()) {
       scoreboard.printTimes(question.name(), queries.run(question));
     }

@@ -8,25 +8,12 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Times contenders in turn, so that a busy moment on the machine affects them all alike.
+ * Times contenders in turn, and checks that their answers agree.
  *
- * @param warmUps the rounds whose times are thrown away
  * @param status is told what is about to run
  */
 public record Race(
-    List<Contender> contenders,
-    int warmUps,
-    int rounds,
-    LongSupplier nanoClock,
-    Consumer<String> status) {
-  public Race {
-    if (warmUps < 0 || rounds < 1) {
-      throw new IllegalArgumentException(
-          "Cannot run %s rounds after %s warm-ups. Give 1 round or more, and 0 warm-ups or more."
-              .formatted(rounds, warmUps));
-    }
-  }
-
+    List<Contender> contenders, Rounds rounds, LongSupplier nanoClock, Consumer<String> status) {
   /** Each contender's median seconds. Fails as soon as two answers differ. */
   public List<Double> run(Workload workload) {
     return runByTurns(List.of(workload)).get(0);
@@ -37,25 +24,24 @@ public record Race(
    * compared.
    */
   public List<List<Double>> runByTurns(List<Workload> workloads) {
-    double[][][] seconds = new double[workloads.size()][contenders.size()][warmUps + rounds];
-    for (int round = 0; round < warmUps + rounds; round++) {
-      for (int turn = 0; turn < workloads.size(); turn++) {
-        int workload = (round + turn) % workloads.size();
+    double[][][] seconds = new double[workloads.size()][contenders.size()][rounds.total()];
+    for (int round = 0; round < rounds.total(); round++) {
+      for (int workload : Rounds.order(round, workloads.size())) {
         runRound(workloads.get(workload), round, seconds[workload]);
       }
     }
     return Arrays.stream(seconds)
-        .map(times -> Arrays.stream(times).map(this::medianAfterWarmUp).toList())
+        .map(times -> Arrays.stream(times).map(rounds::afterWarmUp).map(Times::median).toList())
         .toList();
   }
 
   private void runRound(Workload workload, int round, double[][] seconds) {
     int count = contenders.size();
     Answer[] answers = new Answer[count];
-    for (int turn = 0; turn < count; turn++) {
-      int index = (round + turn) % count;
+    for (int index : Rounds.order(round, count)) {
       Contender contender = contenders.get(index);
-      status.accept("%s on %s, %s".formatted(workload.name(), contender.name(), describe(round)));
+      status.accept(
+          "%s on %s, %s".formatted(workload.name(), contender.name(), rounds.describe(round)));
       workload.prepare(contender);
       long start = nanoClock.getAsLong();
       Supplier<Answer> answer = workload.run(contender, round);
@@ -78,18 +64,9 @@ public record Race(
               difference -> {
                 throw new IllegalStateException(
                     "%s, %s: %s disagrees with %s: %s"
-                        .formatted(workload.name(), describe(round), name, source, difference));
+                        .formatted(
+                            workload.name(), rounds.describe(round), name, source, difference));
               });
     }
-  }
-
-  private String describe(int round) {
-    return round < warmUps
-        ? "warm-up %s of %s".formatted(round + 1, warmUps)
-        : "round %s of %s".formatted(round - warmUps + 1, rounds);
-  }
-
-  private double medianAfterWarmUp(double[] seconds) {
-    return new Times(Arrays.stream(seconds).skip(warmUps).boxed().toList()).median();
   }
 }

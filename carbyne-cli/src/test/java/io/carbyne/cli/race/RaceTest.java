@@ -40,7 +40,7 @@ class RaceTest {
   }
 
   private Race race(int warmUps, int rounds, Contender... contenders) {
-    return new Race(List.of(contenders), warmUps, rounds, () -> nanos, status -> {});
+    return new Race(List.of(contenders), new Rounds(warmUps, rounds), () -> nanos, status -> {});
   }
 
   @Test
