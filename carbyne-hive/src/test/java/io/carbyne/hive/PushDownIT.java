@@ -15,7 +15,6 @@ import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
-import io.carbyne.core.txn.Table;
 import io.carbyne.format.type.Schema;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -194,10 +193,7 @@ class PushDownIT {
   @Test
   void filesThatStatisticsOrIndexesRuleOutAreNeverOpened(@TempDir Path warehouse) {
     Path folder = SharedTable.copyInto(warehouse);
-    Table table = TestTables.open(folder);
-    table
-        .liveFiles(table.snapshot().liveSegments().get(0))
-        .forEach(file -> table.storage().delete(file.path()));
+    TestTables.loseFirstSegment(folder);
     TestHive.register("damaged", folder);
     String query = "SELECT id FROM damaged WHERE ";
     assertThat(run(query + "id = 2207")).as("statistics").containsExactly("2207");
@@ -214,7 +210,7 @@ class PushDownIT {
     assertThat(run(query, IN_TASKS)).containsExactlyInAnyOrderElementsOf(OldDays.ROWS);
     assertThat(run(query + " WHERE `day` = DATE '0001-01-01'"))
         .containsExactly("1|0001-01-01", "3|0001-01-01");
-    OldDays.loseTheFirstDay(folder);
+    TestTables.loseFirstSegment(folder);
     assertThat(run(query + " WHERE `day` = DATE '1582-10-10'")).containsExactly("2|1582-10-10");
     assertThat(run(query + " WHERE n = 2")).containsExactly("2|1582-10-10");
   }

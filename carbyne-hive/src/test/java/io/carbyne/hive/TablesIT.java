@@ -169,7 +169,7 @@ class TablesIT {
       textBlock =
           """
           (id string) $STORED $HERE                                  | Leave out the list of columns
-          CLUSTERED BY (id) INTO 4 BUCKETS $STORED $HERE             | CLUSTERED BY
+          (id int) CLUSTERED BY (id) INTO 4 BUCKETS $STORED $HERE    | Leave out CLUSTERED BY
           $STORED WITH SERDEPROPERTIES ('version'='1') $HERE         | 'version'
           $STORED $HERE TBLPROPERTIES ('versionAsOf'='1')            | 'versionAsOf'
           $STORED $HERE TBLPROPERTIES ('sort_columns'='id')          | 'sort_columns'

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
+import io.carbyne.core.testing.TestTables;
 import io.trino.Session;
 import io.trino.testing.DistributedQueryRunner;
 import java.nio.file.Path;
@@ -190,7 +191,7 @@ class PushDownTest {
     assertThat(lines(query + " ORDER BY n")).isEqualTo(OldDays.ROWS);
     assertThat(lines(query + " WHERE day = DATE '0001-01-01' ORDER BY n"))
         .containsExactly("1|0001-01-01", "3|0001-01-01");
-    OldDays.loseTheFirstDay(folder);
+    TestTables.loseFirstSegment(folder);
     assertThat(lines(query + " WHERE day = DATE '1582-10-10'")).containsExactly("2|1582-10-10");
     assertThat(lines(query + " WHERE n = 2")).containsExactly("2|1582-10-10");
   }

@@ -1,6 +1,5 @@
 package io.carbyne.core.testing;
 
-import io.carbyne.core.txn.Table;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -18,13 +17,5 @@ public final class OldDays {
 
   public static Path folder() {
     return SharedTable.place().resolveSibling("shared-" + NAME);
-  }
-
-  /** Leaves a table in which {@code n = 2} can be found through the index alone. */
-  public static void loseTheFirstDay(Path copy) {
-    Table table = TestTables.open(copy);
-    table
-        .liveFiles(table.snapshot().liveSegments().get(0))
-        .forEach(file -> table.storage().delete(file.path()));
   }
 }

@@ -128,6 +128,16 @@ public final class TestTables {
     return rows.stream().collect(groupingBy(row -> row, Collectors.counting()));
   }
 
+  /**
+   * Deletes the first segment's data files from the disk, so that any scan that opens one fails.
+   */
+  public static void loseFirstSegment(Path folder) {
+    Table table = open(folder);
+    table
+        .liveFiles(table.snapshot().liveSegments().get(0))
+        .forEach(file -> table.storage().delete(file.path()));
+  }
+
   public static List<Path> files(Table table) {
     try (Stream<Path> all = Files.walk(Path.of(table.storage().location()))) {
       return all.filter(Files::isRegularFile).sorted().toList();
