@@ -21,7 +21,8 @@ record HiveScan(ScanNode scan) {
   static HiveScan of(
       Configuration job, @Nullable ExprNodeDesc predicate, Function<Schema, Projection> columns) {
     TableHandle table = Pin.tableOfJob(job);
-    ScanNode all = table.scan(Pin.ofJob(job, table));
+    // Hive compares strings by their bytes, whatever their collation.
+    ScanNode all = table.scan(Pin.ofJob(job, table)).withoutCollations();
     ScanNode scan = all.select(columns.apply(all.schema()).schema());
     return new HiveScan(
         predicate == null ? scan : scan.where(List.of(new Predicates(scan).loosely(predicate))));

@@ -33,7 +33,11 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 
-/** Translates those parts of Hive's predicate that the scan decides as Hive does. */
+/**
+ * Translates those parts of Hive's predicate that the scan decides as Hive does.
+ *
+ * @param scan has no collations, as Hive has none
+ */
 record Predicates(ScanNode scan) {
   private static final Map<Class<?>, String> SYMBOLS =
       Map.of(
@@ -68,7 +72,7 @@ record Predicates(ScanNode scan) {
                 .map(scan::column);
     // Hive's wildcards have not always matched a line break, so a NOT LIKE may keep more rows.
     return exact
-        .filter(test -> scan.canFilter(test) && !(negated && test.calls(ValueMatch.LIKE)))
+        .filter(test -> !(negated && test.calls(ValueMatch.LIKE)))
         .map(test -> negated ? Logic.not(test) : test)
         .orElse(Expr.Constant.of(true));
   }

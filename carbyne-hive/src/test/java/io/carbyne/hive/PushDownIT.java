@@ -122,7 +122,7 @@ class PushDownIT {
   @FieldSource("TAKEN")
   void theScanItselfDecidesTheConditionsThatItTakes(String condition) throws Exception {
     TableHandle table = TestTables.handle(TestTables.open(SharedTable.folder()));
-    ScanNode scan = table.scan(table.snapshot()).select(Schema.of());
+    ScanNode scan = table.scan(table.snapshot()).withoutCollations().select(Schema.of());
     Expr pushed = new Predicates(scan).loosely(TestHive.predicateOf(query(condition)));
     AtomicInteger rows = new AtomicInteger();
     new Planner(Tasks.IN_THREAD)

@@ -15,7 +15,6 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.ScanTarget;
 import io.carbyne.core.scan.ChangeFeed;
-import io.carbyne.core.scan.TableReader;
 import io.carbyne.core.txn.Partitions;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
@@ -50,10 +49,6 @@ public final class TableHandle {
 
   Tasks tasks() {
     return tasks;
-  }
-
-  public TableReader reader() {
-    return table.reader();
   }
 
   /** Every row of a version. The name is for EXPLAIN and for errors. */
