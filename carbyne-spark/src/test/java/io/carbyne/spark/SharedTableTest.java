@@ -2,13 +2,16 @@ package io.carbyne.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.testing.OldDays;
+import io.carbyne.core.testing.PricingTable;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.spark.testing.SparkCells;
 import io.carbyne.spark.testing.TestSpark;
+import io.carbyne.tpch.Tpch;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -94,6 +97,27 @@ class SharedTableTest {
     assertThat(TestSpark.rows(spark, "SELECT n, string(day) FROM old_days ORDER BY n"))
         .isEqualTo(OldDays.ROWS);
     SharedTable.copy(TestSpark.warehouse().resolve(OldDays.NAME), OldDays.folder());
+  }
+
+  @Test
+  void lineItemsHaveAPreAggregateForTheFirstQuery() {
+    LocalStorage.at(PricingTable.folder()).delete("");
+    TestSpark.run(
+        spark,
+        "CREATE TABLE pricing_items ("
+            + Tpch.table(PricingTable.NAME).columnDdl()
+            + ") USING carbyne",
+        """
+        CREATE DATAMAP pricing ON TABLE pricing_items USING 'preaggregate' WITH DEFERRED REBUILD AS
+        SELECT l_shipdate, l_returnflag, l_linestatus, avg(l_quantity), avg(l_extendedprice),
+          avg(l_discount), sum(l_extendedprice * (1 - l_discount)),
+          sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)), sum(l_linenumber)
+        FROM pricing_items GROUP BY l_shipdate, l_returnflag, l_linestatus
+        """);
+    assertThat(TestSpark.table("pricing_items").snapshot().derived().dataMaps())
+        .map(DataMap::name)
+        .containsExactly(PricingTable.PRE_AGGREGATE);
+    SharedTable.copy(TestSpark.warehouse().resolve("pricing_items"), PricingTable.folder());
   }
 
   private Dataset<Row> rows(int from, int to) {

@@ -5,11 +5,17 @@ import static io.carbyne.trino.TestTrino.plan;
 import static io.carbyne.trino.TestTrino.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.testing.OldDays;
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.core.testing.TestTables;
-import io.trino.Session;
+import io.carbyne.format.storage.LocalStorage;
+import io.carbyne.format.type.Field;
+import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Type;
 import io.trino.testing.DistributedQueryRunner;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The oracle of whatever is pushed down is Trino's own answer over all the rows. */
 class PushDownTest {
@@ -129,7 +136,7 @@ class PushDownTest {
 
   @Test
   void onlyTheFieldsThatAQueryNamesAreRead() {
-    String query = "SELECT id, c_struct.tags, c_struct.n + 1 FROM everything ORDER BY id";
+    String query = "SELECT id, c_struct.tags, c_struct.n % 7 FROM everything ORDER BY id";
     assertThat(plan(query))
         .contains(":= c_struct.tags", ":= c_struct.n")
         .doesNotContain("c_string");
@@ -185,6 +192,27 @@ class PushDownTest {
   }
 
   @Test
+  void theKeysOfAJoinReachAnIntegerColumnThroughACast() {
+    String join =
+        "SELECT id FROM everything JOIN (SELECT IF(n_nationkey = 7, 7, 4294967304) AS k FROM tpch.nation WHERE n_nationkey IN (7, 8)) ON id = k";
+    assertThat(lines(join)).containsExactly("7");
+    assertThat(rowsFromScans(join)).isEqualTo(1 + 2);
+  }
+
+  @Test
+  void aCollatedColumnIsFilteredByCodePoint(@TempDir Path folder) throws IOException {
+    Field name =
+        Field.of(1, "name", Type.STRING).withProperties(Map.of(Field.COLLATION, "UTF8_LCASE"));
+    TpchTables.load(
+        new Tables().at(LocalStorage.at(TestTrino.warehouse().resolve("collated"))),
+        Schema.of(name),
+        Files.writeString(folder.resolve("rows.csv"), "name\na\nA\nB\nb\n"));
+    String query = "SELECT name FROM collated WHERE name < 'a'";
+    assertThat(lines(query)).containsExactlyInAnyOrder("A", "B");
+    assertThat(rowsFromScans(query)).isEqualTo(2);
+  }
+
+  @Test
   void oldDaysChooseTheirPartitionsAndABitmapItsFiles() {
     Path folder = SharedTable.copy(OldDays.folder(), TestTrino.warehouse().resolve(OldDays.NAME));
     String query = "SELECT * FROM old_days";
@@ -218,15 +246,10 @@ class PushDownTest {
   }
 
   private void assertSameWithoutPushDown(String query) {
-    Session plain =
-        Session.builder(trino.getDefaultSession())
-            .setSystemProperty("allow_pushdown_into_connectors", "false")
-            .setSystemProperty("enable_dynamic_filtering", "false")
-            .build();
     assertThat(TrinoCells.of(trino.execute(query)))
         .as(query)
         .isNotEmpty()
-        .isEqualTo(TrinoCells.of(trino.execute(plain, query)));
+        .isEqualTo(TrinoCells.of(trino.execute(TestTrino.withoutPushDown(), query)));
   }
 
   private long rowsFromScans(String query) {

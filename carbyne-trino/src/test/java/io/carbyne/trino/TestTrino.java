@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.carbyne.core.testing.SharedTable;
 import io.carbyne.tpch.Tpch;
+import io.trino.Session;
 import io.trino.execution.QueryInfo;
 import io.trino.execution.QueryStats;
 import io.trino.spi.QueryId;
@@ -78,6 +79,14 @@ final class TestTrino {
     return rows(sql).stream()
         .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
         .toList();
+  }
+
+  /** A session in which Trino does all the work itself, on all of a table's rows. */
+  static Session withoutPushDown() {
+    return Session.builder(get().getDefaultSession())
+        .setSystemProperty("allow_pushdown_into_connectors", "false")
+        .setSystemProperty("enable_dynamic_filtering", "false")
+        .build();
   }
 
   static String plan(String sql) {
