@@ -32,7 +32,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -161,7 +160,9 @@ class AggregateTest {
             "sum(CAST(c_decimal AS bigint)) FROM everything",
             "sum(c_smallint * c_smallint) FROM everything");
     assertThat(queries)
-        .allSatisfy(query -> assertThat(scanOf("SELECT " + query)).doesNotContain("aggregated", "statistics"));
+        .allSatisfy(
+            query ->
+                assertThat(scanOf("SELECT " + query)).doesNotContain("aggregated", "statistics"));
   }
 
   @Test

@@ -49,9 +49,19 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
     return stored instanceof Expr.Call old
         && wanted instanceof Expr.Call call
         && old.function().equals(call.function())
-        && old.operands().size() == call.operands().size()
-        && IntStream.range(0, old.operands().size())
-            .allMatch(i -> same(old.operands().get(i), call.operands().get(i)));
+        && (sameOperands(old.operands(), call.operands())
+            || (commutes(call)
+                && sameOperands(old.operands(), List.of(call.operand(1), call.operand(0)))));
+  }
+
+  private static boolean sameOperands(List<Expr> stored, List<Expr> wanted) {
+    return stored.size() == wanted.size()
+        && IntStream.range(0, stored.size()).allMatch(i -> same(stored.get(i), wanted.get(i)));
+  }
+
+  /** Engines order such operands differently: Trino turns {@code 1 + x} into {@code x + 1}. */
+  private static boolean commutes(Expr expr) {
+    return expr.calls(Arithmetic.ADD) || expr.calls(Arithmetic.MULTIPLY);
   }
 
   private static boolean keepsDigits(Expr expr) {

@@ -67,7 +67,9 @@ class SplitTest {
   }
 
   private static List<Object> row(Object... cells) {
-    return Arrays.stream(cells).map(cell -> cell instanceof String text ? Value.of(text) : cell).toList();
+    return Arrays.stream(cells)
+        .map(cell -> cell instanceof String text ? Value.of(text) : cell)
+        .toList();
   }
 
   private ScanNode scan() {
@@ -122,7 +124,14 @@ class SplitTest {
     DataMap totals =
         table
             .dataMaps()
-            .definePreAggregate(scan(), BY_PARITY, "totals", "preaggregate", Map.of(), true, "SELECT parity, sum(id) FROM t GROUP BY 1")
+            .definePreAggregate(
+                scan(),
+                BY_PARITY,
+                "totals",
+                "preaggregate",
+                Map.of(),
+                true,
+                "SELECT parity, sum(id) FROM t GROUP BY 1")
             .orElseThrow();
     table.dataMaps().create(table.snapshot(), totals, false);
     table.dataMaps().rebuild("totals");
