@@ -103,13 +103,15 @@ record Conditions(Map<String, ColumnHandle> columns) {
 
   /** A constant that is not null, and has the type of the column that it is compared with. */
   private Optional<Expr> constant(ConnectorExpression expression, ConnectorExpression column) {
-    return expression instanceof Constant constant
-            && constant.getValue() != null
-            && constant.getType().equals(column.getType())
-        ? comparable(column)
+    Object value =
+        expression instanceof Constant constant && constant.getType().equals(column.getType())
+            ? constant.getValue()
+            : null;
+    return value == null
+        ? Optional.empty()
+        : comparable(column)
             .map(Expr::type)
-            .map(type -> new Expr.Constant(TrinoTypes.toValue(type, constant.getValue()), type))
-        : Optional.empty();
+            .map(type -> new Expr.Constant(TrinoTypes.toValue(type, value), type));
   }
 
   /** In Trino both a comparison with NaN and its opposite are false, which no filter can say. */
