@@ -169,7 +169,8 @@ class TablesIT {
       textBlock =
           """
           (id string) $STORED $HERE                                  | Leave out the list of columns
-          (id int) CLUSTERED BY (id) INTO 4 BUCKETS $STORED $HERE    | Leave out CLUSTERED BY
+          (id int) SKEWED BY (id) ON (1) $STORED $HERE               | Leave out CLUSTERED BY and SKEWED BY
+          (id int) CLUSTERED BY (id) INTO 4 BUCKETS $STORED $HERE    | Bucket columns
           $STORED WITH SERDEPROPERTIES ('version'='1') $HERE         | 'version'
           $STORED $HERE TBLPROPERTIES ('versionAsOf'='1')            | 'versionAsOf'
           $STORED $HERE TBLPROPERTIES ('sort_columns'='id')          | 'sort_columns'
@@ -177,6 +178,7 @@ class TablesIT {
           $STORED $HERE TBLPROPERTIES ('skip.header.line.count'='1') | 'skip.header.line.count'
           """)
   void aClauseThatCannotBeHonouredIsRefused(String clauses, String reason) {
+    // Hive refuses buckets by itself, since it checks them before the table has its columns.
     String statement =
         "CREATE EXTERNAL TABLE refused "
             + clauses
