@@ -59,13 +59,13 @@ final class IndexSearcher {
    * Narrows what has been found in each file by those parts of a conjunction that it can answer.
    */
   void narrow(List<Filter> parts, IndexResult[] found) {
-    List<IndexPredicates.Offer> offers =
+    List<IndexPredicate> predicates =
         new ArrayList<>(IndexPredicates.of(parts, dataMap.columnIds()));
     BitSet answered = new BitSet();
-    for (List<IndexPredicates.Offer> chosen = choose(offers);
+    for (List<IndexPredicate> chosen = choose(predicates);
         !chosen.isEmpty();
-        chosen = choose(offers)) {
-      offers.removeAll(chosen);
+        chosen = choose(predicates)) {
+      predicates.removeAll(chosen);
       search(chosen, found, answered);
     }
     answered.stream()
@@ -77,25 +77,27 @@ final class IndexSearcher {
                     (some, more) -> RoaringBitmap.or(some, more)));
   }
 
-  private List<IndexPredicates.Offer> choose(List<IndexPredicates.Offer> offers) {
-    if (offers.isEmpty()) {
+  private List<IndexPredicate> choose(List<IndexPredicate> predicates) {
+    if (predicates.isEmpty()) {
       return List.of();
     }
     try {
       Index index = index();
       List<Condition> taken =
           index.choose(
-              offers.stream()
-                  .filter(offer -> !offer.inverted())
-                  .map(IndexPredicates.Offer::condition)
+              predicates.stream()
+                  .filter(predicate -> !predicate.inverted())
+                  .map(IndexPredicate::condition)
                   .toList());
       if (!taken.isEmpty()) {
-        return offers.stream()
-            .filter(offer -> !offer.inverted() && taken.contains(offer.condition()))
+        return predicates.stream()
+            .filter(predicate -> !predicate.inverted() && taken.contains(predicate.condition()))
             .toList();
       }
-      return offers.stream()
-          .filter(offer -> offer.inverted() && !index.choose(List.of(offer.condition())).isEmpty())
+      return predicates.stream()
+          .filter(
+              predicate ->
+                  predicate.inverted() && !index.choose(List.of(predicate.condition())).isEmpty())
           .limit(1)
           .toList();
     } catch (RuntimeException | LinkageError e) {
@@ -110,13 +112,17 @@ final class IndexSearcher {
     return spec.create(table.providers.get(spec.kind()));
   }
 
-  private void search(List<IndexPredicates.Offer> chosen, IndexResult[] found, BitSet answered) {
+  private void search(List<IndexPredicate> chosen, IndexResult[] found, BitSet answered) {
     Set<Filter> settled =
-        chosen.stream().flatMap(offer -> offer.settled().stream()).collect(Collectors.toSet());
+        chosen.stream()
+            .flatMap(predicate -> predicate.settled().stream())
+            .collect(Collectors.toSet());
     boolean inverted = chosen.get(0).inverted();
     Map<Integer, Place> places =
         placesInDoubt(
-            chosen.stream().flatMap(offer -> offer.parts().stream()).collect(Collectors.toSet()),
+            chosen.stream()
+                .flatMap(predicate -> predicate.parts().stream())
+                .collect(Collectors.toSet()),
             found);
     List<DerivedFile> asked = places.values().stream().map(Place::file).distinct().toList();
     List<IndexQuery.Reply> replies =
@@ -125,7 +131,7 @@ final class IndexSearcher {
                 table.storage,
                 dataMap.name(),
                 spec,
-                chosen.stream().map(IndexPredicates.Offer::condition).distinct().toList()),
+                chosen.stream().map(IndexPredicate::condition).distinct().toList()),
             asked);
     Map<DerivedFile, IndexQuery.Reply> byFile = new HashMap<>();
     for (int i = 0; i < asked.size(); i++) {

@@ -12,9 +12,10 @@ final class Keys {
   private Keys() {}
 
   static Key of(Value value) {
-    return value instanceof Value.Bytes bytes
-        ? Key.of(bytes.value(), 0, bytes.value().length)
-        : Key.of(OrderKeys.of(value));
+    return value.match(
+        integer -> Key.of(integer),
+        real -> Key.of(OrderKeys.of(real)),
+        bytes -> Key.of(bytes, 0, bytes.length));
   }
 
   /** The row must not be null. */

@@ -1,12 +1,16 @@
 package io.carbyne.core.meta;
 
 import io.carbyne.format.CarbyneException;
+import java.util.function.Consumer;
 
 /** What tells a write that is run again from a new one, so that the table takes its rows once. */
 public sealed interface RetryKey {
   int MAX_LENGTH = 256;
 
   boolean isTakenIn(Snapshot table);
+
+  /** Passes the key to the consumer for its kind. Every caller must so handle every kind. */
+  void match(Consumer<Label> ifLabel, Consumer<AppVersion> ifAppVersion);
 
   /** Of the writes with one label, the table takes only the first. */
   record Label(String text) implements RetryKey {
@@ -17,6 +21,11 @@ public sealed interface RetryKey {
     @Override
     public boolean isTakenIn(Snapshot table) {
       return table.labels().contains(text);
+    }
+
+    @Override
+    public void match(Consumer<Label> ifLabel, Consumer<AppVersion> ifAppVersion) {
+      ifLabel.accept(this);
     }
   }
 
@@ -50,6 +59,11 @@ public sealed interface RetryKey {
       StreamMark mark = table.streams().get(name());
       StreamMark.Epoch last = mark == null ? null : mark.last();
       return last != null && last.number() >= version;
+    }
+
+    @Override
+    public void match(Consumer<Label> ifLabel, Consumer<AppVersion> ifAppVersion) {
+      ifAppVersion.accept(this);
     }
   }
 

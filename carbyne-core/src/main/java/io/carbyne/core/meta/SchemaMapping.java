@@ -1,6 +1,5 @@
 package io.carbyne.core.meta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Statistics;
@@ -87,56 +86,9 @@ public final class SchemaMapping implements Serializable {
 
   /** A filter that keeps the same stored rows, and names only stored fields. */
   public Filter toStored(Filter filter) {
-    return added.isEmpty() && widenings.isEmpty() ? filter : filter.mapTests(this::testOfStored);
-  }
-
-  private Filter testOfStored(Filter test) {
-    if (test instanceof Filter.Contains contains) {
-      return isStored(contains.listId())
-          ? new Filter.Contains(
-              contains.listId(), (Filter.In) toStored(contains.members()), contains.negated())
-          : Filter.Constant.FALSE;
-    } else if (test instanceof Filter.AtKey entry) {
-      return entryOfStored(entry);
-    }
-    if (!(test instanceof Filter.Text text)) {
-      return test instanceof Filter.Leaf leaf ? toStored(leaf) : test;
-    }
-    Filter.Text stored = text;
-    for (int position = text.textColumns().size() - 1; position >= 0; position--) {
-      int id = text.textColumns().get(position);
-      if (!isStored(id)) {
-        stored =
-            stored.withConstant(
-                position,
-                defaults.get(id) instanceof Value.Bytes bytes
-                    ? new String(bytes.value(), UTF_8)
-                    : null);
-      }
-    }
-    return stored;
-  }
-
-  private Filter entryOfStored(Filter.AtKey entry) {
-    if (toStored(entry.keyTest()) instanceof Filter.In keys && !keys.values().isEmpty()) {
-      return toStored(entry.test())
-          .mapLeaves(
-              test -> new Filter.AtKey(entry.mapId(), entry.keyId(), keys.values().get(0), test));
-    }
-    return entry.holdsIfAbsent() ? Filter.Constant.TRUE : Filter.Constant.FALSE;
-  }
-
-  private Filter toStored(Filter.Leaf leaf) {
-    if (!isStored(leaf.columnId())) {
-      Value value = defaults.get(leaf.columnId());
-      boolean holds =
-          leaf instanceof Filter.IsNull isNull
-              ? (value == null) != isNull.negated()
-              : value != null && ((Filter.ValueTest) leaf).test(value);
-      return holds ? Filter.Constant.TRUE : Filter.Constant.FALSE;
-    }
-    Widening widening = widenings.get(leaf.columnId());
-    return widening != null && leaf instanceof Filter.ValueTest test ? widening.narrow(test) : leaf;
+    return added.isEmpty() && widenings.isEmpty()
+        ? filter
+        : filter.accept(new StoredFilter(added, widenings, defaults));
   }
 
   /** The projection, in the types that the files hold. */

@@ -69,34 +69,48 @@ record Widening(Type from, Type to) implements Serializable {
 
   /** A test of old values that is true wherever this one is true of them once widened. */
   Filter narrow(Filter.ValueTest test) {
-    if (keepsValues()) {
-      return test;
+    return keepsValues() ? test : test.acceptTest(new Narrowing());
+  }
+
+  private final class Narrowing implements Filter.ValueTestVisitor<Filter> {
+    @Override
+    public Filter compare(Filter.Compare test) {
+      // No old value lies between the nearest one and the bound, so only the nearest is in doubt.
+      Value nearest = nearest(test.value());
+      List<Filter> parts = new ArrayList<>();
+      if (test.operator().accepts(-1)) {
+        parts.add(new Filter.Compare(test.columnId(), Operator.LESS, nearest));
+      }
+      if (test.test(apply(nearest))) {
+        parts.add(new Filter.Compare(test.columnId(), Operator.EQUAL, nearest));
+      }
+      if (test.operator().accepts(1)) {
+        parts.add(new Filter.Compare(test.columnId(), Operator.GREATER, nearest));
+      }
+      return Filter.or(parts);
     }
-    if (test instanceof Filter.JoinKeys) {
+
+    @Override
+    public Filter in(Filter.In test) {
+      List<Value> members =
+          test.values().stream()
+              .filter(value -> apply(nearest(value)).compareTo(value) == 0)
+              .map(Widening.this::nearest)
+              .toList();
+      return new Filter.In(test.columnId(), members, test.negated());
+    }
+
+    @Override
+    public Filter joinKeys(Filter.JoinKeys test) {
+      // The keys are hashes of widened values, so they say nothing about the old ones.
       return new Filter.IsNull(test.columnId(), true);
     }
-    if (test instanceof Filter.In in) {
-      List<Value> members =
-          in.values().stream()
-              .filter(value -> apply(nearest(value)).compareTo(value) == 0)
-              .map(this::nearest)
-              .toList();
-      return new Filter.In(in.columnId(), members, in.negated());
+
+    @Override
+    public Filter like(Filter.Like test) {
+      // Widening a string does not change its bytes.
+      return test;
     }
-    // No old value lies between the nearest and the true one, so only the nearest is in question.
-    Filter.Compare compare = (Filter.Compare) test;
-    Value nearest = nearest(compare.value());
-    List<Filter> parts = new ArrayList<>();
-    if (compare.operator().accepts(-1)) {
-      parts.add(new Filter.Compare(test.columnId(), Operator.LESS, nearest));
-    }
-    if (test.test(apply(nearest))) {
-      parts.add(new Filter.Compare(test.columnId(), Operator.EQUAL, nearest));
-    }
-    if (compare.operator().accepts(1)) {
-      parts.add(new Filter.Compare(test.columnId(), Operator.GREATER, nearest));
-    }
-    return Filter.or(parts);
   }
 
   /** The new value rounded to the old scale, and held to what the old type can store. */

@@ -6,7 +6,6 @@ import io.carbyne.core.expr.Arithmetic;
 import io.carbyne.core.expr.Choice;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Measure;
-import io.carbyne.core.expr.ScalarFunction;
 import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.scan.ScanEstimates;
 import io.carbyne.core.scan.TableReader;
@@ -47,30 +46,44 @@ record BitmapMemory(
         .min(
             IdSetSize.ofSpan(
                 aggregation.keys().isEmpty() ? 1 : groups,
-                span(aggregation.measures().get(measure).input())));
+                aggregation.measures().get(measure).input().accept(new IdSpan(scan))));
   }
 
-  /** How long the ranges are, together, that an expression's values lie in. */
-  private double span(Expr ids) {
-    if (ids instanceof Expr.Constant) {
-      return 0;
-    } else if (ids instanceof Expr.Column column) {
+  /** Bounds the total length of the ranges in which an expression's values lie. */
+  private record IdSpan(TableScan scan) implements Expr.Visitor<Double> {
+    @Override
+    public Double column(Expr.Column column) {
       Statistics bounds = new ScanEstimates(scan).statistics(column.slot());
-      if (bounds.min() instanceof Value.Integral min
-          && bounds.max() instanceof Value.Integral max) {
-        return (double) max.value() - min.value();
-      }
-    } else if (ids instanceof Expr.Call call && picksAnOperand(call.function())) {
-      return call.operands().stream()
-          .filter(operand -> !operand.type().equals(Type.BOOLEAN))
-          .mapToDouble(this::span)
-          .sum();
+      return bounds.min() instanceof Value.Integral min
+              && bounds.max() instanceof Value.Integral max
+          ? (double) max.value() - min.value()
+          : ofType(column.type());
     }
-    return List.of(Type.TINYINT, Type.SMALLINT, Type.INT).contains(ids.type()) ? 0x1p32 : 0x1p64;
-  }
 
-  private static boolean picksAnOperand(ScalarFunction function) {
-    return function == Arithmetic.CAST || function instanceof Choice;
+    @Override
+    public Double constant(Expr.Constant constant) {
+      return 0.0;
+    }
+
+    @Override
+    public Double call(Expr.Call call) {
+      boolean givesAnOperand = call.calls(Arithmetic.CAST) || call.function() instanceof Choice;
+      return givesAnOperand
+          ? call.operands().stream()
+              .filter(operand -> !operand.type().equals(Type.BOOLEAN))
+              .mapToDouble(operand -> operand.accept(this))
+              .sum()
+          : ofType(call.type());
+    }
+
+    @Override
+    public Double time(Expr.Time time) {
+      return ofType(time.type());
+    }
+
+    private static double ofType(Type type) {
+      return List.of(Type.TINYINT, Type.SMALLINT, Type.INT).contains(type) ? 0x1p32 : 0x1p64;
+    }
   }
 
   private IdSetSize byStoredSize(int measure) {

@@ -75,15 +75,32 @@ record Rollup(Filter filter, Aggregation aggregation) {
   private static boolean isImplied(Filter conjunct, List<Expr> conditions) {
     return conjunct instanceof Filter.IsNull test
         && test.negated()
-        && conditions.stream().anyMatch(condition -> isNullWith(condition, test.columnId()));
+        && conditions.stream()
+            .anyMatch(condition -> condition.accept(new NullWith(test.columnId())));
   }
 
-  private static boolean isNullWith(Expr expr, int fieldId) {
-    if (expr instanceof Expr.Column column) {
+  /** Whether the visited expression is null in every row where a field is null. */
+  private record NullWith(int fieldId) implements Expr.Visitor<Boolean> {
+    @Override
+    public Boolean column(Expr.Column column) {
       return column.slot() == fieldId;
     }
-    return !(expr instanceof Expr.Call call && call.function().seesNulls())
-        && expr.operands().stream().anyMatch(operand -> isNullWith(operand, fieldId));
+
+    @Override
+    public Boolean constant(Expr.Constant constant) {
+      return false;
+    }
+
+    @Override
+    public Boolean call(Expr.Call call) {
+      return !call.function().seesNulls()
+          && call.operands().stream().anyMatch(operand -> operand.accept(this));
+    }
+
+    @Override
+    public Boolean time(Expr.Time time) {
+      return time.input().accept(this);
+    }
   }
 
   private static Measure rolledUp(Measure wanted, PreAggregate stored, StoredKeys keys) {

@@ -23,7 +23,7 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
    * may differ in width, as they do once a column has been widened.
    */
   static boolean same(Expr stored, Expr wanted) {
-    if (stored.equals(wanted) || sameForm(stored, wanted)) {
+    if (stored.equals(wanted) || wanted.accept(new SameForm(stored))) {
       return true;
     } else if (keepsDigits(stored)) {
       return same(stored.operands().get(0), wanted);
@@ -33,25 +33,43 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
         && same(stored, wanted.operands().get(0));
   }
 
-  private static boolean sameForm(Expr stored, Expr wanted) {
-    // Engines give the same arithmetic different types. A narrower one will do if it always
-    // suffices.
-    boolean neverOverflows =
-        wanted instanceof Expr.Call own
-            ? !own.function().canFail(own)
-            : wanted instanceof Expr.Constant;
-    if (!ExactTypes.holdsUnchanged(wanted.type(), stored.type())
-        && !(neverOverflows && ExactTypes.holdsUnchanged(stored.type(), wanted.type()))) {
+  /** Whether the visited expression differs from a stored one only in the widths of its types. */
+  private record SameForm(Expr stored) implements Expr.Visitor<Boolean> {
+    @Override
+    public Boolean column(Expr.Column column) {
       return false;
-    } else if (stored instanceof Expr.Constant old && wanted instanceof Expr.Constant constant) {
-      return Objects.equals(old.value(), constant.value());
     }
-    return stored instanceof Expr.Call old
-        && wanted instanceof Expr.Call call
-        && old.function().equals(call.function())
-        && (sameOperands(old.operands(), call.operands())
-            || (commutes(call)
-                && sameOperands(old.operands(), List.of(call.operand(1), call.operand(0)))));
+
+    @Override
+    public Boolean constant(Expr.Constant constant) {
+      return stored instanceof Expr.Constant old
+          && typeSuffices(constant, /* neverOverflows= */ true)
+          && Objects.equals(old.value(), constant.value());
+    }
+
+    @Override
+    public Boolean call(Expr.Call call) {
+      return stored instanceof Expr.Call old
+          && old.function().equals(call.function())
+          && typeSuffices(call, !call.function().canFail(call))
+          && (sameOperands(old.operands(), call.operands())
+              || (commutes(call)
+                  && sameOperands(old.operands(), List.of(call.operand(1), call.operand(0)))));
+    }
+
+    @Override
+    public Boolean time(Expr.Time time) {
+      return false;
+    }
+
+    /**
+     * Engines give the same arithmetic different types. A type that is narrower than the stored one
+     * will do if no value overflows it.
+     */
+    private boolean typeSuffices(Expr wanted, boolean neverOverflows) {
+      return ExactTypes.holdsUnchanged(wanted.type(), stored.type())
+          || (neverOverflows && ExactTypes.holdsUnchanged(stored.type(), wanted.type()));
+    }
   }
 
   private static boolean sameOperands(List<Expr> stored, List<Expr> wanted) {
@@ -107,17 +125,54 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
   }
 
   Filter require(Filter wanted) {
-    return wanted.mapTests(
-        test -> {
-          Filter derived =
-              test instanceof Filter.Leaf leaf
-                  ? derive(leaf)
-                  : test instanceof Filter.Constant ? test : null;
-          if (derived == null) {
-            throw notGroupedFor(test.columnIds());
-          }
-          return derived;
-        });
+    return wanted.accept(new OnKeys());
+  }
+
+  /** Rewrites a filter as one on the keys, or throws if the keys do not decide it. */
+  private final class OnKeys implements Filter.ShapeVisitor<Filter> {
+    @Override
+    public Filter constant(Filter.Constant constant) {
+      return constant;
+    }
+
+    @Override
+    public Filter and(Filter.And and) {
+      return and.mapTests(test -> test.accept(this));
+    }
+
+    @Override
+    public Filter or(Filter.Or or) {
+      return or.mapTests(test -> test.accept(this));
+    }
+
+    @Override
+    public Filter leaf(Filter.Leaf leaf) {
+      Filter derived = derive(leaf);
+      if (derived == null) {
+        throw notGroupedFor(leaf.columnIds());
+      }
+      return derived;
+    }
+
+    @Override
+    public Filter contains(Filter.Contains test) {
+      throw notGroupedFor(test.columnIds());
+    }
+
+    @Override
+    public Filter atKey(Filter.AtKey test) {
+      throw notGroupedFor(test.columnIds());
+    }
+
+    @Override
+    public Filter text(Filter.Text search) {
+      throw notGroupedFor(search.columnIds());
+    }
+
+    @Override
+    public Filter rows(Filter.Rows rows) {
+      throw notGroupedFor(rows.columnIds());
+    }
   }
 
   private @Nullable Filter derive(Filter.Leaf leaf) {

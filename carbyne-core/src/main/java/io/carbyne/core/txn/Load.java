@@ -1,13 +1,11 @@
 package io.carbyne.core.txn;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.LoadResult;
-import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.RetryKey;
 import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.core.meta.Snapshot;
@@ -15,14 +13,11 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TableProperties;
 import io.carbyne.core.meta.Updates;
 import io.carbyne.core.write.WritePlan;
-import io.carbyne.format.CarbyneException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds one segment to a table, or nothing. Tasks write files by its {@link #plan}, and then it is
@@ -129,21 +124,14 @@ public final class Load {
             ? List.of()
             : table.liveFiles(segment.named("", 0));
     WritePlan.checkPartitionCount((int) files.stream().map(DataFile::partition).distinct().count());
-    if (overwrite instanceof Overwrite.ChosenPartitions chosen
-        && !files.stream().map(DataFile::partition).allMatch(chosen.partitions())) {
-      throw CarbyneException.invalid(
-          "Some rows lie outside the partitions that the overwrite replaces. Nothing changed; filter"
-              + " the rows, or widen the condition.");
-    }
-    RowRemoval removal =
-        overwrite instanceof Overwrite.ChosenRows chosen
-            ? new RowRemoval(transaction, chosen.rows(), Map.of())
-            : null;
+    OverwrittenRows.Removal removal =
+        overwrite.accept(new OverwrittenRows(transaction, definition, files));
     AtomicReference<LoadResult> result = new AtomicReference<>(LoadResult.SKIPPED);
-    transaction.commit(operation, draft -> result.set(apply(draft, segment, files, removal)));
+    transaction.commit(operation, draft -> result.set(apply(draft, segment, removal)));
     LoadResult outcome = requireNonNull(result.get());
     // Deletion vectors lie in the same folder as new rows would.
-    if (outcome.skipped() || (outcome.segmentId() == null && removal == null)) {
+    if (outcome.skipped()
+        || (outcome.segmentId() == null && !(overwrite instanceof Overwrite.ChosenRows))) {
       transaction.discard(transaction.folder());
     }
     return outcome;
@@ -154,21 +142,13 @@ public final class Load {
     transaction.abort();
   }
 
-  private LoadResult apply(
-      Draft draft, NewSegment segment, List<DataFile> files, @Nullable RowRemoval removal) {
+  private LoadResult apply(Draft draft, NewSegment segment, OverwrittenRows.Removal removal) {
     if (isRepeatIn(draft.base())) {
       return LoadResult.SKIPPED;
     }
     TableDefinition current = transaction.applyEvolution(draft);
     checkStillValid(draft.base(), current);
-    if (removal != null) {
-      removal.requireCurrent(draft, current, /* addsRows= */ true);
-      removal.apply(draft);
-      // Two such overwrites of the same rows must not both add theirs.
-      draft.markAsUpdate();
-    } else {
-      removeOverwritten(draft, files);
-    }
+    removal.apply(draft, current);
     if (replacesTable) {
       draft.replace(definition);
       RetryKeys.forgetVersions(draft, retryKeys);
@@ -184,33 +164,15 @@ public final class Load {
     boolean schemaChanged =
         replacesTable
             ? base.nextFieldId() != begin.nextFieldId()
-            : !SchemaMapping.fits(definition.schema(), current)
-                || (overwrite instanceof Overwrite.ChosenPartitions
-                    && !current.partitioning().equals(definition.partitioning()));
+            : !SchemaMapping.fits(definition.schema(), current);
     if (schemaChanged) {
       throw transaction.conflict("had its columns changed");
     }
     for (Snapshot source : read) {
-      if (!(overwrite instanceof Overwrite.Nothing)
+      if (!overwrite.equals(Overwrite.NOTHING)
           && !base.liveSegments().equals(source.liveSegments())) {
         throw transaction.conflict("had its rows changed");
       }
-    }
-  }
-
-  private void removeOverwritten(Draft draft, List<DataFile> written) {
-    if (overwrite instanceof Overwrite.ChosenPartitions chosen) {
-      new Partitions(table).remove(draft, chosen.partitions());
-    } else if (overwrite instanceof Overwrite.WrittenPartitions
-        && !definition.partitioning().isEmpty()) {
-      TableDefinition current = draft.base().definition();
-      SchemaMapping mapping =
-          new SchemaMapping(begin.definition().schema(), current.schema(), Map.of());
-      Set<Partition> partitions =
-          written.stream().map(Partitions.partitionOf(current, mapping)).collect(toSet());
-      new Partitions(table).remove(draft, partitions::contains);
-    } else if (!(overwrite instanceof Overwrite.Nothing)) {
-      Segments.remove(draft, draft.base().liveSegments());
     }
   }
 }

@@ -24,7 +24,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Lists and removes a table's partitions. */
 public record Partitions(Table table) {
@@ -108,16 +107,10 @@ public record Partitions(Table table) {
         partition ->
             filter
                     .mapLeaves(
-                        leaf -> decide(leaf, partition.value(levels.indexOf(leaf.columnId()))))
+                        leaf ->
+                            Filter.Constant.of(
+                                leaf.holdsFor(partition.value(levels.indexOf(leaf.columnId())))))
                     .match(id -> Statistics.EMPTY)
                 == Match.ALL);
-  }
-
-  private static Filter decide(Filter.Leaf leaf, @Nullable Value value) {
-    boolean passes =
-        leaf instanceof Filter.IsNull isNull
-            ? (value == null) != isNull.negated()
-            : value != null && ((Filter.ValueTest) leaf).test(value);
-    return passes ? Filter.Constant.TRUE : Filter.Constant.FALSE;
   }
 }

@@ -11,15 +11,16 @@ final class RetryKeys {
   private RetryKeys() {}
 
   static void take(Draft draft, RetryKey key) {
-    if (key instanceof RetryKey.Label label) {
-      draft.takeLabel(label.text());
-      draft.note("label", label.text());
-    } else {
-      RetryKey.AppVersion version = (RetryKey.AppVersion) key;
-      draft.put(version.mark());
-      draft.note("application", version.application());
-      draft.note("application version", version.version());
-    }
+    key.match(
+        label -> {
+          draft.takeLabel(label.text());
+          draft.note("label", label.text());
+        },
+        version -> {
+          draft.put(version.mark());
+          draft.note("application", version.application());
+          draft.note("application version", version.version());
+        });
   }
 
   /** For a table that is replaced: forgets every application's version, except for these keys'. */

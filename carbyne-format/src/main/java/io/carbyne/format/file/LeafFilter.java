@@ -51,8 +51,7 @@ final class LeafFilter implements PageFilter {
       Page page = pages.open(address);
       LongStream presence = page.presence();
       if (presence != null) {
-        boolean wantsNulls = leaf instanceof Filter.IsNull isNull && !isNull.negated();
-        presence.select(wantsNulls ? ABSENT : PRESENT, bits);
+        presence.select(leaf.holdsFor(null) ? ABSENT : PRESENT, bits);
       }
       if (leaf instanceof Filter.ValueTest test) {
         selectValues(test, page, bits);

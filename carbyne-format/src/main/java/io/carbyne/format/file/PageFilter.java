@@ -3,7 +3,6 @@ package io.carbyne.format.file;
 import io.carbyne.format.file.ColumnPages.PageAddress;
 import io.carbyne.format.filter.Filter;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -24,30 +23,7 @@ sealed interface PageFilter
   int cost();
 
   static PageFilter compile(Filter filter, IntFunction<ColumnPages> columns) {
-    if (filter instanceof Filter.Leaf leaf) {
-      return new LeafFilter(leaf, columns.apply(leaf.columnId()));
-    }
-    if (filter instanceof Filter.Contains contains) {
-      return new ListFilter.Contains(contains, columns);
-    }
-    if (filter instanceof Filter.AtKey entry) {
-      return new ListFilter.AtKey(entry, columns);
-    }
-    if (filter instanceof Filter.Text text) {
-      return new TextFilter(text, columns);
-    }
-    if (filter instanceof Filter.Rows chosen) {
-      return new SelectedRows(chosen.rows());
-    }
-    if (filter instanceof Filter.Junction junction) {
-      List<PageFilter> parts =
-          junction.operands().stream()
-              .map(operand -> compile(operand, columns))
-              .sorted(Comparator.comparingInt(PageFilter::cost))
-              .toList();
-      return junction instanceof Filter.And ? new All(parts) : new Any(parts);
-    }
-    return filter == Filter.Constant.TRUE ? new All(List.of()) : new Any(List.of());
+    return filter.accept(new PageFilterCompiler(columns));
   }
 
   private static boolean isEmpty(long[] bits) {

@@ -19,19 +19,19 @@ public final class StatisticsCodec {
             .setPlainBytes(statistics.plainBytes())
             .setMinInexact(statistics.min() != null && !statistics.minExact())
             .setMaxInexact(statistics.max() != null && !statistics.maxExact());
-    if (statistics.min() instanceof Value.Integral min) {
-      proto.setMinWhole(min.value());
-    } else if (statistics.min() instanceof Value.Real min) {
-      proto.setMinReal(min.value());
-    } else if (statistics.min() instanceof Value.Bytes min) {
-      proto.setMinBytes(ByteString.copyFrom(min.value()));
+    Value min = statistics.min();
+    Value max = statistics.max();
+    if (min != null) {
+      min.match(
+          proto::setMinWhole,
+          proto::setMinReal,
+          bytes -> proto.setMinBytes(ByteString.copyFrom(bytes)));
     }
-    if (statistics.max() instanceof Value.Integral max) {
-      proto.setMaxWhole(max.value());
-    } else if (statistics.max() instanceof Value.Real max) {
-      proto.setMaxReal(max.value());
-    } else if (statistics.max() instanceof Value.Bytes max) {
-      proto.setMaxBytes(ByteString.copyFrom(max.value()));
+    if (max != null) {
+      max.match(
+          proto::setMaxWhole,
+          proto::setMaxReal,
+          bytes -> proto.setMaxBytes(ByteString.copyFrom(bytes)));
     }
     return proto.build();
   }

@@ -15,59 +15,82 @@ final class ValueMatchers {
   private ValueMatchers() {}
 
   static LongMatcher onLongs(Filter.ValueTest leaf, Layout layout) {
-    LongMatcher onKeys = onOrderKeys(leaf);
+    LongMatcher onKeys = leaf.acceptTest(new OnOrderKeys());
     return layout == Layout.INTEGRAL ? onKeys : bits -> onKeys.test(OrderKeys.of(bits, layout));
   }
 
-  private static LongMatcher onOrderKeys(Filter.ValueTest leaf) {
-    if (leaf instanceof Filter.JoinKeys join) {
-      return new JoinKeysMatcher(join.keys().get());
-    }
-    if (leaf instanceof Filter.In in) {
-      long[] keys = in.values().stream().mapToLong(OrderKeys::of).toArray();
-      return keys.length == 0 ? key -> in.negated() : new LongSetMatcher(keys, in.negated());
-    }
-    Filter.Compare compare = (Filter.Compare) leaf;
-    long key = OrderKeys.of(compare.value());
-    // A strict bound is expressed as the negation of an inclusive one, because adding 1 to the key
-    // could overflow.
-    Operator operator = compare.operator();
-    boolean negated = !operator.accepts(0);
-    return new LongMatcher.Range(
-        operator.accepts(-1) != negated ? Long.MIN_VALUE : key,
-        operator.accepts(1) != negated ? Long.MAX_VALUE : key,
-        negated);
+  static BytesMatcher onBytes(Filter.ValueTest leaf) {
+    return leaf.acceptTest(new OnBytes());
   }
 
-  static BytesMatcher onBytes(Filter.ValueTest leaf) {
-    if (leaf instanceof Filter.Compare compare) {
-      byte[] value = ((Value.Bytes) compare.value()).value();
-      Operator operator = compare.operator();
+  private static final class OnOrderKeys implements Filter.ValueTestVisitor<LongMatcher> {
+    @Override
+    public LongMatcher compare(Filter.Compare test) {
+      long key = OrderKeys.of(test.value());
+      // A strict bound is expressed as the negation of an inclusive one, because adding 1 to the
+      // key could overflow.
+      Operator operator = test.operator();
+      boolean negated = !operator.accepts(0);
+      return new LongMatcher.Range(
+          operator.accepts(-1) != negated ? Long.MIN_VALUE : key,
+          operator.accepts(1) != negated ? Long.MAX_VALUE : key,
+          negated);
+    }
+
+    @Override
+    public LongMatcher in(Filter.In test) {
+      long[] keys = test.values().stream().mapToLong(OrderKeys::of).toArray();
+      return keys.length == 0 ? key -> test.negated() : new LongSetMatcher(keys, test.negated());
+    }
+
+    @Override
+    public LongMatcher joinKeys(Filter.JoinKeys test) {
+      return new JoinKeysMatcher(test.keys().get());
+    }
+
+    @Override
+    public LongMatcher like(Filter.Like test) {
+      throw new IllegalArgumentException("LIKE applies only to strings and binary values");
+    }
+  }
+
+  private static final class OnBytes implements Filter.ValueTestVisitor<BytesMatcher> {
+    @Override
+    public BytesMatcher compare(Filter.Compare test) {
+      byte[] value = ((Value.Bytes) test.value()).value();
+      Operator operator = test.operator();
       return operator == Operator.EQUAL
           ? new BytesMatcher.Equal(value)
-          : (data, start, end) -> operator.accepts(compare(data, start, end, value));
+          : (data, start, end) -> operator.accepts(compareBytes(data, start, end, value));
     }
-    if (leaf instanceof Filter.In in) {
+
+    @Override
+    public BytesMatcher in(Filter.In test) {
       byte[][] members =
-          in.values().stream().map(value -> ((Value.Bytes) value).value()).toArray(byte[][]::new);
-      return (data, start, end) -> isMember(data, start, end, members) != in.negated();
+          test.values().stream().map(value -> ((Value.Bytes) value).value()).toArray(byte[][]::new);
+      return (data, start, end) -> isMember(data, start, end, members) != test.negated();
     }
-    if (leaf instanceof Filter.JoinKeys join) {
-      KeySet keys = join.keys().get();
+
+    @Override
+    public BytesMatcher joinKeys(Filter.JoinKeys test) {
+      KeySet keys = test.keys().get();
       return (data, start, end) -> keys.mayHold(KeySet.hash(data, start, end));
     }
-    Filter.Like like = (Filter.Like) leaf;
-    return (data, start, end) -> like.pattern().matches(data, start, end) != like.negated();
+
+    @Override
+    public BytesMatcher like(Filter.Like test) {
+      return (data, start, end) -> test.pattern().matches(data, start, end) != test.negated();
+    }
   }
 
-  private static int compare(byte[] data, int start, int end, byte[] value) {
+  private static int compareBytes(byte[] data, int start, int end, byte[] value) {
     return Arrays.compareUnsigned(data, start, end, value, 0, value.length);
   }
 
   private static boolean isMember(byte[] data, int start, int end, byte[][] sorted) {
     for (int low = 0, high = sorted.length - 1; low <= high; ) {
       int middle = (low + high) >>> 1;
-      int comparison = compare(data, start, end, sorted[middle]);
+      int comparison = compareBytes(data, start, end, sorted[middle]);
       if (comparison == 0) {
         return true;
       } else if (comparison > 0) {

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -37,16 +38,8 @@ public sealed interface Filter extends Serializable {
 
   <R> R accept(Visitor<R> visitor);
 
-  /** Has a method for each kind of filter, so that the compiler finds a case that was missed. */
-  interface Visitor<R> {
-    R constant(Constant constant);
-
-    R and(And and);
-
-    R or(Or or);
-
-    R isNull(IsNull test);
-
+  /** Has a method for each kind of {@link ValueTest}. */
+  interface ValueTestVisitor<R> {
     R compare(Compare test);
 
     R in(In test);
@@ -54,6 +47,17 @@ public sealed interface Filter extends Serializable {
     R joinKeys(JoinKeys test);
 
     R like(Like test);
+  }
+
+  /** Has a method for each kind of filter, so that the compiler finds a case that was missed. */
+  interface Visitor<R> extends ValueTestVisitor<R> {
+    R constant(Constant constant);
+
+    R and(And and);
+
+    R or(Or or);
+
+    R isNull(IsNull test);
 
     R contains(Contains test);
 
@@ -64,6 +68,36 @@ public sealed interface Filter extends Serializable {
     R rows(Rows rows);
   }
 
+  /** A visitor that treats every kind of {@link Leaf} alike. */
+  interface ShapeVisitor<R> extends Visitor<R> {
+    R leaf(Leaf leaf);
+
+    @Override
+    default R isNull(IsNull test) {
+      return leaf(test);
+    }
+
+    @Override
+    default R compare(Compare test) {
+      return leaf(test);
+    }
+
+    @Override
+    default R in(In test) {
+      return leaf(test);
+    }
+
+    @Override
+    default R joinKeys(JoinKeys test) {
+      return leaf(test);
+    }
+
+    @Override
+    default R like(Like test) {
+      return leaf(test);
+    }
+  }
+
   /** The filter with each leaf swapped for another filter. */
   default Filter mapLeaves(Function<Leaf, Filter> mapping) {
     return mapTests(test -> test instanceof Leaf leaf ? mapping.apply(leaf) : test);
@@ -71,10 +105,6 @@ public sealed interface Filter extends Serializable {
 
   /** Returns the filter with each node other than AND and OR replaced by another filter. */
   default Filter mapTests(UnaryOperator<Filter> mapping) {
-    if (this instanceof Junction junction) {
-      List<Filter> mapped = junction.operands().stream().map(f -> f.mapTests(mapping)).toList();
-      return this instanceof And ? and(mapped) : or(mapped);
-    }
     return mapping.apply(this);
   }
 
@@ -83,9 +113,12 @@ public sealed interface Filter extends Serializable {
    * other test.
    */
   default boolean searchesText() {
-    return this instanceof Text
-        || (this instanceof Junction junction
-            && junction.operands().stream().anyMatch(Filter::searchesText));
+    return false;
+  }
+
+  /** The IS NOT NULL test that every row passes if it passes this filter, if one is known. */
+  default Optional<Filter> impliedNotNull() {
+    return Optional.empty();
   }
 
   static Filter alwaysTrue() {
@@ -129,6 +162,10 @@ public sealed interface Filter extends Serializable {
     FALSE,
     UNKNOWN;
 
+    public static Constant of(boolean truth) {
+      return truth ? TRUE : FALSE;
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.constant(this);
@@ -153,6 +190,11 @@ public sealed interface Filter extends Serializable {
   /** AND or OR. */
   sealed interface Junction extends Filter {
     List<Filter> operands();
+
+    @Override
+    default boolean searchesText() {
+      return operands().stream().anyMatch(Filter::searchesText);
+    }
 
     @Override
     default Set<Integer> columnIds() {
@@ -185,6 +227,11 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public Filter mapTests(UnaryOperator<Filter> mapping) {
+      return and(operands.stream().map(operand -> operand.mapTests(mapping)).toList());
+    }
+
+    @Override
     public Filter negate() {
       return or(operands.stream().map(Filter::negate).toList());
     }
@@ -206,6 +253,11 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public Filter mapTests(UnaryOperator<Filter> mapping) {
+      return or(operands.stream().map(operand -> operand.mapTests(mapping)).toList());
+    }
+
+    @Override
     public Filter negate() {
       return and(operands.stream().map(Filter::negate).toList());
     }
@@ -222,6 +274,9 @@ public sealed interface Filter extends Serializable {
 
     /** The same test of another field. */
     Leaf withColumn(int id);
+
+    /** Whether the condition is true for a row that has this value, or null, in the field. */
+    boolean holdsFor(@Nullable Value value);
 
     @Override
     default Set<Integer> columnIds() {
@@ -242,6 +297,11 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
+    public boolean holdsFor(@Nullable Value value) {
+      return (value == null) != negated;
+    }
+
+    @Override
     public Filter negate() {
       return new IsNull(columnId, !negated);
     }
@@ -258,6 +318,23 @@ public sealed interface Filter extends Serializable {
   sealed interface ValueTest extends Leaf {
     /** Whether none, some or all of the values within these bounds can pass. */
     Match matchBetween(Value min, Value max);
+
+    <R> R acceptTest(ValueTestVisitor<R> visitor);
+
+    @Override
+    default <R> R accept(Visitor<R> visitor) {
+      return acceptTest(visitor);
+    }
+
+    @Override
+    default boolean holdsFor(@Nullable Value value) {
+      return value != null && test(value);
+    }
+
+    @Override
+    default Optional<Filter> impliedNotNull() {
+      return Optional.of(new IsNull(columnId(), true));
+    }
 
     default boolean test(Value value) {
       return matchBetween(value, value) == Match.ALL;
@@ -280,7 +357,7 @@ public sealed interface Filter extends Serializable {
   /** The field on the left, and a value on the right. */
   record Compare(int columnId, Operator operator, Value value) implements ValueTest {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptTest(ValueTestVisitor<R> visitor) {
       return visitor.compare(this);
     }
 
@@ -315,7 +392,7 @@ public sealed interface Filter extends Serializable {
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptTest(ValueTestVisitor<R> visitor) {
       return visitor.in(this);
     }
 
@@ -349,7 +426,7 @@ public sealed interface Filter extends Serializable {
    */
   record JoinKeys(int columnId, KeySet.Source keys) implements ValueTest {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptTest(ValueTestVisitor<R> visitor) {
       return visitor.joinKeys(this);
     }
 
@@ -390,7 +467,7 @@ public sealed interface Filter extends Serializable {
   /** Whether a string or binary value fits a pattern or, negated, does not. */
   record Like(int columnId, Wildcards pattern, boolean negated) implements ValueTest {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptTest(ValueTestVisitor<R> visitor) {
       return visitor.like(this);
     }
 
@@ -428,6 +505,11 @@ public sealed interface Filter extends Serializable {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.contains(this);
+    }
+
+    @Override
+    public Optional<Filter> impliedNotNull() {
+      return Optional.of(new IsNull(listId, true));
     }
 
     @Override
@@ -483,7 +565,12 @@ public sealed interface Filter extends Serializable {
 
     /** Whether the filter is true for a map that lacks the key. */
     public boolean holdsIfAbsent() {
-      return test instanceof IsNull isNull && !isNull.negated();
+      return test.holdsFor(null);
+    }
+
+    @Override
+    public Optional<Filter> impliedNotNull() {
+      return holdsIfAbsent() ? Optional.empty() : Optional.of(new IsNull(mapId, true));
     }
 
     @Override
@@ -529,6 +616,11 @@ public sealed interface Filter extends Serializable {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.text(this);
+    }
+
+    @Override
+    public boolean searchesText() {
+      return true;
     }
 
     @Override

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
  * One value that is not null, in its column's {@link Layout}. Values of one layout compare as they
@@ -35,6 +38,9 @@ public sealed interface Value extends Comparable<Value>, Serializable {
         : new Bytes(WideDecimals.toBytes(unscaled));
   }
 
+  /** Applies the function for this kind of value. Every caller must so handle every kind. */
+  <R> R match(LongFunction<R> ifIntegral, DoubleFunction<R> ifReal, Function<byte[], R> ifBytes);
+
   /** The digits of an integer or decimal. */
   default BigInteger toUnscaled() {
     return this instanceof Bytes bytes
@@ -63,6 +69,12 @@ public sealed interface Value extends Comparable<Value>, Serializable {
   /** A boolean, integer, date, timestamp, or unscaled decimal of up to 18 digits. */
   record Integral(long value) implements Value {
     @Override
+    public <R> R match(
+        LongFunction<R> ifIntegral, DoubleFunction<R> ifReal, Function<byte[], R> ifBytes) {
+      return ifIntegral.apply(value);
+    }
+
+    @Override
     public int compareTo(Value other) {
       return Long.compare(value, ((Integral) other).value);
     }
@@ -75,6 +87,12 @@ public sealed interface Value extends Comparable<Value>, Serializable {
 
   /** A float or double. NaN is the largest value and equals itself, and -0.0 equals 0.0. */
   record Real(double value) implements Value {
+    @Override
+    public <R> R match(
+        LongFunction<R> ifIntegral, DoubleFunction<R> ifReal, Function<byte[], R> ifBytes) {
+      return ifReal.apply(value);
+    }
+
     @Override
     public int compareTo(Value other) {
       return Long.compare(OrderKeys.of(value), OrderKeys.of(((Real) other).value));
@@ -89,6 +107,12 @@ public sealed interface Value extends Comparable<Value>, Serializable {
   /** A string, binary or wide decimal, compared as unsigned bytes. */
   @SuppressWarnings("ArrayRecordComponent") // Equality is defined below.
   record Bytes(byte[] value) implements Value {
+    @Override
+    public <R> R match(
+        LongFunction<R> ifIntegral, DoubleFunction<R> ifReal, Function<byte[], R> ifBytes) {
+      return ifBytes.apply(value);
+    }
+
     @Override
     public int compareTo(Value other) {
       return Arrays.compareUnsigned(value, ((Bytes) other).value);

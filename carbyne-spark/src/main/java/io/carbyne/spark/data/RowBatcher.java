@@ -69,7 +69,8 @@ public final class RowBatcher {
         append(row, i, struct.child(i));
       }
       struct.endRow();
-    } else if (to instanceof ListVector list) {
+    } else {
+      ListVector list = (ListVector) to;
       if (to.type().kind() == Kind.MAP) {
         MapData map = cells.getMap(at);
         appendAll(map.keyArray(), list.child(0));

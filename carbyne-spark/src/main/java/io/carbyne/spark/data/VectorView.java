@@ -70,9 +70,11 @@ final class VectorView extends ColumnVector {
     } else if (values instanceof FlatBytesVector flat) {
       bytes = flat.data();
       offsets = flat.offsets();
-    }
-    for (int i = 0; i < children.length; i++) {
-      children[i].show(((NestedVector) values).child(i));
+    } else {
+      NestedVector nested = (NestedVector) values;
+      for (int i = 0; i < children.length; i++) {
+        children[i].show(nested.child(i));
+      }
     }
   }
 
