@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class BundleIT {
@@ -34,10 +33,7 @@ class BundleIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(
-      named = "stock.spark",
-      matches = ".+",
-      disabledReason = StockSpark.SKIPPED)
+  @NeedsStockSpark
   void aTableLoadedFromPySparkIsStillThereAfterARestart() throws Exception {
     Path csv = Files.createDirectory(folder.resolve("csv"));
     writeVisits(csv.resolve("a.csv"), 0);
@@ -104,10 +100,7 @@ class BundleIT {
    * A scan passes over an index that cannot be loaded, so right answers do not show that one works.
    */
   @Test
-  @EnabledIfSystemProperty(
-      named = "stock.spark",
-      matches = ".+",
-      disabledReason = StockSpark.SKIPPED)
+  @NeedsStockSpark
   void zstdAndEveryKindOfIndexWorkBesideOlderLibraries() throws Exception {
     String oldProtobuf = System.getProperty("old.protobuf");
     List<String> settings =
@@ -147,10 +140,7 @@ class BundleIT {
 
   /** Spark's shells and its Thrift server have Hive support unless they are told otherwise. */
   @Test
-  @EnabledIfSystemProperty(
-      named = "stock.spark",
-      matches = ".+",
-      disabledReason = StockSpark.SKIPPED)
+  @NeedsStockSpark
   void theDialectHoldsWithHiveSupport() throws Exception {
     List<String> settings =
         List.of(
@@ -195,10 +185,7 @@ class BundleIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(
-      named = "stock.spark",
-      matches = ".+",
-      disabledReason = StockSpark.SKIPPED)
+  @NeedsStockSpark
   void thePythonExamplesOfTheDocsRun() throws Exception {
     try (StockSpark spark = stockSpark()) {
       assertThat(

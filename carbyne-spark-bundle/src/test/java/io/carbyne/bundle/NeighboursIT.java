@@ -8,13 +8,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundle in one Spark with Iceberg and Delta, each of which has statements of its own. */
-@EnabledIfSystemProperty(named = "stock.spark", matches = ".+", disabledReason = StockSpark.SKIPPED)
+@NeedsStockSpark
 class NeighboursIT {
   private static final Path BUNDLE = Path.of(System.getProperty("bundle"));
 

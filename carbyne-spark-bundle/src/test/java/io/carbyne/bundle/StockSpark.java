@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 /** A Spark distribution with the bundle added, whose two executors are processes of their own. */
 final class StockSpark implements AutoCloseable {
   static final String EXTENSIONS = "io.carbyne.spark.CarbyneExtensions";
-  static final String SKIPPED =
-      "Needs Python and a Spark 4.1 distribution: pass -Dstock.spark=SPARK_HOME";
 
   private static final List<String> LINKED = List.of("bin", "jars", "python");
   private static final int MINUTES_UNTIL_HUNG = 10;

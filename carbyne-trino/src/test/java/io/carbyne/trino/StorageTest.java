@@ -2,6 +2,7 @@ package io.carbyne.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.connect.CatalogCaches;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.testing.SharedTable;
@@ -39,7 +40,7 @@ class StorageTest {
   }
 
   private LookupCache cacheOf(String user) {
-    return warehouses.catalogOf(session(user)).cache();
+    return CatalogCaches.of(warehouses.catalogOf(session(user)));
   }
 
   private TableHandle tableOf(String user) {

@@ -49,7 +49,7 @@ public final class Catalog {
   }
 
   /** What look-ups by index have read in this process. */
-  public LookupCache cache() {
+  LookupCache cache() {
     return cache;
   }
 }

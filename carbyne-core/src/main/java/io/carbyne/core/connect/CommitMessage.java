@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import io.carbyne.core.manifest.Bitmaps;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.proto.CommitMessageProto;
 import io.carbyne.core.scan.RowSet;
-import java.io.IOException;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -54,24 +53,18 @@ public final class CommitMessage implements Serializable {
     deleted
         .files()
         .forEach(
-            file -> proto.putDeletedRows(file, toBytes(requireNonNull(deleted.positionsIn(file)))));
+            file ->
+                proto.putDeletedRows(
+                    file, Bitmaps.encode(requireNonNull(deleted.positionsIn(file)))));
     return proto.build().toByteArray();
   }
 
-  private static ByteString toBytes(RoaringBitmap positions) {
-    ByteBuffer bytes = ByteBuffer.allocate(positions.serializedSizeInBytes());
-    positions.serialize(bytes);
-    return UnsafeByteOperations.unsafeWrap(bytes.array());
-  }
-
   private static RoaringBitmap toBitmap(ByteString bytes) {
-    RoaringBitmap positions = new RoaringBitmap();
     try {
-      positions.deserialize(bytes.asReadOnlyByteBuffer());
-    } catch (IOException | RuntimeException e) {
+      return Bitmaps.decode(bytes);
+    } catch (RuntimeException e) {
       throw Messages.damaged(NAME, e);
     }
-    return positions;
   }
 
   public long rowsWritten() {

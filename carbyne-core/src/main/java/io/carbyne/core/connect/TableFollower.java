@@ -47,7 +47,7 @@ public final class TableFollower {
     }
   }
 
-  private record Item(Position at, FileScanTask share) {}
+  private record Item(Position at, FileScanTask read) {}
 
   private record Stretch(TableScan scan, List<Item> items, Position end) {}
 
@@ -74,7 +74,7 @@ public final class TableFollower {
       if (rows >= maxRows) {
         return item.at;
       }
-      rows += item.share.file().rowCount();
+      rows += item.read.file().rowCount();
     }
     return stretch.end;
   }
@@ -83,7 +83,7 @@ public final class TableFollower {
   public ScanNode between(Position from, Position to) {
     Stretch stretch = stretch(from, to.file > 0 ? to.version : to.version - 1);
     List<FileScanTask> files =
-        stretch.items.stream().filter(item -> item.at.isBefore(to)).map(Item::share).toList();
+        stretch.items.stream().filter(item -> item.at.isBefore(to)).map(Item::read).toList();
     return first.cut(stretch.scan.inFiles(files), List.of("from %s to %s".formatted(from, to)));
   }
 
@@ -117,13 +117,12 @@ public final class TableFollower {
         ChangeFeed.upTo(table, from.version, table.log().at(last).withColumnsOf(begin));
     List<Item> items = new ArrayList<>();
     Map<Long, Integer> filesSeen = new HashMap<>();
-    for (FileScanTask share : feed.scan().files()) {
-      long version = feed.versionOf(share);
-      if (feed.isInserted(share)) {
+    for (FileScanTask read : feed.scan().files()) {
+      long version = feed.versionOf(read);
+      if (feed.isInserted(read)) {
         items.add(
             new Item(
-                new Position(version, filesSeen.merge(version, 1, Integer::sum) - 1, false),
-                share));
+                new Position(version, filesSeen.merge(version, 1, Integer::sum) - 1, false), read));
       } else if (!ignoresDeletes) {
         throw new CarbyneException(
             ErrorCode.UNSUPPORTED,

@@ -20,11 +20,11 @@ public final class Aggregator {
   /** With this many groups and hardly a repeat, there must be millions more. */
   private static final int GROUPS_TO_JUDGE = 1 << 15;
 
-  private static final double FEW_REPEATS = 1.02;
+  private static final double MIN_EARLY_GAIN = 1.02;
   private static final double MIN_GAIN = 1.5;
 
   /** After grouping did not pay, it is tried again when this many times the rows have passed. */
-  private static final int PAUSE = 16;
+  private static final int PAUSE_FACTOR = 16;
 
   /** What the partial results are for. */
   public enum Aim {
@@ -101,9 +101,9 @@ public final class Aggregator {
     double gain = (double) groups.rowCount() / groups.size();
     boolean inVain =
         aim == Aim.SAVE_WORK
-            && (full ? gain < MIN_GAIN : groups.size() > GROUPS_TO_JUDGE && gain < FEW_REPEATS);
+            && (full ? gain < MIN_GAIN : groups.size() > GROUPS_TO_JUDGE && gain < MIN_EARLY_GAIN);
     if (inVain) {
-      rowsToPass = PAUSE * groups.rowCount();
+      rowsToPass = PAUSE_FACTOR * groups.rowCount();
     }
     if (full || inVain) {
       flush();

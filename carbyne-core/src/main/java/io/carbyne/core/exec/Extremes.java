@@ -54,10 +54,10 @@ abstract class Extremes extends Accumulator {
       super.add(vector, groups, groupCount);
       long[] values = ((LongVector) vector).values();
       Layout layout = type.layout();
-      boolean whole = layout == Layout.INTEGRAL;
+      boolean integral = layout == Layout.INTEGRAL;
       long flip = largest ? 0 : -1;
       for (int row = 0, rows = vector.size(); row < rows; row++) {
-        long rank = (whole ? values[row] : OrderKeys.of(values[row], layout)) ^ flip;
+        long rank = (integral ? values[row] : OrderKeys.of(values[row], layout)) ^ flip;
         if (rank > ranks[groups[row]] && !vector.isNull(row)) {
           ranks[groups[row]] = rank;
           best[groups[row]] = values[row];

@@ -116,9 +116,10 @@ final class ExactStep extends Step {
     } else if (places < 0) {
       long half = type.kind() == Kind.DECIMAL ? factor / 2 : factor;
       for (int row = 0; row < rows; row++) {
-        long whole = out[row] / factor;
+        long truncated = out[row] / factor;
         out[row] =
-            whole + (Math.abs(out[row] - whole * factor) >= half ? Long.signum(out[row]) : 0);
+            truncated
+                + (Math.abs(out[row] - truncated * factor) >= half ? Long.signum(out[row]) : 0);
       }
     }
     if (scaledReach > largest / 2.0) {

@@ -1,7 +1,7 @@
 package io.carbyne.core.index;
+
 import io.carbyne.api.index.Condition;
 import io.carbyne.api.index.Key;
-
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Operator;
 import io.carbyne.format.type.Value;

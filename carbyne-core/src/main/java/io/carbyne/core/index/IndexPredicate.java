@@ -1,7 +1,6 @@
 package io.carbyne.core.index;
-import io.carbyne.api.index.Condition;
-import io.carbyne.api.index.Key;
 
+import io.carbyne.api.index.Condition;
 import io.carbyne.format.filter.Filter;
 import java.util.Set;
 

@@ -185,7 +185,7 @@ final class IndexSearcher {
     return places;
   }
 
-  private List<IndexQuery.Reply> ask(IndexQuery probe, List<DerivedFile> asked) {
+  private List<IndexQuery.Reply> ask(IndexQuery query, List<DerivedFile> asked) {
     if (asked.size() > MAX_ON_DRIVER) {
       int tasks = Math.min(asked.size(), 2 * table.tasks.parallelism());
       List<ArrayList<DerivedFile>> shares =
@@ -197,24 +197,24 @@ final class IndexSearcher {
                               asked.size() * task / tasks, asked.size() * (task + 1) / tasks)))
               .toList();
       long allowance = budget.bytesLeft() / tasks;
-      return table.tasks.map(shares, share -> askAll(probe, share, allowance)).stream()
+      return table.tasks.map(shares, share -> askAll(query, share, allowance)).stream()
           .flatMap(List::stream)
           .map(budget::admit)
           .toList();
     }
     Index index = index();
     return table.storage.mapInParallel(
-        asked, file -> budget.admit(probe.ask(file, index, table.cache)));
+        asked, file -> budget.admit(query.ask(file, index, table.cache)));
   }
 
   @SuppressWarnings("NonApiType") // A task's result must be serializable.
   private static ArrayList<IndexQuery.Reply> askAll(
-      IndexQuery probe, List<DerivedFile> share, long allowance) {
+      IndexQuery query, List<DerivedFile> share, long allowance) {
     RowBudget budget = new RowBudget(allowance);
     LookupCache cache = new LookupCache(16 << 20);
-    Index index = probe.spec().create(new IndexProviders().get(probe.spec().kind()));
+    Index index = query.spec().create(new IndexProviders().get(query.spec().kind()));
     return share.stream()
-        .map(file -> budget.admit(probe.ask(file, index, cache)))
+        .map(file -> budget.admit(query.ask(file, index, cache)))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
 /** One table's rows in a query, as the keys of others narrow them. */
 public final class JoinInput {
   /** Keys that leave more of the rows are not worth testing. */
-  private static final double MAX_LEFT = 0.7;
+  private static final double MAX_SELECTIVITY = 0.7;
 
   private final Snapshot snapshot;
   private final long tableRows;
@@ -65,7 +65,7 @@ public final class JoinInput {
 
   /** Whether its filter leaves about all of the table. */
   boolean isBarelyFiltered() {
-    return likelyRows() > MAX_LEFT * tableRows;
+    return likelyRows() > MAX_SELECTIVITY * tableRows;
   }
 
   /** Whether so many keys could be about all the values that a column has. */
@@ -73,7 +73,7 @@ public final class JoinInput {
     Statistics bounds = new ScanEstimates(scan).statistics(column.id());
     return bounds.min() instanceof Value.Integral min
         && bounds.max() instanceof Value.Integral max
-        && keys > MAX_LEFT * ((double) max.value() - min.value());
+        && keys > MAX_SELECTIVITY * ((double) max.value() - min.value());
   }
 
   int maxKeysToList(Field column) {
@@ -86,7 +86,7 @@ public final class JoinInput {
   boolean offer(Field column, Filter filter) {
     TableScan narrowed = scan.where(filter);
     double left = new ScanEstimates(narrowed).likelyRows();
-    if (left > MAX_LEFT * likelyRows()) {
+    if (left > MAX_SELECTIVITY * likelyRows()) {
       return false;
     }
     narrowedColumns.add(column);

@@ -18,7 +18,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
   private static final long MAX_BYTES = 64_000_000;
 
   /** What one thread reads while an engine would start tasks. */
-  private static final long LITTLE_WORK = 2_000_000;
+  private static final long MAX_WORK_IN_THREAD = 2_000_000;
 
   /** A task may find this many times its even share. */
   private static final int SKEW = 4;
@@ -38,13 +38,13 @@ record KeyCollector(List<Column> columns) implements Serializable {
 
   /** Empty if there are too many. */
   List<CollectedKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
-    Tasks tasks = work <= LITTLE_WORK ? Tasks.IN_THREAD : engine;
+    Tasks tasks = work <= MAX_WORK_IN_THREAD ? Tasks.IN_THREAD : engine;
     Schema projection = new Schema(columns.stream().map(Column::field).distinct().toList());
     List<RowSplit> splits = scan.splits(projection, tasks.parallelism());
     long fairShare = Math.min(MAX_BYTES, SKEW * MAX_BYTES / Math.max(1, splits.size()));
-    long most = Math.min(fairShare, limit.shareOf(splits.size()));
+    long maxBytesPerSplit = Math.min(fairShare, limit.shareOf(splits.size()));
     List<CollectedKeys> all = empty();
-    for (Keys found : tasks.map(splits, split -> read(split, most))) {
+    for (Keys found : tasks.map(splits, split -> read(split, maxBytesPerSplit))) {
       if (found.columns.isEmpty() || bytes(all) + bytes(found.columns) > maxBytes(limit)) {
         return List.of();
       }

@@ -23,7 +23,7 @@ public final class KeyTransfer {
   private static final double VALUES_PER_JOINED_ROW = 48;
 
   /** If every input has fewer rows, the joins take less time than narrowing them would. */
-  private static final long FEW_ROWS = 50_000;
+  private static final long MIN_ROWS_TO_NARROW = 50_000;
 
   /** Keys are read while the query is planned, so no pass may take much over a second. */
   private static final double MAX_VALUES_PER_CORE = 100_000_000;
@@ -47,7 +47,7 @@ public final class KeyTransfer {
 
   /** Leaves its findings in the inputs. */
   public static void run(Collection<Link> links, Tasks tasks) {
-    if (links.stream().anyMatch(link -> link.target.scan().maxRows() >= FEW_ROWS)) {
+    if (links.stream().anyMatch(link -> link.target.scan().maxRows() >= MIN_ROWS_TO_NARROW)) {
       KeyTransfer transfer = new KeyTransfer(links, tasks);
       for (List<Link> next = transfer.next(); !next.isEmpty(); next = transfer.next()) {
         transfer.follow(next);

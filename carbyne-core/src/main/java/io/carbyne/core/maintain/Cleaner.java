@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  */
 public final class Cleaner {
   /** How many cleaned segments SHOW HISTORY SEGMENTS can list. Each weighs on every checkpoint. */
-  static final int MAX_TRACES = 1000;
+  static final int MAX_CLEANED_SEGMENTS = 1000;
 
   private static final int MAX_TRIES = 20;
 
@@ -98,13 +98,13 @@ public final class Cleaner {
     catchUp(draft.base());
     draft.raiseHorizon(horizon);
     Set<String> ending = ended.stream().map(Segment::id).collect(Collectors.toSet());
-    List<Segment> traces =
+    List<Segment> cleaned =
         seen.segments().values().stream()
             .filter(segment -> segment.isCleaned() || ending.contains(segment.id()))
             .toList();
-    int forgotten = Math.max(0, traces.size() - MAX_TRACES);
-    traces.subList(0, forgotten).forEach(draft::forget);
-    traces.subList(forgotten, traces.size()).forEach(segment -> draft.put(segment.cleaned()));
+    int forgotten = Math.max(0, cleaned.size() - MAX_CLEANED_SEGMENTS);
+    cleaned.subList(0, forgotten).forEach(draft::forget);
+    cleaned.subList(forgotten, cleaned.size()).forEach(segment -> draft.put(segment.cleaned()));
     draft.note("horizon", horizon);
   }
 

@@ -45,12 +45,12 @@ final class Compaction {
         plan(
             definition.sortScope() == SortScope.NO_SORT ? SortScope.NO_SORT : SortScope.LOCAL_SORT);
     List<Integer> ids = definition.schema().fields().stream().map(Field::id).toList();
-    List<CompactionTask> pieces =
+    List<CompactionTask> rewrites =
         new CompactionPlanner(transaction.table(), transaction.begin(), sources, sorted.sortedBy())
             .plan(tasks.parallelism());
     List<FileRewriter.Output> outputs =
         tasks.map(
-            pieces,
+            rewrites,
             new FileRewriter(
                 plan(SortScope.NO_SORT),
                 sorted.sortedBy().stream().map(ids::indexOf).toList(),
@@ -66,7 +66,7 @@ final class Compaction {
             transaction,
             tasks,
             sources,
-            pieces,
+            rewrites,
             outputs,
             transaction.table().allFiles(merged.named("", 0)));
     Deletions deletions = new Deletions(transaction);
@@ -75,16 +75,16 @@ final class Compaction {
             "COMPACT " + kind,
             draft -> {
               List<Segment> now = sourcesIn(draft.base());
-              Segment whole =
+              Segment compacted =
                   merged
                       .named(freeId(draft.base()), draft.numberOf(definition.schema()))
                       .with(Updates.ofCompacted(now, draft.base()));
               deletions
-                  .apply(List.of(new Deletions.Request(whole, Set.of(), moved.asOf(now))))
+                  .apply(List.of(new Deletions.Request(compacted, Set.of(), moved.asOf(now))))
                   .forEach(draft::put);
-              now.forEach(source -> draft.put(source.compactedInto(whole.id())));
+              now.forEach(source -> draft.put(source.compactedInto(compacted.id())));
               draft.markAsRearrangement();
-              draft.note("segment", whole.id());
+              draft.note("segment", compacted.id());
               draft.note("segments merged", sources.size());
             });
     outputs.forEach(output -> transaction.discard(output.moves()));

@@ -32,7 +32,7 @@ final class CompactionPlanner {
   /** Below this, one well-sorted file is worth more than a second task. */
   private static final long MIN_BYTES = 64 << 20;
 
-  private record Placed(FileScanTask share, Partition partition, @Nullable Value firstKey) {}
+  private record Placed(FileScanTask read, Partition partition, @Nullable Value firstKey) {}
 
   private final Snapshot snapshot;
   private final List<Integer> sortedBy;
@@ -52,37 +52,35 @@ final class CompactionPlanner {
 
   List<CompactionTask> plan(int parallelism) {
     List<Placed> files = inOrder();
-    double total = files.stream().mapToLong(file -> file.share.file().length()).sum();
+    double total = files.stream().mapToLong(file -> file.read.file().length()).sum();
     double tasks = Math.min(parallelism, Math.floor(total / MIN_BYTES));
     double target =
         total / Math.max(tasks, Math.ceil(total / snapshot.definition().properties().fileBytes()));
-    List<CompactionTask> pieces = new ArrayList<>();
+    List<CompactionTask> planned = new ArrayList<>();
     double before = 0;
     for (int from = 0, to = 0; from < files.size(); from = to) {
       double end = (Math.floor(before / target + 0.5) + 1) * target;
       // A file goes where its middle lies.
       do {
-        before += files.get(to++).share.file().length();
-      } while (to < files.size() && before + files.get(to).share.file().length() / 2.0 < end);
-      pieces.add(piece(files.subList(from, to)));
+        before += files.get(to++).read.file().length();
+      } while (to < files.size() && before + files.get(to).read.file().length() / 2.0 < end);
+      planned.add(taskOf(files.subList(from, to)));
     }
-    return pieces;
+    return planned;
   }
 
   private List<Placed> inOrder() {
     Map<Integer, Function<DataFile, Partition>> partitions = new HashMap<>();
     List<Placed> files = new ArrayList<>();
-    for (FileScanTask share : scan.files()) {
+    for (FileScanTask read : scan.files()) {
       Partition partition =
           partitions
               .computeIfAbsent(
-                  share.segment().schema(), schema -> Partitions.partitionOf(snapshot, schema))
-              .apply(share.file());
+                  read.segment().schema(), schema -> Partitions.partitionOf(snapshot, schema))
+              .apply(read.file());
       files.add(
           new Placed(
-              share,
-              partition,
-              sortedBy.isEmpty() ? null : share.statistics(sortedBy.get(0)).min()));
+              read, partition, sortedBy.isEmpty() ? null : read.statistics(sortedBy.get(0)).min()));
     }
     Comparator<@Nullable Value> keys = Comparator.nullsFirst(Comparator.naturalOrder());
     files.sort(
@@ -91,18 +89,16 @@ final class CompactionPlanner {
     return files;
   }
 
-  private CompactionTask piece(List<Placed> files) {
+  private CompactionTask taskOf(List<Placed> files) {
     Map<Partition, List<CompactionTask.Source>> groups = new LinkedHashMap<>();
     for (Placed file : files) {
-      FileScanTask share = file.share;
-      boolean sorted = Collections.indexOfSubList(share.segment().sortedBy(), sortedBy) == 0;
+      FileScanTask read = file.read;
+      boolean sorted = Collections.indexOfSubList(read.segment().sortedBy(), sortedBy) == 0;
       long pageBytes =
-          (long) (rowBytes * Math.min(share.file().rowCount(), WriteOptions.MAX_PAGE_ROWS));
+          (long) (rowBytes * Math.min(read.file().rowCount(), WriteOptions.MAX_PAGE_ROWS));
       groups
           .computeIfAbsent(file.partition, partition -> new ArrayList<>())
-          .add(
-              new CompactionTask.Source(
-                  share.split(projection), share.number(), sorted, pageBytes));
+          .add(new CompactionTask.Source(read.split(projection), read.number(), sorted, pageBytes));
     }
     return new CompactionTask(groups.values().stream().map(CompactionTask.Group::new).toList());
   }

@@ -39,14 +39,15 @@ record CompactionPolicy(
 
   /** Segments that fit in one of the target size, or else one of which half is deleted. */
   List<Segment> major() {
-    long most = majorBytes();
+    long maxBytes = majorBytes();
     List<Segment> candidates = candidates();
     for (List<Segment> near :
-        byNearbyDays(candidates.stream().filter(segment -> bytesLeft(segment) < most).toList())) {
+        byNearbyDays(
+            candidates.stream().filter(segment -> bytesLeft(segment) < maxBytes).toList())) {
       List<Segment> group = new ArrayList<>();
       double bytes = 0;
       for (Segment segment : near) {
-        if (bytes + bytesLeft(segment) > most) {
+        if (bytes + bytesLeft(segment) > maxBytes) {
           if (group.size() > 1) {
             break;
           }

@@ -44,7 +44,7 @@ record FileRewriter(WritePlan plan, List<Integer> order, Scratch scratch)
   record Output(ManifestPart files, String moves) implements Serializable {}
 
   @Override
-  public Output apply(CompactionTask piece) {
+  public Output apply(CompactionTask task) {
     SortSpace space = scratch.space();
     int width = plan.definition().schema().fields().size();
     String path = plan.folder() + "/moves-" + UUID.randomUUID() + DataFileWriter.SUFFIX;
@@ -61,7 +61,7 @@ record FileRewriter(WritePlan plan, List<Integer> order, Scratch scratch)
             files.write(new Batch(batch.columns().subList(0, width), batch.rowCount()));
             moves.write(new Batch(List.of(batch.column(width)), batch.rowCount()));
           };
-      piece.groups().forEach(group -> copy(group.sources(), space, output));
+      task.groups().forEach(group -> copy(group.sources(), space, output));
       moves.finish();
       return new Output(files.finish(), path);
     }

@@ -61,7 +61,7 @@ final class MovedDeletes {
   private final Table table;
   private final Tasks tasks;
   private final RowAddresses addresses;
-  private final List<CompactionTask> pieces;
+  private final List<CompactionTask> rewrites;
   private final List<Moves> moves = new ArrayList<>();
   private final RowSet moved = new RowSet();
   private List<Segment> seen;
@@ -70,13 +70,13 @@ final class MovedDeletes {
       Transaction transaction,
       Tasks tasks,
       List<Segment> sources,
-      List<CompactionTask> pieces,
+      List<CompactionTask> rewrites,
       List<FileRewriter.Output> outputs,
       List<DataFile> newFiles) {
     this.table = transaction.table();
     this.tasks = tasks;
     this.addresses = new RowAddresses(transaction.begin());
-    this.pieces = pieces;
+    this.rewrites = rewrites;
     this.seen = sources;
     int first = 0;
     for (FileRewriter.Output output : outputs) {
@@ -100,8 +100,8 @@ final class MovedDeletes {
     }
     Set<Integer> files = gone.files().boxed().collect(Collectors.toSet());
     List<Moves> affected =
-        IntStream.range(0, pieces.size())
-            .filter(i -> pieces.get(i).files().anyMatch(files::contains))
+        IntStream.range(0, rewrites.size())
+            .filter(i -> rewrites.get(i).files().anyMatch(files::contains))
             .mapToObj(moves::get)
             .toList();
     tasks.map(affected, new Search(table.storage(), gone)).forEach(moved::addAll);

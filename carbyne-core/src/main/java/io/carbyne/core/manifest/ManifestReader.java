@@ -60,8 +60,8 @@ record ManifestReader(Storage storage, Segment segment) {
       long end = 0;
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         for (int row = 0; row < batch.rowCount(); row++) {
-          long firstRow = whole(batch, ManifestColumns.FIRST_ROW, row);
-          long rows = whole(batch, ManifestColumns.ROW_COUNT, row);
+          long firstRow = longAt(batch, ManifestColumns.FIRST_ROW, row);
+          long rows = longAt(batch, ManifestColumns.ROW_COUNT, row);
           if ((firstRow != 0 && firstRow != end)
               || rows < 1
               || rows > DataFileWriter.MAX_ROWS - firstRow) {
@@ -89,13 +89,13 @@ record ManifestReader(Storage storage, Segment segment) {
     return new DataFile(
         number,
         StoredPaths.checked(new String(((BytesVector) batch.column(0)).copy(row), UTF_8)),
-        whole(batch, ManifestColumns.FILE_LENGTH, row),
-        (int) whole(batch, ManifestColumns.FOOTER_CHECKSUM, row),
+        longAt(batch, ManifestColumns.FILE_LENGTH, row),
+        (int) longAt(batch, ManifestColumns.FOOTER_CHECKSUM, row),
         Partition.of(levels, row),
         blocklets);
   }
 
-  private static long whole(Batch batch, Field column, int row) {
+  private static long longAt(Batch batch, Field column, int row) {
     return ((LongVector) batch.column(ManifestColumns.PLACE.indexOf(column))).get(row);
   }
 
@@ -133,7 +133,7 @@ record ManifestReader(Storage storage, Segment segment) {
   private CarbyneException damaged(String how, @Nullable Throwable cause) {
     return new CarbyneException(
         ErrorCode.CORRUPT,
-        "The segment index %s/%s %s. Restore it from a copy."
+        "The manifest %s/%s %s. Restore it from a copy."
             .formatted(storage.location(), segment.manifest().path(), how),
         cause);
   }

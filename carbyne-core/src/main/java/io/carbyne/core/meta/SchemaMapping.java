@@ -1,6 +1,5 @@
 package io.carbyne.core.meta;
 
-
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;

@@ -139,7 +139,14 @@ public record Segment(
   /** What the table's history keeps of it, which holds none of its values. */
   public Segment cleaned() {
     return new Segment(
-        id, start, duration, schema, List.of(), NO_MANIFEST, SegmentStatistics.NONE, state.trace());
+        id,
+        start,
+        duration,
+        schema,
+        List.of(),
+        NO_MANIFEST,
+        SegmentStatistics.NONE,
+        state.totalsOnly());
   }
 
   /** The segment without some of its live files, and with new deletion vectors for others. */

@@ -26,7 +26,7 @@ public record SegmentState(
     deletes = Map.copyOf(deletes);
   }
 
-  public static SegmentState whole(Totals totals) {
+  public static SegmentState initial(Totals totals) {
     return new SegmentState(Status.SUCCESS, totals, Set.of(), Map.of(), "", Updates.NONE);
   }
 
@@ -50,7 +50,7 @@ public record SegmentState(
   }
 
   /** The totals alone, for a segment whose files are gone. */
-  SegmentState trace() {
+  SegmentState totalsOnly() {
     return new SegmentState(
         status,
         new Totals(live.files(), live.rows() - deletedRows(), live.bytes()),

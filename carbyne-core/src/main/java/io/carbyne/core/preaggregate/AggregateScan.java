@@ -30,18 +30,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AggregateScan {
   /** Stored values that one thread reads in less time than an engine needs to start tasks. */
-  private static final long LITTLE_VALUES = 4_000_000;
+  private static final long MAX_VALUES_IN_THREAD = 4_000_000;
 
-  private static final int LITTLE_FILES = 16;
+  private static final int MAX_FILES_IN_THREAD = 16;
 
   /** Below this many stored rows, it does not matter if the scan could read fewer. */
-  private static final long FEW_ROWS = 100_000;
+  private static final long NEGLIGIBLE_ROWS = 100_000;
 
   private static final System.Logger LOG = System.getLogger(AggregateScan.class.getName());
 
   private final TableReader table;
-  private final TableScan whole;
-  private final TableScan rest;
+  private final TableScan allRows;
+  private final TableScan uncoveredRows;
   private final Schema projection;
   private final Aggregation aggregation;
   private final @Nullable Fallback fallback;
@@ -62,7 +62,7 @@ public final class AggregateScan {
       @Nullable Fallback fallback,
       Map<String, String> reasons) {
     this.table = table;
-    this.whole = scan;
+    this.allRows = scan;
     this.projection =
         new ColumnPaths(snapshot.definition().schema(), aggregation.columns()).projection();
     this.aggregation = aggregation;
@@ -75,9 +75,10 @@ public final class AggregateScan {
             .thenComparing(candidate -> candidate.definition().keys().size()));
     boolean pays =
         !candidates.isEmpty()
-            && rowsRead.applyAsLong(candidates.get(0)) <= Math.max(FEW_ROWS, scan.pruning().rows());
+            && rowsRead.applyAsLong(candidates.get(0))
+                <= Math.max(NEGLIGIBLE_ROWS, scan.pruning().rows());
     chosen = pays ? candidates.remove(0) : null;
-    rest = chosen == null ? scan : scan.inFiles(chosen.uncovered());
+    uncoveredRows = chosen == null ? scan : scan.inFiles(chosen.uncovered());
     for (Candidate other : candidates) {
       notes.add(
           skips(
@@ -88,7 +89,7 @@ public final class AggregateScan {
     }
     if (chosen != null) {
       TableScan.Pruning before = scan.pruning();
-      TableScan.Pruning after = rest.pruning();
+      TableScan.Pruning after = uncoveredRows.pruning();
       notes.add(
           0,
           "uses: %s (covers %s of %s files, with %s rows of its own; files %s -> %s, blocklets %s -> %s, rows %s -> %s)"
@@ -109,8 +110,8 @@ public final class AggregateScan {
   /** The same partial results, all from the table's rows. */
   private AggregateScan(AggregateScan other) {
     table = other.table;
-    whole = other.whole;
-    rest = other.whole;
+    allRows = other.allRows;
+    uncoveredRows = other.allRows;
     projection = other.projection;
     aggregation = other.aggregation;
     fallback = other.fallback;
@@ -172,7 +173,7 @@ public final class AggregateScan {
     }
     boolean fits;
     try {
-      fits = new BitmapMemory(table, whole, aggregation, chosen, groups).fitsIn(bytes);
+      fits = new BitmapMemory(table, allRows, aggregation, chosen, groups).fitsIn(bytes);
     } catch (CarbyneException e) {
       warnUnreadable(chosen, e);
       fits = false;
@@ -219,21 +220,21 @@ public final class AggregateScan {
 
   /** About the rows that it reads, which bound its results. */
   public long maxRows() {
-    return rest.pruning().rows() + (chosen == null ? 0 : chosen.storedRows());
+    return uncoveredRows.pruning().rows() + (chosen == null ? 0 : chosen.storedRows());
   }
 
   /** Whether it is best run in this thread. */
   public boolean isLittle() {
     boolean littleStored =
         chosen == null
-            || (chosen.tags().size() <= LITTLE_FILES
-                && chosen.storedRows() * (1 + aggregation.inputs().size()) <= LITTLE_VALUES);
-    return littleStored && new LocalReads(rest).isLittle(projection);
+            || (chosen.tags().size() <= MAX_FILES_IN_THREAD
+                && chosen.storedRows() * (1 + aggregation.inputs().size()) <= MAX_VALUES_IN_THREAD);
+    return littleStored && new LocalReads(uncoveredRows).isLittle(projection);
   }
 
   public List<AggregateSplit> splits(int parallelism) {
     return Stream.concat(
-            rest.splits(projection, parallelism).stream()
+            uncoveredRows.splits(projection, parallelism).stream()
                 .map(
                     split ->
                         new AggregateSplit(

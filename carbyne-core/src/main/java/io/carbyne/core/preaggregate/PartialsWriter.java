@@ -38,11 +38,11 @@ record PartialsWriter(Schema partials, List<AggregateSplit> sources)
   record GiveUp() implements Fallback {
     @Override
     public Consumer<Batch> open(Consumer<Batch> inputs) {
-      throw new TermFailed();
+      throw new ExpressionFailed();
     }
   }
 
-  private static final class TermFailed extends RuntimeException {
+  private static final class ExpressionFailed extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
@@ -64,7 +64,7 @@ record PartialsWriter(Schema partials, List<AggregateSplit> sources)
         int source = tag;
         try {
           partialsOf(sources.get(tag), space).forEach(batch -> file.write(tagged(batch, source)));
-        } catch (TermFailed e) {
+        } catch (ExpressionFailed e) {
           failed.add(tag);
         }
       }

@@ -49,23 +49,26 @@ public record PreAggregateKind(DataMap dataMap, TableReader table) implements Da
     Aggregation aggregation = definition.aggregation();
     Schema projection = new ColumnPaths(schema, aggregation.columns()).projection();
     Coverage coverage = new Coverage(snapshot, dataMap);
-    Map<String, FileScanTask> shares = new HashMap<>();
+    Map<String, FileScanTask> readsByPath = new HashMap<>();
     List<Segment> segments =
         sources.stream()
             .map(source -> source.segment().id())
             .distinct()
             .map(id -> requireNonNull(snapshot.liveSegment(id)))
             .toList();
-    table.scan(snapshot, segments).files().forEach(share -> shares.put(share.file().path(), share));
+    table
+        .scan(snapshot, segments)
+        .files()
+        .forEach(read -> readsByPath.put(read.file().path(), read));
 
     List<AggregateSplit> splits = new ArrayList<>();
     for (SourceFile source : sources) {
       DerivedData.Place place = coverage.find(source.segment().id(), source.file().number());
-      FileScanTask share = shares.get(source.file().path());
-      if (place == null && share != null) {
+      FileScanTask read = readsByPath.get(source.file().path());
+      if (place == null && read != null) {
         splits.add(
             new AggregateSplit(
-                new AggregateSplit.OfTable(share.split(projection)),
+                new AggregateSplit.OfTable(read.split(projection)),
                 aggregation,
                 new PartialsWriter.GiveUp()));
       } else {
@@ -94,8 +97,10 @@ public record PreAggregateKind(DataMap dataMap, TableReader table) implements Da
     Schema columns =
         PartialsWriter.withTag(
             PreAggregate.of(dataMap, snapshot.definition().schema()).aggregation().partials());
-    List<StoredRows.Part> whole = List.of(StoredRows.Part.of(file, Filter.alwaysTrue()));
+    List<StoredRows.Part> allRows = List.of(StoredRows.Part.of(file, Filter.alwaysTrue()));
     return storage ->
-        new StoredRows(name, storage, columns, whole).open(new ScanMetrics()).forEach(batch -> {});
+        new StoredRows(name, storage, columns, allRows)
+            .open(new ScanMetrics())
+            .forEach(batch -> {});
   }
 }

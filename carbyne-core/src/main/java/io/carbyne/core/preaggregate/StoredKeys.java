@@ -120,8 +120,8 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
       return null;
     }
     Iterator<Expr> derived = operands.iterator();
-    Expr whole = wanted.mapOperands(operand -> derived.next());
-    return whole.canFail() ? null : whole;
+    Expr rebuilt = wanted.mapOperands(operand -> derived.next());
+    return rebuilt.canFail() ? null : rebuilt;
   }
 
   Filter require(Filter wanted) {

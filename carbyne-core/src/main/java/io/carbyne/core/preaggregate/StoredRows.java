@@ -33,15 +33,15 @@ record StoredRows(String name, Storage storage, Schema projection, List<Part> pa
     }
 
     /** Cuts it into parts of up to so many rows. */
-    Stream<Part> cut(int most) {
-      return LongStream.iterate(rows.from(), from -> from < rows.to(), from -> from + most)
+    Stream<Part> cut(int maxRows) {
+      return LongStream.iterate(rows.from(), from -> from < rows.to(), from -> from + maxRows)
           .mapToObj(
               from ->
                   new Part(
                       path,
                       length,
                       checksum,
-                      new RowRange((int) from, (int) Math.min(rows.to(), from + most)),
+                      new RowRange((int) from, (int) Math.min(rows.to(), from + maxRows)),
                       filter));
     }
   }

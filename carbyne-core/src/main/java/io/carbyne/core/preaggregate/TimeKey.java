@@ -128,8 +128,8 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
     }
     long value =
         end.apply(ColumnRange.of(snapshot, column.slot()).statistics())
-                instanceof Value.Integral whole
-            ? whole.value()
+                instanceof Value.Integral integral
+            ? integral.value()
             : 0;
     Instant instant =
         column.type().equals(Type.DATE)

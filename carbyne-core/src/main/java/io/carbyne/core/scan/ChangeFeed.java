@@ -51,17 +51,17 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   }
 
   /** The commit that changed the rows of one of the scan's files. */
-  public long versionOf(FileScanTask share) {
-    return ((Value.Integral) constant(share, 1)).value();
+  public long versionOf(FileScanTask file) {
+    return ((Value.Integral) constant(file, 1)).value();
   }
 
-  public boolean isInserted(FileScanTask share) {
-    return constant(share, 2).equals(Value.of("insert"));
+  public boolean isInserted(FileScanTask file) {
+    return constant(file, 2).equals(Value.of("insert"));
   }
 
-  private Value constant(FileScanTask share, int fromEnd) {
+  private Value constant(FileScanTask file, int fromEnd) {
     return requireNonNull(
-        share.statistics(schema.fields().get(schema.fields().size() - fromEnd).id()).min());
+        file.statistics(schema.fields().get(schema.fields().size() - fromEnd).id()).min());
   }
 
   private static Snapshot before(TableReader table, long first) {

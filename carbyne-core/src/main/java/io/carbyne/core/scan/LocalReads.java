@@ -39,14 +39,14 @@ public record LocalReads(TableScan scan) {
    * @param bounded those of the columns whose minimum and maximum must be exact
    */
   public Optional<Summary> summarize(Schema columns, Set<Integer> bounded) {
-    StatisticsAccumulator tally = new StatisticsAccumulator(columns, bounded);
+    StatisticsAccumulator totals = new StatisticsAccumulator(columns, bounded);
     List<SegmentView> open = new ArrayList<>();
     for (SegmentView view : scan.views()) {
-      boolean whole =
+      boolean statisticsAreExact =
           view.match() == Match.ALL
               && view.rows.areLiveRows()
               && (view.segment.isIntact() || columns.fields().isEmpty());
-      if (!whole || !tally.addIfExact(view.segment.rowCount(), view::statistics)) {
+      if (!statisticsAreExact || !totals.addIfExact(view.segment.rowCount(), view::statistics)) {
         open.add(view);
       }
     }
@@ -57,15 +57,15 @@ public record LocalReads(TableScan scan) {
               && range.filter() == Filter.Constant.TRUE
               && range.choice().isEveryRow();
       if (!(counted || range.coversBlocklet())
-          || !tally.addIfExact(range.candidates(), range::statistics)) {
+          || !totals.addIfExact(range.candidates(), range::statistics)) {
         unread.add(range);
       }
     }
     if (!isLittle(columns, unread, MAX_VALUES)) {
       return Optional.empty();
     }
-    scan.read(columns, unread).forEach(tally::add);
-    return Optional.of(tally.summary());
+    scan.read(columns, unread).forEach(totals::add);
+    return Optional.of(totals.summary());
   }
 
   /** Whether finding the rows that pass is little work. */
@@ -137,9 +137,9 @@ public record LocalReads(TableScan scan) {
           && BlockletRange.byFile(ranges).size() <= MAX_INDEXED_FILES;
     }
     RowSplit split = scan.split(projection, ranges);
-    double most = (maxValues - searches) / (toFilter + toDecode);
+    double maxRows = (maxValues - searches) / (toFilter + toDecode);
     return split.parts().size() <= MAX_FILES
-        && most >= 0
-        && (TableScan.rowCount(ranges) <= most || split.candidateRows() <= most);
+        && maxRows >= 0
+        && (TableScan.rowCount(ranges) <= maxRows || split.candidateRows() <= maxRows);
   }
 }

@@ -8,9 +8,14 @@ import io.carbyne.format.file.DataFileReader;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Names each row of one snapshot by a long: its file's number among all the snapshot's files, and
@@ -25,17 +30,29 @@ public final class RowAddresses {
   private final NavigableMap<Integer, Segment> byFirstFile = new TreeMap<>();
 
   public RowAddresses(Snapshot snapshot) {
-    firstFiles = firstFiles(snapshot);
-    snapshot.liveSegments().forEach(segment -> byFirstFile.put(firstFileOf(segment), segment));
+    List<Segment> live = snapshot.liveSegments();
+    firstFiles = firstFiles(snapshot, live);
+    live.forEach(segment -> byFirstFile.put(firstFileOf(segment), segment));
   }
 
-  /** By the id of each live segment. */
-  static Map<String, Integer> firstFiles(Snapshot snapshot) {
+  /**
+   * The number of the first file of each of some live segments, by id. Files are numbered from the
+   * oldest segment on, so the segments after the last of these are not visited.
+   */
+  static Map<String, Integer> firstFiles(Snapshot snapshot, List<Segment> wanted) {
+    Set<String> left =
+        wanted.stream().map(Segment::id).collect(Collectors.toCollection(HashSet::new));
     Map<String, Integer> firstFiles = new HashMap<>();
     int next = 0;
-    for (Segment segment : snapshot.liveSegments()) {
-      firstFiles.put(segment.id(), next);
-      next = Math.addExact(next, segment.fileCount());
+    for (Iterator<Segment> all = snapshot.segments().values().iterator();
+        !left.isEmpty() && all.hasNext(); ) {
+      Segment segment = all.next();
+      if (segment.isLive()) {
+        if (left.remove(segment.id())) {
+          firstFiles.put(segment.id(), next);
+        }
+        next = Math.addExact(next, segment.fileCount());
+      }
     }
     return firstFiles;
   }

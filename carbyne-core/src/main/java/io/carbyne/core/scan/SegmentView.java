@@ -25,6 +25,7 @@ final class SegmentView {
 
   private final TableReader table;
   private final Match match;
+  private final Map<Integer, Statistics> decoded = new ConcurrentHashMap<>();
   private final Map<Integer, List<BlockletSummary.Column>> chunks = new ConcurrentHashMap<>();
 
   SegmentView(TableReader table, SegmentRows rows, Filter filter) {
@@ -33,7 +34,7 @@ final class SegmentView {
     this.segment = rows.segment();
     this.mapping = rows.mapping();
     this.filter = mapping.toStored(filter);
-    this.match = this.filter.match(segment.statistics()::get);
+    this.match = this.filter.match(this::storedStatistics);
   }
 
   Match match() {
@@ -42,17 +43,19 @@ final class SegmentView {
 
   /** The blocklets that may hold a row that passes. */
   List<BlockletRange> ranges() {
-    Match whole = match();
+    Match ofSegment = match();
     List<BlockletRange> ranges = new ArrayList<>();
     for (DataFile file :
-        whole == Match.NONE ? List.<DataFile>of() : table.files().liveFiles(segment)) {
+        ofSegment == Match.NONE ? List.<DataFile>of() : table.files().liveFiles(segment)) {
       RowChoice choice = rows.choiceIn(file.number());
       if (choice == null) {
         continue;
       }
       for (DataFile.Blocklet blocklet : file.blocklets()) {
         Match match =
-            whole == Match.ALL ? whole : filter.match(id -> chunk(id, blocklet).statistics());
+            ofSegment == Match.ALL
+                ? ofSegment
+                : filter.match(id -> chunk(id, blocklet).statistics());
         if (match != Match.NONE) {
           ranges.add(
               new BlockletRange(
@@ -65,8 +68,7 @@ final class SegmentView {
 
   /** A field's statistics over the whole segment, in the snapshot's types. */
   Statistics statistics(int fieldId) {
-    return mapping.toCurrent(
-        fieldId, segment.live().rows(), () -> requireNonNull(segment.statistics().get(fieldId)));
+    return mapping.toCurrent(fieldId, segment.live().rows(), () -> storedStatistics(fieldId));
   }
 
   Statistics statistics(int fieldId, DataFile.Blocklet blocklet) {
@@ -78,6 +80,11 @@ final class SegmentView {
     return fieldId != RowAddresses.COLUMN.id() && mapping.isStored(fieldId)
         ? chunk(fieldId, blocklet).storedBytes()
         : 0;
+  }
+
+  /** Decodes a field's statistics once, though the filter and the estimates both ask for them. */
+  private Statistics storedStatistics(int fieldId) {
+    return decoded.computeIfAbsent(fieldId, id -> requireNonNull(segment.statistics().get(id)));
   }
 
   private BlockletSummary.Column chunk(int fieldId, DataFile.Blocklet blocklet) {

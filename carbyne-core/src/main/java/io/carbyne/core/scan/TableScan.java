@@ -68,7 +68,7 @@ public final class TableScan {
 
   static TableScan of(TableReader table, Snapshot snapshot, List<Segment> segments) {
     Map<Integer, SchemaMapping> mappings = new HashMap<>();
-    Map<String, Integer> firstFiles = RowAddresses.firstFiles(snapshot);
+    Map<String, Integer> firstFiles = RowAddresses.firstFiles(snapshot, segments);
     List<SegmentRows> rows = new ArrayList<>();
     for (Segment segment : segments) {
       SchemaMapping mapping = mappings.computeIfAbsent(segment.schema(), snapshot::mapping);

@@ -21,7 +21,7 @@ final class RadixSort {
   /** Two keys and two positions. */
   static final int BYTES_PER_ROW = 24;
 
-  private static final int FEW = 12;
+  private static final int MAX_ROWS_FOR_INSERTION_SORT = 12;
   private static final int MAX_DIGIT_BITS = 12;
   private static final int BYTES_PER_KEY = 7;
 
@@ -60,7 +60,7 @@ final class RadixSort {
     if (key == order.columns().size()) {
       return;
     }
-    if (to - from > FEW) {
+    if (to - from > MAX_ROWS_FOR_INSERTION_SORT) {
       ties.push(new Tie(from, to, key, offset));
       return;
     }

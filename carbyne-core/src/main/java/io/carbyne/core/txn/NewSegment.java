@@ -67,7 +67,7 @@ public record NewSegment(
         sortedBy,
         requireNonNull(manifest),
         SegmentStatistics.of(statistics),
-        SegmentState.whole(totals));
+        SegmentState.initial(totals));
   }
 
   /** Adds it under the next id, which it returns. It must have rows. */

@@ -80,7 +80,7 @@ public record Partitions(Table table) {
       } catch (IndexOutOfBoundsException | ClassCastException e) {
         throw new CarbyneException(
             ErrorCode.CORRUPT,
-            "The segment index beside %s does not match the table's partitioning. Restore it and the log from a copy."
+            "The manifest beside %s does not match the table's partitioning. Restore it and the log from a copy."
                 .formatted(file.path()),
             e);
       }

@@ -197,7 +197,7 @@ class CleanTest {
     table.commit(
         "MANY",
         draft ->
-            IntStream.range(0, Cleaner.MAX_TRACES + 5)
+            IntStream.range(0, Cleaner.MAX_CLEANED_SEGMENTS + 5)
                 .forEach(
                     i ->
                         draft.put(
@@ -212,7 +212,7 @@ class CleanTest {
                                 model.state()))));
     force(table);
     assertThat(table.snapshot().segments())
-        .hasSize(Cleaner.MAX_TRACES + 1)
+        .hasSize(Cleaner.MAX_CLEANED_SEGMENTS + 1)
         .containsKeys("0", "6")
         .doesNotContainKey("5");
     assertThat(rows(table)).isEqualTo(ids(0, 1));

@@ -1,9 +1,9 @@
 package io.carbyne.core.testing;
-import io.carbyne.core.expr.Comparison;
 
 import io.carbyne.core.aggregate.AggregateSplit;
 import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Comparison;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Measure;
 import io.carbyne.core.meta.Lease;
@@ -72,8 +72,7 @@ public abstract class TableFuzzContract extends FuzzContract {
           false);
     }
     Expr part = new Expr.Column(PART.id(), PART.type());
-    Expr isFirst =
-        Comparison.EQUAL.of(part, new Expr.Constant(Value.of(0), Type.INT));
+    Expr isFirst = Comparison.EQUAL.of(part, new Expr.Constant(Value.of(0), Type.INT));
     dataMaps.create(
         table.snapshot(),
         new PreAggregate(
@@ -164,7 +163,7 @@ public abstract class TableFuzzContract extends FuzzContract {
   @Override
   protected boolean isClear(Exception refusal) {
     return refusal instanceof CarbyneException
-        && Stream.of(folder.toString(), "The pre-aggregate ", "The segment index beside ")
+        && Stream.of(folder.toString(), "The pre-aggregate ", "The manifest beside ")
             .anyMatch(refusal.getMessage()::contains);
   }
 }

@@ -16,7 +16,6 @@ final class DigitsStream extends BytesStream {
   private static final int MAX_STEM = 64;
   private static final long EIGHT_DIGITS = 100_000_000;
 
-  private final int stemLength;
   private final byte[] stem;
   private final LongStream lengths;
   private final LongStream numbers;
@@ -89,9 +88,9 @@ final class DigitsStream extends BytesStream {
 
   DigitsStream(PageInput in, int count) {
     super(count);
-    stemLength = in.readCount(MAX_STEM);
-    int at = in.skip(stemLength);
-    stem = Arrays.copyOfRange(in.bytes(), at, at + stemLength);
+    int length = in.readCount(MAX_STEM);
+    int at = in.skip(length);
+    stem = Arrays.copyOfRange(in.bytes(), at, at + length);
     lengths = in.readLongs(count);
     numbers = in.readLongs(count);
   }
@@ -106,13 +105,13 @@ final class DigitsStream extends BytesStream {
       for (int at = into.byteCount(); i < end; i++) {
         int place = positions[i] % BLOCK;
         if (sizes[place] != 0) {
-          int digits = (int) Objects.checkIndex(sizes[place] - stemLength, MAX_DIGITS + 1L);
-          byte[] out = into.reserveBytes(stemLength + digits);
-          if (stemLength > 0) {
-            System.arraycopy(stem, 0, out, at, stemLength);
+          int digits = (int) Objects.checkIndex(sizes[place] - stem.length, MAX_DIGITS + 1L);
+          byte[] out = into.reserveBytes(stem.length + digits);
+          if (stem.length > 0) {
+            System.arraycopy(stem, 0, out, at, stem.length);
           }
-          spell(values[place], digits, out, at + stemLength);
-          at += stemLength + digits;
+          spell(values[place], digits, out, at + stem.length);
+          at += stem.length + digits;
         }
         into.endRow(at);
       }

@@ -1,6 +1,5 @@
 package io.carbyne.format.encoding;
 
-import io.carbyne.format.vector.FlatBytesVector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public final class PageInput {
   private final byte[] bytes;
   private final int end;
   private final long plainBytes;
-  private final @Nullable FlatBytesVector dictionary;
+  private final @Nullable StoredDictionary dictionary;
   private int position;
   private int depth;
   private int streams;
@@ -37,7 +36,7 @@ public final class PageInput {
    * @param dictionary the dictionary of the page's chunk, if it has one
    */
   public PageInput(
-      byte[] bytes, int length, long plainBytes, @Nullable FlatBytesVector dictionary) {
+      byte[] bytes, int length, long plainBytes, @Nullable StoredDictionary dictionary) {
     this.plainBytes = plainBytes;
     this.dictionary = dictionary;
     this.bytes = bytes;

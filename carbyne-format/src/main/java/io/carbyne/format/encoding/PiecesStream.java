@@ -4,7 +4,6 @@ import static io.carbyne.format.kernel.Kernels.BLOCK;
 
 import io.carbyne.format.vector.FlatBytesVector;
 import java.util.Arrays;
-import java.util.Objects;
 
 /**
  * Stores text as codes for its substrings, called pieces, which the chunk's dictionary holds. A
@@ -40,14 +39,10 @@ final class PiecesStream extends BytesStream {
     LongEncoder.ADAPTIVE.write(codes, count, out);
   }
 
-  PiecesStream(PageInput in, int count, FlatBytesVector dictionary) {
+  PiecesStream(PageInput in, int count, StoredDictionary dictionary) {
     super(count);
-    pieces = dictionary.data();
-    // The copy has no spare capacity, so a damaged code past the last piece fails the bounds check.
-    pieceStarts = Arrays.copyOf(dictionary.offsets(), dictionary.size() + 1);
-    for (int code = 0; code < dictionary.size(); code++) {
-      Objects.checkIndex(dictionary.length(code), PieceTable.MAX_LENGTH + 1);
-    }
+    pieces = dictionary.entries().data();
+    pieceStarts = dictionary.pieceStarts();
     extents = new Extents(in, count);
     // Each code stands for a byte or more.
     in.requireWithinPage(extents.total());

@@ -4,6 +4,7 @@ import com.github.luben.zstd.Zstd;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.encoding.LongStream;
 import io.carbyne.format.encoding.PageInput;
+import io.carbyne.format.encoding.StoredDictionary;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.proto.ChunkProto;
 import io.carbyne.format.proto.ColumnIndexProto;
@@ -26,7 +27,7 @@ final class ColumnPages {
   private byte[] uncompressed = {};
   private @Nullable PageAddress openAddress;
   private Page openPage = Page.ALL_NULL;
-  private @Nullable FlatBytesVector dictionary;
+  private @Nullable StoredDictionary dictionary;
   private int dictionaryBlocklet;
   private int announcedDictionary = -1;
 
@@ -164,7 +165,7 @@ final class ColumnPages {
     if (chunk.hasDictionary() && (dictionary == null || dictionaryBlocklet != address.blocklet)) {
       PageProto entries = chunk.getDictionary();
       int size = Math.toIntExact(entries.getStatistics().getValueCount());
-      dictionary =
+      FlatBytesVector decoded =
           file.cached(
               chunk.getOffset(),
               FlatBytesVector.class,
@@ -173,11 +174,11 @@ final class ColumnPages {
                       .readBytes(size)
                       .decodeAll(),
               FlatBytesVector::retainedBytes);
+      dictionary = new StoredDictionary(decoded);
       dictionaryBlocklet = address.blocklet;
     }
-    PageInput in =
-        input(
-            bytesOf(offset(chunk, address), page), page, chunk.hasDictionary() ? dictionary : null);
+    StoredDictionary ofChunk = chunk.hasDictionary() ? dictionary : null;
+    PageInput in = input(bytesOf(offset(chunk, address), page), page, ofChunk);
     LongStream presence = nulls > 0 ? in.readLongs(count) : null;
     Layout layout = layout();
     if (layout == Layout.STRUCT) {
@@ -189,13 +190,13 @@ final class ColumnPages {
     if (layout == Layout.WIDE_DECIMAL) {
       return new Page(false, presence, null, in.readWideDecimals(count), null);
     }
-    return chunk.hasDictionary() && in.readChunkDictionaryMark()
-        ? new Page(false, presence, in.readLongs(count), null, dictionary)
+    return ofChunk != null && in.readChunkDictionaryMark()
+        ? new Page(false, presence, in.readLongs(count), null, ofChunk.entries())
         : new Page(false, presence, null, in.readBytes(count), null);
   }
 
   private static PageInput input(
-      byte[] bytes, PageProto page, @Nullable FlatBytesVector dictionary) {
+      byte[] bytes, PageProto page, @Nullable StoredDictionary dictionary) {
     int length =
         page.getUncompressedLength() == 0 ? page.getLength() : page.getUncompressedLength();
     return new PageInput(bytes, length, page.getStatistics().getPlainBytes(), dictionary);

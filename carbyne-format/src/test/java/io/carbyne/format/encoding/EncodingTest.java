@@ -109,7 +109,7 @@ class EncodingTest {
                   Arrays.copyOf(out.bytes(), out.size()),
                   out.size(),
                   values.byteCount(),
-                  table.pieces())
+                  new StoredDictionary(table.pieces()))
               .readBytes(values.size())
               .read(positions, positions.length, read);
           assertThat(IntStream.range(0, read.size()).mapToObj(read::value).toList())

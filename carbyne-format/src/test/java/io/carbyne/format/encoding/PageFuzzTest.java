@@ -79,7 +79,8 @@ class PageFuzzTest extends FuzzContract {
   protected void parse(byte[] input) {
     int count = ByteBuffer.wrap(input).getChar() % WriteOptions.MAX_PAGE_ROWS + 1;
     byte[] page = Arrays.copyOfRange(input, Character.BYTES, input.length);
-    PageInput in = new PageInput(page, page.length, PLAIN_BYTES, PIECES.pieces());
+    PageInput in =
+        new PageInput(page, page.length, PLAIN_BYTES, new StoredDictionary(PIECES.pieces()));
     int[] some = IntStream.range(0, count).filter(i -> i % 1000 < 2).toArray();
     long[] bits = new long[Blocks.words(count)];
     Arrays.stream(some).forEach(i -> bits[i / Long.SIZE] |= 1L << i);

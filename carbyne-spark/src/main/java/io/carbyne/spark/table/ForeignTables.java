@@ -62,11 +62,11 @@ public final class ForeignTables {
     try {
       HadoopClient client = HadoopClient.of(path, hadoop);
       FileSystem files = client.files();
-      Path whole = files.makeQualified(path);
+      Path qualified = files.makeQualified(path);
       try {
-        refuseAbove(files, List.of(whole), new HashSet<>());
-        refuseBelow(files, whole);
-        refuseDataFiles(files, whole);
+        refuseAbove(files, List.of(qualified), new HashSet<>());
+        refuseBelow(files, qualified);
+        refuseDataFiles(files, qualified);
       } finally {
         Reference.reachabilityFence(client);
       }

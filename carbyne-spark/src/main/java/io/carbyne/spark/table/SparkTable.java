@@ -109,7 +109,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           name(), place.location());
     }
     TableDefinition replacement = Definitions.of(info, source.snapshot().nextFieldId());
-    PendingTable pending = whole().beginReplacement(source.snapshot(), replacement);
+    PendingTable pending = requireAllSegments().beginReplacement(source.snapshot(), replacement);
     return new Staged(
         with(write.writing(replacement)).writtenIn(pending::transaction),
         pending::finish,
@@ -178,15 +178,15 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   /** The table to commit to. */
   public TableHandle forChange() {
-    return requireRows().whole();
+    return requireRows().requireAllSegments();
   }
 
   /** The table to change the definition of. A stream's source has one too. */
   public TableHandle forAlteration() {
-    return whole();
+    return requireAllSegments();
   }
 
-  private TableHandle whole() {
+  private TableHandle requireAllSegments() {
     if (source.segments() != null) {
       throw CarbyneException.invalid(
           "%s cannot be changed while this session reads only some of its segments. First run SET"

@@ -1,6 +1,7 @@
 package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.spark.catalyst.expr.AggregateCalls;
+import io.carbyne.spark.catalyst.expr.StructMembers;
 import io.carbyne.spark.catalyst.scan.SkipPadding;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
@@ -13,7 +14,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -139,14 +139,8 @@ final class DefiningQuery {
 
   /** The columns and the members of structs that it reads. */
   private static Stream<Expression> fieldsOf(Expression expression) {
-    return isField(expression)
+    return StructMembers.columnOf(expression).isPresent()
         ? Stream.of(expression)
         : Scala.list(expression.children()).stream().flatMap(DefiningQuery::fieldsOf);
-  }
-
-  private static boolean isField(Expression expression) {
-    return expression instanceof GetStructField member
-        ? isField(member.child())
-        : expression instanceof Attribute;
   }
 }

@@ -1,12 +1,12 @@
 package io.carbyne.spark.catalyst.scan;
 
 import io.carbyne.format.type.Kind;
+import io.carbyne.spark.catalyst.expr.StructMembers;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
@@ -95,9 +95,8 @@ public final class SkipPadding extends Rule<LogicalPlan> {
   }
 
   private static boolean isStored(Expression value, List<AttributeSet> stored) {
-    return value instanceof GetStructField field
-        ? isStored(field.child(), stored)
-        : value instanceof Attribute column
-            && stored.stream().anyMatch(columns -> columns.contains(column));
+    return StructMembers.columnOf(value)
+        .filter(column -> stored.stream().anyMatch(columns -> columns.contains(column)))
+        .isPresent();
   }
 }

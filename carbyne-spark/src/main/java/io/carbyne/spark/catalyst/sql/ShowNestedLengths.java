@@ -28,7 +28,9 @@ public final class ShowNestedLengths extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (plan instanceof AlterColumns alter && alter.table() instanceof UnresolvedTable name) {
+    if (plan instanceof AlterColumns alter
+        && alter.table() instanceof UnresolvedTable name
+        && plan.expressions().exists(root -> root.exists(ShowNestedLengths::isNestedName))) {
       return TableName.find(spark, Scala.list(name.multipartIdentifier()))
           .map(table -> SparkTypes.of(table.definition().schema()))
           .map(schema -> plan.transformExpressions(Scala.rewrite(part -> declared(part, schema))))
@@ -37,8 +39,12 @@ public final class ShowNestedLengths extends Rule<LogicalPlan> {
     return plan;
   }
 
+  private static boolean isNestedName(Expression part) {
+    return part instanceof UnresolvedFieldName name && name.name().size() > 1;
+  }
+
   private Expression declared(Expression part, StructType schema) {
-    if (part instanceof UnresolvedFieldName name && name.name().size() > 1) {
+    if (part instanceof UnresolvedFieldName name && isNestedName(name)) {
       return Scala.optional(
               schema.findNestedField(name.name(), true, conf().resolver(), name.origin()))
           .<Expression>map(found -> new ResolvedFieldName(found._1(), withNote(found._2())))
