@@ -88,6 +88,7 @@
             <configuration>
               <includes>
                 <include>io/carbyne/core/testing/**</include>
+                <include>io/carbyne/core/connect/CatalogCaches.class</include>
               </includes>
             </configuration>
           </execution>

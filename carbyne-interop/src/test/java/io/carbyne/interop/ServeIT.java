@@ -156,7 +156,7 @@ class ServeIT {
 
   @Test
   void noOtherProgramCanTakeSparkConnectsPortOnIpv6() throws IOException {
-    InetAddress loopback = InetAddress.getByName("::1");
+    InetAddress loopback = InetAddress.getAllByName("::1")[0];
     assumeTrue(NetworkInterface.getByInetAddress(loopback) != null);
     assertThatThrownBy(() -> new ServerSocket(server.connectPort, 1, loopback).close())
         .isInstanceOf(BindException.class);

@@ -39,7 +39,8 @@ public final class TableFollower {
   /**
    * A place in the stream: before one file of a version's.
    *
-   * @param whole whether that version counts with all its files, and not only those that it added
+   * @param allFiles whether that version counts with all its files, and not only those that it
+   *     added
    */
   public record Position(long version, int file, boolean allFiles) {
     boolean isBefore(Position other) {

@@ -74,7 +74,7 @@ public final class SortOperator implements Operator {
       int ascending = RowOrder.compare(one, leftRow, other, rightRow);
       if (ascending != 0) {
         boolean reversed =
-            one.isNull(leftRow) || other.isNull(rightRow)
+            (one.isNull(leftRow) || other.isNull(rightRow))
                 ? !order.get(i).nullsFirst()
                 : order.get(i).descending();
         return reversed ? -Integer.signum(ascending) : ascending;

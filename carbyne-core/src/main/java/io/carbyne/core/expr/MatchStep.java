@@ -1,6 +1,5 @@
 package io.carbyne.core.expr;
 
-
 import io.carbyne.format.filter.Wildcards;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.OrderKeys;

@@ -69,7 +69,13 @@ public final class FilterCodec implements Filter.Visitor<FilterProto.Builder> {
 
   @Override
   public FilterProto.Builder constant(Filter.Constant constant) {
-    return FilterProto.newBuilder().setKind(FilterProto.Kind.valueOf(constant.name()));
+    return FilterProto.newBuilder()
+        .setKind(
+            switch (constant) {
+              case TRUE -> FilterProto.Kind.TRUE;
+              case FALSE -> FilterProto.Kind.FALSE;
+              case UNKNOWN -> FilterProto.Kind.UNKNOWN;
+            });
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.carbyne.core.model;
-import io.carbyne.core.exec.Aggregator;
 
 import io.carbyne.core.aggregate.AggregateSplit;
+import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.expr.Aggregation;
-import io.carbyne.core.expr.Measure;
 import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.Measure;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.model.Tally.Event;

@@ -1,14 +1,12 @@
 package io.carbyne.core.stream;
-import io.carbyne.core.connect.Catalog;
-import io.carbyne.core.connect.Planner;
-import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.plan.ScanNode;
 
 import static io.carbyne.core.testing.TestTables.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.Planner;
 import io.carbyne.core.connect.TableFollower;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
@@ -18,8 +16,10 @@ import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.Lease;
 import io.carbyne.core.meta.SchemaEditor;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.testing.LocalTasks;
 import io.carbyne.core.txn.Segments;
@@ -260,12 +260,10 @@ class MicroBatchTest {
             old.sortColumns(),
             old.properties(),
             Map.of(2, Value.of(7)));
-    TableFollower follower =
-        follow(table.commit("ALTER", draft -> draft.define(wider)));
+    TableFollower follower = follow(table.commit("ALTER", draft -> draft.define(wider)));
     for (boolean whole : List.of(false, true)) {
       TableFollower.Position from = new TableFollower.Position(1, 0, whole);
-      assertThat(
-              read(follower.between(from, follower.advance(from, 1, 1))))
+      assertThat(read(follower.between(from, follower.advance(from, 1, 1))))
           .containsExactly(List.of(0L, 7L));
     }
   }
@@ -277,8 +275,7 @@ class MicroBatchTest {
     Cleaner.clean(table, TASKS, CleanOptions.FORCED);
     append(table, ids(1, 2));
     TableFollower.Position from = new TableFollower.Position(2, 0, false);
-    assertThat(
-            read(follower.between(from, follower.advance(from, 9, follower.newestVersion()))))
+    assertThat(read(follower.between(from, follower.advance(from, 9, follower.newestVersion()))))
         .isEqualTo(ids(1, 2));
     table.drop();
     table.create(TableDefinition.of(IDS));
@@ -356,7 +353,11 @@ class MicroBatchTest {
     assertHas(ids(0, 4));
   }
 
-private TableFollower follow(Snapshot begin) { return new Catalog().table(table.storage()).follow("t", begin, false); }
+  private TableFollower follow(Snapshot begin) {
+    return new Catalog().table(table.storage()).follow("t", begin, false);
+  }
 
-private static List<List<Object>> read(ScanNode scan) { return PlainRows.drain(new Planner(Tasks.IN_THREAD).read(scan)); }
+  private static List<List<Object>> read(ScanNode scan) {
+    return PlainRows.drain(new Planner(Tasks.IN_THREAD).read(scan));
+  }
 }
