@@ -42,7 +42,7 @@ class PackageGraphTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"spark", "trino", "flink", "hive"})
+  @ValueSource(strings = {"spark", "trino", "flink", "hive", "sdk", "arrow", "tags"})
   void aConnectorNamesOnlyTheInterfaceForConnectors(String module) throws IOException {
     try (Stream<Path> paths = Files.walk(Modules.sourceFolders().get(module))) {
       for (Path source : paths.filter(Files::isRegularFile).toList()) {

@@ -27,7 +27,7 @@ public final class Split implements Serializable {
     this.work = work;
   }
 
-  /** The form that an engine may keep in its checkpoints, which later releases can read. */
+  /** The form that an engine may keep in its checkpoints, which later releases can read. A split that holds a text search or a join's keys has no such form, and is refused. */
   public byte[] encode() {
     return work.encode().toByteArray();
   }

@@ -1,4 +1,7 @@
 package io.carbyne.spark.catalyst;
+import io.carbyne.spark.catalyst.change.RerunWrites;
+import io.carbyne.spark.catalyst.change.RowLossCheck;
+import io.carbyne.spark.catalyst.write.WriterCalls;
 
 import io.carbyne.spark.catalyst.aggregate.TimeSeriesFunction;
 import io.carbyne.spark.catalyst.bitmap.BitmapFunctions;
@@ -21,24 +24,23 @@ import org.apache.spark.sql.internal.SQLConf;
 /** The list of all that Carbyne adds to Spark's parser, analyzer, optimizer and planner. */
 public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
   public void addTo(SparkSessionExtensions extensions) {
-    Streams streams = new Streams();
+    Streams streams = new Streams(); WriterCalls calls = new WriterCalls();
     extensions.injectParser(
         (spark, next) ->
             new CarbyneParser(
                 spark,
-                next,
-                streams,
+                next, streams, calls,
                 () -> installCatalog(spark),
-                plan -> EarlyRules.afterParsing(spark, plan)));
+                plan -> EarlyRules.afterParsing(spark, calls, plan)));
     extensions.injectHintResolutionRule(
         spark -> {
           installCatalog(spark);
-          return new EarlyRules(spark);
+          return new EarlyRules(spark, calls);
         });
     extensions.injectResolutionRule(
         spark -> {
           installCatalog(spark);
-          return new EarlyRules.WhileResolving(spark);
+          return new EarlyRules.WhileResolving(spark, calls);
         });
     extensions.injectResolutionRule(spark -> new CastText());
     extensions.injectPostHocResolutionRule(ReplaceWhere::new);
@@ -47,7 +49,8 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
     extensions.injectPlanNormalizationRule(RefreshCached::new);
     extensions.injectPreCBORule(spark -> new DistributeWrites());
     extensions.injectPostHocResolutionRule(StreamRules::new);
-    ChangeRules.addTo(extensions);
+    extensions.injectPostHocResolutionRule(LateRowChanges::new);
+extensions.injectPostHocResolutionRule(spark -> new RerunWrites.Remember()); extensions.injectCheckRule(RowLossCheck::new); extensions.injectPlannerStrategy(RerunWrites::new);
     extensions.injectOptimizerRule(spark -> new SkipPadding());
     extensions.injectPreCBORule(PlanInCore::new);
     extensions.injectPlannerStrategy(CarbyneStrategy::new);

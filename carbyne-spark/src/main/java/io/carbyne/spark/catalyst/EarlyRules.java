@@ -1,4 +1,6 @@
 package io.carbyne.spark.catalyst;
+import io.carbyne.spark.catalyst.write.WriterCalls;
+import io.carbyne.spark.catalyst.write.OverwriteOrigin;
 
 import io.carbyne.spark.catalyst.change.TableChanges;
 import io.carbyne.spark.catalyst.scan.Relations;
@@ -28,15 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class EarlyRules extends Rule<LogicalPlan> {
   private final List<Rule<LogicalPlan>> rules;
 
-  public EarlyRules(SparkSession spark) {
+  public EarlyRules(SparkSession spark, WriterCalls calls) {
     rules =
         List.of(
-            new DataFrameWrites(spark),
+            new DataFrameWrites(spark, calls),
             new CreateTables(spark),
             new SparkStatements(spark),
             new ShowNestedLengths(spark),
             new DeltaStatements(spark),
-            new Overwrites.Mark(),
+            new OverwriteOrigin.Mark(),
             // Spark resolves a DataFrame's insert before a later rule could see it.
             new CastText(),
             new TableChanges(spark));
@@ -50,18 +52,18 @@ public final class EarlyRules extends Rule<LogicalPlan> {
     return plan;
   }
 
-  public static LogicalPlan afterParsing(SparkSession spark, LogicalPlan plan) {
-    return areLeftOut(spark) ? new EarlyRules(spark).apply(plan) : plan;
+  public static LogicalPlan afterParsing(SparkSession spark, WriterCalls calls, LogicalPlan plan) {
+    return areLeftOut(spark) ? new EarlyRules(spark, calls).apply(plan) : plan;
   }
 
-  /** Those that a DataFrame's plan needs, since no parser sees it. */
+  /** Runs the early rules that a DataFrame's plan needs, since no parser sees that plan. */
   public static final class WhileResolving extends Rule<LogicalPlan> {
-    private final SparkSession spark;
+private final SparkSession spark; private final WriterCalls calls;
 
-    // The analyzer that can tell is still being built.
+    // This is decided at first use, since the analyzer is still being built when the rule is made.
     private @Nullable Boolean needed;
 
-    public WhileResolving(SparkSession spark) {
+    public WhileResolving(SparkSession spark, WriterCalls calls) { this.calls = calls;
       this.spark = spark;
     }
 
@@ -74,8 +76,8 @@ public final class EarlyRules extends Rule<LogicalPlan> {
         return plan;
       }
       plan = plan.resolveOperators(Scala.rewrite(WhileResolving::withItsTable));
-      plan = new DataFrameWrites(spark).apply(plan);
-      return new Overwrites.Mark().apply(new CreateTables(spark).apply(plan));
+      plan = new DataFrameWrites(spark, calls).apply(plan);
+      return new OverwriteOrigin.Mark().apply(new CreateTables(spark).apply(plan));
     }
 
     /** A write's table is not among its children, so no walk of the plan comes to it. */

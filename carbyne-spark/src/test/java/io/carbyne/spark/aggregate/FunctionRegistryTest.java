@@ -1,4 +1,8 @@
 package io.carbyne.spark.aggregate;
+import org.apache.spark.sql.Row;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+import org.apache.spark.sql.Dataset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +29,7 @@ class FunctionRegistryTest {
   private static final int MAX_OPERANDS = 3;
 
   private static SparkSession spark;
+private static List<String> columns;
 
   @BeforeAll
   static void load() {
@@ -32,7 +37,11 @@ class FunctionRegistryTest {
     spark.conf().set("spark.sql.codegen.wholeStage", false);
     // Text that is no number then gives a null, and an overflow gives a value to compare.
     spark.conf().set("spark.sql.ansi.enabled", false);
-    spark.sql(RandomAggregates.rows(0, 500)).localCheckpoint().createOrReplaceTempView("plain");
+    Dataset<Row> rows = spark.sql(RandomAggregates.rows(0, 500)).drop("st");
+columns = List.of(rows.columns());
+rows.createOrReplaceTempView("source");
+String operands = IntStream.range(0, MAX_OPERANDS).mapToObj("lead(struct(*), %1$s) OVER (ORDER BY id) AS of%1$s"::formatted).collect(joining(", "));
+spark.sql("SELECT id, " + operands + " FROM source").localCheckpoint().createOrReplaceTempView("plain");
     spark.sql("CREATE TABLE t USING carbyne AS SELECT * FROM plain");
   }
 
@@ -48,15 +57,17 @@ class FunctionRegistryTest {
   void agreesWithSparkOnEveryType(String name, ScalarFunction function) {
     Oracle oracle = new Oracle(spark, "t");
     List<String> plans = new ArrayList<>();
-    for (int operands = 1; operands <= MAX_OPERANDS; operands++) {
-      for (String column : spark.table("plain").columns()) {
-        String call = name + "(" + String.join(", ", Collections.nCopies(operands, column)) + ")";
-        if (isValid(call)) {
-          plans.add(oracle.check("SELECT %s, count(*), sum(id) FROM @ GROUP BY 1".formatted(call)));
-        }
-      }
+    for (int count = 1; count <= MAX_OPERANDS; count++) {
+  for (String column : columns) {
+    // Operands of one type with different values, and with their nulls in different rows.
+    String operands = IntStream.range(0, count).mapToObj(i -> "of" + i + "." + column).collect(joining(", "));
+    String call = name + "(" + operands + ")";
+    if (isValid(call)) {
+      plans.add(oracle.check("SELECT %s, count(*), sum(id) FROM @ GROUP BY 1".formatted(call)));
     }
-    Pattern pushed =
+  }
+}
+Pattern pushed =
         Pattern.compile(
             "aggregated in the scan.*" + function.name().toLowerCase(Locale.ROOT) + "\\(");
     assertThat(plans).anyMatch(pushed.asPredicate());

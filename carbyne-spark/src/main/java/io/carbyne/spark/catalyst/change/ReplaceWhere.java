@@ -1,4 +1,5 @@
 package io.carbyne.spark.catalyst.change;
+import io.carbyne.spark.catalyst.write.OverwriteOrigin;
 
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.format.CarbyneException;
@@ -63,8 +64,8 @@ public final class ReplaceWhere extends Rule<LogicalPlan> {
     }
     Optional<Expression> option =
         new WriteOptions(Relations.optionsOf(write)).replaceWhere().map(this::parse);
-    Optional<Expression> given = Overwrites.conditionOf(write).map(ReplaceWhere::byName);
-    if (option.isPresent() && !Overwrites.isOfWholeTable(write)) {
+    Optional<Expression> given = OverwriteOrigin.conditionOf(write).map(ReplaceWhere::byName);
+    if (option.isPresent() && !OverwriteOrigin.choosesNothing(write)) {
       throw CarbyneException.invalid(
           "%s needs the mode overwrite, with no other choice of rows. Use that mode, or remove the option.",
           TableOptions.REPLACE_WHERE);
@@ -113,7 +114,8 @@ public final class ReplaceWhere extends Rule<LogicalPlan> {
           TableOptions.PARTITION_OVERWRITE_MODE);
     }
     options.remove(TableOptions.REPLACE_WHERE);
-    options.put(TableOptions.PARTITION_OVERWRITE_MODE, OverwriteMode.STATIC.name());
+    // An overwrite by a condition is static, whatever mode the session has set.
+options.put(TableOptions.PARTITION_OVERWRITE_MODE, OverwriteMode.STATIC.name());
     return OverwriteByExpression.byName(relation, rows, Literal.TrueLiteral(), Scala.map(options));
   }
 

@@ -1,4 +1,5 @@
 package io.carbyne.spark.catalyst.expr;
+import java.util.Locale;
 
 import io.carbyne.core.expr.Arithmetic;
 import io.carbyne.core.expr.Choice;
@@ -164,7 +165,7 @@ public record ExprTranslator(Function<Expression, Optional<Expr.Column>> columns
         expression.getClass().getPackageName().equals(Add.class.getPackageName())
             && !(expression instanceof UserDefinedExpression);
     return Optional.ofNullable(OPERATORS.get(expression.getClass()))
-        .or(() -> builtIn ? Functions.bySqlName(expression.prettyName()) : Optional.empty())
+        .or(() -> builtIn ? Functions.bySqlName(expression.prettyName().toLowerCase(Locale.ROOT)) : Optional.empty())
         .flatMap(function -> Expr.Call.ifValid(function, type, operands));
   }
 

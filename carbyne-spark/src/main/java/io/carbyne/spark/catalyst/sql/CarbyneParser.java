@@ -1,9 +1,9 @@
 package io.carbyne.spark.catalyst.sql;
+import io.carbyne.spark.catalyst.write.WriterCalls;
 
 import io.carbyne.spark.catalog.TableName;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.catalyst.write.InsertIntoCatalog;
-import io.carbyne.spark.catalyst.write.SaveAsTableName;
 import io.carbyne.spark.stream.Streams;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -25,19 +25,20 @@ public final class CarbyneParser implements ParserInterface {
   private final SparkSession spark;
   private final ParserInterface next;
   private final Statements statements;
-  private final Runnable beforeUse;
+  private final WriterCalls writerCalls;
+private final Runnable beforeUse;
   private final UnaryOperator<LogicalPlan> afterParsing;
 
   public CarbyneParser(
       SparkSession spark,
       ParserInterface next,
-      Streams streams,
+      Streams streams, WriterCalls writerCalls,
       Runnable beforeUse,
       UnaryOperator<LogicalPlan> afterParsing) {
     this.afterParsing = afterParsing;
     this.statements = new Statements(next, streams);
     this.spark = spark;
-    this.next = next;
+    this.next = next; this.writerCalls = writerCalls;
     this.beforeUse = beforeUse;
   }
 
@@ -119,14 +120,10 @@ public final class CarbyneParser implements ParserInterface {
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     beforeUse.run();
-    List<String> parts = Scala.list(next.parseMultipartIdentifier(sql));
-    if (InsertIntoCatalog.isCalledByWriter("saveAsTable")) {
-      SaveAsTableName.remember(parts);
-    }
-    return Scala.seq(InsertIntoCatalog.route(spark, parts));
-  }
+    return Scala.seq(writerCalls.afterParsing(spark, Scala.list(next.parseMultipartIdentifier(sql))));
+}
 
-  @Override
+@Override
   public LogicalPlan parseQuery(String sql) throws ParseException {
     return next.parseQuery(sql);
   }

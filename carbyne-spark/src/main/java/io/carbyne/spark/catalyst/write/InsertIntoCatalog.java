@@ -27,9 +27,6 @@ import scala.Option;
 public final class InsertIntoCatalog extends DelegatingCatalogExtension {
   private static final String NAME = "carbyne_insert_into";
 
-  /** Other extensions' parsers may stand between the writer and ours. */
-  private static final int MAX_CALLERS = 16;
-
   @Override
   public String name() {
     return NAME;
@@ -42,10 +39,9 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
     return ((TableCatalog) delegate).loadTable(name, privileges);
   }
 
-  /** The name as it was parsed, unless {@code insertInto} has parsed that of a Carbyne table. */
-  public static List<String> route(SparkSession spark, List<String> parts) {
-    if (!isCalledByWriter("insertInto") || TableName.find(spark, parts).isEmpty()) {
-      return parts;
+  /** Gives a Carbyne table of {@code spark_catalog} its second name, and leaves any other as it is. */
+static List<String> route(SparkSession spark, List<String> parts) {
+if (TableName.find(spark, parts).isEmpty()) {return parts;
     }
     TableName name = TableName.resolve(spark, parts);
     if (name.isInNamedCatalog()) {
@@ -57,25 +53,6 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
         (InsertIntoCatalog) spark.sessionState().catalogManager().catalog(NAME);
     alias.setDelegateCatalog(name.catalog());
     return CachedTables.nameOf(NAME, name.identifier());
-  }
-
-  /** Whether the name that is being parsed was given to this method of {@code DataFrameWriter}. */
-  public static boolean isCalledByWriter(String method) {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(MAX_CALLERS)
-                    .dropWhile(
-                        frame ->
-                            frame.getClassName().equals(InsertIntoCatalog.class.getName())
-                                || frame.getMethodName().startsWith("parseMultipartIdentifier"))
-                    .findFirst()
-                    .filter(
-                        frame ->
-                            frame.getClassName().equals(DataFrameWriter.class.getName())
-                                && frame.getMethodName().startsWith(method))
-                    .isPresent());
   }
 
   /** Gives the write its table's real name back, by which Spark finds what it has cached. */

@@ -1,4 +1,5 @@
 package io.carbyne.spark.catalyst.write;
+import java.util.OptionalLong;
 
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.core.meta.Snapshot;
@@ -29,35 +30,6 @@ import scala.Option;
  * rows come from its own table.
  */
 public final class Overwrites extends Rule<LogicalPlan> {
-  /** On an insert, how many partition values it gives. */
-  private static final TreeNodeTag<Long> FIXED_LEVELS = new TreeNodeTag<>("carbyne.fixedLevels");
-
-  /** Marks inserts while they can still be told from overwrites that choose their own rows. */
-  public static final class Mark extends Rule<LogicalPlan> {
-    @Override
-    public LogicalPlan apply(LogicalPlan plan) {
-      return plan.resolveOperators(Scala.rewrite(Mark::mark));
-    }
-
-    private static LogicalPlan mark(LogicalPlan plan) {
-      if (plan instanceof InsertIntoStatement insert) {
-        plan.setTagValue(
-            FIXED_LEVELS,
-            Scala.list(insert.partitionSpec().values()).stream().filter(Option::isDefined).count());
-      } else if (plan instanceof OverwriteByExpression write
-          && plan.getTagValue(FIXED_LEVELS).isEmpty()) {
-        boolean isInsertInto =
-            !write.isByName()
-                && write.table() instanceof DataSourceV2Relation
-                && write.deleteExpr().equals(Literal.TrueLiteral());
-        // Any other chooses its own rows, and once resolved could pass for
-        // DataFrameWriter.insertInto.
-        plan.setTagValue(FIXED_LEVELS, isInsertInto ? 0L : Long.MAX_VALUE);
-      }
-      return plan;
-    }
-  }
-
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.resolveOperators(Scala.rewrite(Overwrites::rewrite));
@@ -99,15 +71,15 @@ public final class Overwrites extends Rule<LogicalPlan> {
       V2WriteCommand write, WriteOptions options, SparkTable table) {
     var given = Scala.map(Relations.optionsOf(write));
     if (write instanceof OverwriteByExpression) {
-      long fixed = fixedLevels(write).orElse(Long.MAX_VALUE);
-      if (options.overwriteMode().replacesWrittenPartitions(table.definition(), fixed)) {
+      OptionalLong fixed = OverwriteOrigin.fixedLevels(write);
+if (fixed.isPresent() && options.overwriteMode().replacesWrittenPartitions(table.definition(), fixed.getAsLong())) {
         return new OverwritePartitionsDynamic(
             write.table(), write.query(), given, write.isByName(), Option.empty());
-      } else if (options.isDynamic() && choosesItsRows(write)) {
+      } else if (options.isDynamic() && fixed.isEmpty()) {
         throw contradiction();
       }
     } else if (options.modeOption().equals(Optional.of(OverwriteMode.STATIC))) {
-      if (!isOfWholeTable(write)) {
+      if (!OverwriteOrigin.choosesNothing(write)) {
         throw contradiction();
       }
       return OverwriteByExpression.byName(
@@ -122,34 +94,7 @@ public final class Overwrites extends Rule<LogicalPlan> {
         TableOptions.PARTITION_OVERWRITE_MODE);
   }
 
-  private static Optional<Long> fixedLevels(V2WriteCommand write) {
-    return Scala.optional(((LogicalPlan) write).getTagValue(FIXED_LEVELS));
-  }
-
-  private static boolean choosesItsRows(V2WriteCommand write) {
-    return fixedLevels(write).orElse(Long.MAX_VALUE) == Long.MAX_VALUE;
-  }
-
-  /** The condition that the user gave an overwrite, other than a PARTITION clause. */
-  public static Optional<Expression> conditionOf(V2WriteCommand write) {
-    return write instanceof OverwriteByExpression overwrite
-            && choosesItsRows(write)
-            && !(write.isByName() && overwrite.deleteExpr().equals(Literal.TrueLiteral()))
-        ? Optional.of(overwrite.deleteExpr())
-        : Optional.empty();
-  }
-
-  /** Whether it is an overwrite for which the user chose no rows and no partitions. */
-  public static boolean isOfWholeTable(V2WriteCommand write) {
-    if (write instanceof OverwriteByExpression overwrite) {
-      return overwrite.deleteExpr().equals(Literal.TrueLiteral());
-    }
-    // Of the DataFrame's writers, only overwritePartitions makes a dynamic one by name.
-    return write instanceof OverwritePartitionsDynamic
-        && fixedLevels(write).map(fixed -> fixed == 0).orElse(!write.isByName());
-  }
-
-  /**
+/**
    * The version of the target that a relation takes for the present one, if it reads the target.
    */
   private static Optional<Snapshot> versionRead(DataSourceV2Relation read, SparkTable target) {

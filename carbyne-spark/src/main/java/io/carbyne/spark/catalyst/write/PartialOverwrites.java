@@ -25,13 +25,13 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class PartialOverwrites {
   private PartialOverwrites() {}
 
-  public static LogicalPlan rewrite(SparkSession spark, LogicalPlan plan) {
+  public static LogicalPlan rewrite(SparkSession spark, WriterCalls calls, LogicalPlan plan) {
     if (!(plan instanceof ReplaceTableAsSelect replace)
         || replace.tableSpec().provider().exists(format -> !SparkTable.isFormat(format))) {
       return plan;
     }
     boolean sessionIsDynamic =
-        CreateTables.nameOf(replace.name()).filter(SaveAsTableName::is).isPresent()
+        CreateTables.nameOf(replace.name()).filter(calls::cameFromSaveAsTable).isPresent()
             && spark
                 .conf()
                 .get(SQLConf.PARTITION_OVERWRITE_MODE().key())
