@@ -49,6 +49,8 @@ record SplitCutter(int parallelism) implements Plan.Visitor<List<SplitWork>> {
   public List<SplitWork> values(ValuesNode node) {
     if (node.measures().isEmpty()) {
       return scan(node.scan());
+    } else if (node.rows().rowCount() == 0) {
+      return List.of();
     }
     List<Expr> values =
         node.rows().columns().stream()

@@ -22,7 +22,10 @@ public record AggregateNode(
     implements Plan {
   /** How far the groups are merged. */
   public enum Mode {
-    /** A group may have several rows, which the engine merges. Tasks can then share the work. */
+    /**
+     * A group may have several rows, which the engine merges. Tasks can then share the work. Each
+     * row stands for at least one row of the input.
+     */
     PARTIAL,
     /** Each group has one row, and with no keys there is always one. */
     COMPLETE,

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A few rows that the planner has found by itself, sooner than an engine could start a task.
  *
- * @param measures if not empty, the one row holds these measures of the scan, over field ids
+ * @param measures if not empty, the one row holds these measures of the scan, over field ids. A
+ *     partial aggregate of no rows has no such row
  */
 public record ValuesNode(
     ScanNode scan, List<Measure> measures, Batch rows, List<Expr.Column> output)

@@ -6,6 +6,7 @@ import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.expr.Measure;
+import io.carbyne.core.plan.AggregateNode;
 import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.core.scan.LocalReads;
@@ -29,7 +30,8 @@ final class AnswerFromStatistics {
   private AnswerFromStatistics() {}
 
   /** The aggregation is over field ids. */
-  static Optional<ValuesNode> of(ScanNode scan, Aggregation aggregation, List<Expr.Column> output) {
+  static Optional<ValuesNode> of(
+      ScanNode scan, Aggregation aggregation, AggregateNode.Mode mode, List<Expr.Column> output) {
     Map<Integer, Field> columns = new HashMap<>();
     scan.schema().fields().stream()
         .filter(FilterDerivation::isComparable)
@@ -53,11 +55,20 @@ final class AnswerFromStatistics {
     return new LocalReads(scan.rows())
         .summarize(
             new Schema(ids.stream().map(id -> requireNonNull(columns.get(id))).toList()), bounded)
-        .map(
-            summary ->
-                new Batch(
-                    measures.stream().map(measure -> result(measure, summary, ids)).toList(), 1))
-        .map(row -> new ValuesNode(scan.skipping(skipped), measures, row, output));
+        .map(summary -> results(measures, mode, summary, ids))
+        .map(rows -> new ValuesNode(scan.skipping(skipped), measures, rows, output));
+  }
+
+  private static Batch results(
+      List<Measure> measures,
+      AggregateNode.Mode mode,
+      LocalReads.Summary summary,
+      List<Integer> ids) {
+    // An engine that groups by a constant would take a partial result of no rows for a group.
+    if (mode == AggregateNode.Mode.PARTIAL && summary.rowCount() == 0) {
+      return new Batch(measures.stream().map(measure -> Vector.of(measure.type())).toList(), 0);
+    }
+    return new Batch(measures.stream().map(measure -> result(measure, summary, ids)).toList(), 1);
   }
 
   private static boolean isKnown(Measure measure, Set<Integer> columnIds) {

@@ -45,7 +45,8 @@ public final class PushDownAggregates {
     PartialScanNode partials = new PartialScanNode(scan, stored, node.fallback(), node.output());
     // With a filter, statistics may leave pages to read that a pre-aggregate does not.
     if (!partials.usesPreAggregate() || scan.conditions().isEmpty()) {
-      Optional<ValuesNode> answer = AnswerFromStatistics.of(scan, stored, node.output());
+      Optional<ValuesNode> answer =
+          AnswerFromStatistics.of(scan, stored, node.mode(), node.output());
       if (answer.isPresent()) {
         return answer.get();
       }

@@ -170,6 +170,8 @@ class SplitTest {
     assertThat(
             read(aggregate(scan().where(List.of(idIs(Comparison.LESS, 0))), bounds, Mode.COMPLETE)))
         .containsExactly(row(0L, null, null));
+    ScanNode none = scan().where(List.of(idIs(Comparison.LESS, 0)));
+    assertThat(read(aggregate(none, bounds, Mode.PARTIAL))).isEmpty();
   }
 
   @Test

@@ -88,6 +88,18 @@ class AggregateOracleTest {
     assertThat(oracle.check(query)).contains(PUSHED);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT 'all', count(*) FROM @ WHERE id < 0 GROUP BY 1",
+        "SELECT (SELECT max(k) FROM @), min(i) FROM @ WHERE id < 0 GROUP BY 1",
+        "SELECT count(DISTINCT 1), sum(DISTINCT 5), count(*) FROM @ WHERE id < 0",
+        "SELECT count(*), count(i), max(k) FROM @ WHERE id < 0"
+      })
+  void statisticsMakeNoGroupOutOfNoRows(String query) {
+    assertThat(oracle.check(query)).contains("from statistics");
+  }
+
   /** Keys repeat where the samples fall, and nowhere else. */
   @Test
   void tooLowAnEstimateEndsInAShuffle() {
