@@ -100,6 +100,13 @@ class AggregateOracleTest {
     assertThat(oracle.check(query)).contains("from statistics");
   }
 
+  /** Spark groups by the constant 0 in place of any others, and that is also round's scale. */
+  @Test
+  void aConstantKeyLeavesEqualConstantsInTheResultsAlone() {
+    assertThat(oracle.check("SELECT 'all', round(avg(k)), bround(max(price), 0) FROM @ GROUP BY 1"))
+        .contains("MergeOnDriver");
+  }
+
   /** Keys repeat where the samples fall, and nowhere else. */
   @Test
   void tooLowAnEstimateEndsInAShuffle() {

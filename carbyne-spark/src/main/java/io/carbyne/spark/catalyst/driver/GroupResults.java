@@ -63,7 +63,10 @@ final class GroupResults {
   Optional<List<NamedExpression>> over(Aggregate aggregate) {
     Map<Expression, Expression> results = new HashMap<>();
     for (int i = 0; i < keys.size(); i++) {
-      results.put(keys.get(i).canonicalized(), attributes.get(i));
+      // The same constant may be an argument that has to stay one, such as the scale of round.
+      if (!keys.get(i).foldable()) {
+        results.put(keys.get(i).canonicalized(), attributes.get(i));
+      }
     }
     for (AggregateExpression call : AggregateCalls.of(aggregate)) {
       if (results.computeIfAbsent(call.canonicalized(), known -> result(call)) == null) {
