@@ -107,6 +107,17 @@ class AggregateOracleTest {
         .contains("MergeOnDriver");
   }
 
+  @Test
+  void functionsOnTheDriverSeeTheNullsInsideNestedValues() {
+    TestSpark.run(
+        spark,
+        "CREATE TABLE holes USING carbyne AS SELECT array(1, NULL) AS a, map('k', int(NULL)) AS m, named_struct('n', int(NULL)) AS st");
+    String query =
+        "SELECT hash(a) = hash(array(1)), hash(st) = hash(int(NULL)), string(transform(a, v -> v + 1)), string(map_values(transform_values(m, (k, v) -> v + 1))), exists(a, v -> v IS NULL) FROM holes";
+    assertThat(spark.sql(query).queryExecution().executedPlan()).isInstanceOf(DriverPlanExec.class);
+    assertThat(TestSpark.rows(spark, query)).containsExactly("true|true|[2, null]|[null]|true");
+  }
+
   /** Keys repeat where the samples fall, and nowhere else. */
   @Test
   void tooLowAnEstimateEndsInAShuffle() {

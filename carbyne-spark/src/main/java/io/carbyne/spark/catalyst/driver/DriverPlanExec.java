@@ -17,14 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -135,11 +132,7 @@ public final class DriverPlanExec extends SparkPlan {
         > maxBytes) {
       return Optional.empty();
     }
-    List<Expression> cells =
-        IntStream.range(0, output.size())
-            .<Expression>mapToObj(i -> new BoundReference(i, output.apply(i).dataType(), true))
-            .toList();
-    UnsafeProjection binary = new RowProjection(cells).forRows(batch.rowCount());
+    UnsafeProjection binary = RowProjection.copying(schema()).forRows(batch.rowCount());
     List<InternalRow> rows = new ArrayList<>(batch.rowCount());
     new SparkBatch(schema())
         .view(batch)

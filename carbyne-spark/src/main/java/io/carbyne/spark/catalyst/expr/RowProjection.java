@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -25,6 +28,14 @@ public final class RowProjection {
 
   public RowProjection(List<Expression> expressions) {
     this.expressions = Scala.seq(expressions);
+  }
+
+  /** Copies rows of these columns into Spark's binary form. */
+  public static RowProjection copying(StructType columns) {
+    return new RowProjection(
+        IntStream.range(0, columns.size())
+            .<Expression>mapToObj(i -> new BoundReference(i, columns.apply(i).dataType(), true))
+            .toList());
   }
 
   /** The projection to use for so many more rows. It reuses the row that it gives. */

@@ -5,13 +5,16 @@ import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.data.RowBatcher;
 import io.carbyne.spark.data.SparkBatch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -33,12 +36,19 @@ public record SparkFallback(
             : Predicate.create(condition);
     RowProjection values = new RowProjection(inputs);
     RowBatcher batcher = new RowBatcher(results, consumer);
+    // Spark's interpreter reads a null inside a columnar array, map or struct as a value.
+    RowProjection copies =
+        Arrays.stream(columns.fields()).allMatch(field -> field.dataType() instanceof AtomicType)
+            ? null
+            : RowProjection.copying(columns);
     return batch -> {
+      UnsafeProjection copy = copies == null ? null : copies.forRows(batch.rowCount());
       UnsafeProjection projection = values.forRows(batch.rowCount());
       view.view(batch)
           .rowIterator()
           .forEachRemaining(
-              row -> {
+              columnar -> {
+                InternalRow row = copy == null ? columnar : copy.apply(columnar);
                 if (test.eval(row)) {
                   batcher.add(projection.apply(row));
                 }
