@@ -42,7 +42,7 @@ public interface CarbyneTable {
   /** Starts to write rows that replace all that the table has when they are committed. */
   RowWriter overwrite();
 
-  /** Deletes the rows for which a condition is true, and returns how many they were. */
+  /** Deletes the rows for which a condition is true, and returns how many were deleted. */
   long delete(Where condition);
 
   /**

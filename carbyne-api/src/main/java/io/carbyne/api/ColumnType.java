@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column's type. Each {@link Kind} names the class of its values.
  *
- * <p>A numeric column also takes a number of another class that it can hold exactly, and nothing is
- * rounded. Times are cut to microseconds, in rows and in conditions alike.
+ * <p>A numeric column also accepts a number of another class that it can hold exactly, and nothing
+ * is rounded. Times are cut to microseconds, in rows and in conditions alike.
  */
 public final class ColumnType {
   /** A type without its parameters. Later releases may add some. */
@@ -44,13 +44,13 @@ public final class ColumnType {
     CHAR,
     /** {@code String} of at most the length. */
     VARCHAR,
-    /** {@code byte[]}. A {@code ByteBuffer} is taken too. */
+    /** {@code byte[]}. A {@code ByteBuffer} is accepted too. */
     BINARY,
     /** {@code List}. */
     ARRAY,
     /** {@code Map}, with no null key. */
     MAP,
-    /** {@link Row}. A {@code List} of its fields' values is taken too. */
+    /** {@link Row}. A {@code List} of its fields' values is accepted too. */
     STRUCT
   }
 
@@ -151,7 +151,7 @@ public final class ColumnType {
     return Objects.hash(kind, precision, scale, children);
   }
 
-  /** The type as SQL spells it. */
+  /** The type in SQL syntax. */
   @Override
   public String toString() {
     return kind.name().toLowerCase(Locale.ROOT)

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @hidden
  */
-@SuppressWarnings("InvalidBlockTag") // Error Prone does not know that Javadoc takes it here.
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know that Javadoc allows @hidden here.
 public final class Internal {
   private Internal() {}
 

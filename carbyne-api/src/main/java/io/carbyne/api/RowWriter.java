@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One transaction: readers see all its rows once it is committed, and none before. Closing it
  * uncommitted deletes what it wrote. It serves one thread at a time.
  *
- * <p>{@link ColumnType} says which values a column takes. A row or batch that does not fit is
+ * <p>{@link ColumnType} says which values a column accepts. A row or batch that does not fit is
  * refused entirely with {@link TableException.Reason#BAD_RECORD}, and the writer remains usable.
  * After any other failure it can only be closed.
  */
@@ -22,8 +22,8 @@ public interface RowWriter extends AutoCloseable {
    * Adds many rows, column by column.
    *
    * @param columns for each column a {@code List} or an array, of primitives too, all of one
-   *     length. Java takes a lone array of objects for the columns themselves, so cast it to {@code
-   *     Object}
+   *     length. Java treats a single array of objects as the varargs array itself, so cast it to
+   *     {@code Object}
    */
   void writeBatch(Object... columns);
 

@@ -31,7 +31,7 @@ public interface Scan {
   /** Reads as the stream is consumed. Close a stream that is not read to its end. */
   Stream<Row> stream();
 
-  /** Passes on each row. */
+  /** Passes each row to the action. */
   default void forEach(Consumer<? super Row> action) {
     try (Stream<Row> rows = stream()) {
       rows.forEach(action);

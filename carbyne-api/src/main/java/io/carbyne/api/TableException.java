@@ -28,7 +28,10 @@ public final class TableException extends RuntimeException {
     ALREADY_EXISTS,
     /** Clean-up has removed the version. */
     VERSION_EXPIRED,
-    /** Another writer's commit was in the way. Nothing changed, so the write can be made again. */
+    /**
+     * The write conflicted with another writer's commit. Nothing changed, so the write can be
+     * retried.
+     */
     COMMIT_CONFLICT,
     /**
      * The storage cannot tell whether the commit happened. Only a labelled write can be repeated.

@@ -17,8 +17,8 @@ public class CarbyneException extends RuntimeException {
     this.code = code;
   }
 
-  /** Something that the user gave and must correct. */
-  @SuppressWarnings("AnnotateFormatMethod") // Not worth a dependency.
+  /** Creates the error for input that the user must correct. */
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not worth a dependency.
   public static CarbyneException invalid(String format, @Nullable Object... arguments) {
     return new CarbyneException(ErrorCode.INVALID_ARGUMENT, format.formatted(arguments));
   }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets code that asks Hadoop for a file system, as Spark's readers do, read through a {@link
  * HadoopClient}. Hadoop's cache could give that code another session's endpoint, and with the cache
- * off it would start a client for each file and close none. This holds nothing that needs closing.
+ * off it would start a client for each file and close none. This class holds nothing that needs
+ * closing.
  */
 public final class BorrowedFileSystem extends FileSystem {
   private static final String IMPLEMENTATION = "fs.%s.impl";

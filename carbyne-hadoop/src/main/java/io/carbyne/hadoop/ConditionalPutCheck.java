@@ -6,8 +6,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Some stores that speak S3 ignore a put's condition, and would let one commit overwrite another.
- * Each client tries its store before its first commit, since a table may have been copied there.
+ * Some S3-compatible stores ignore a put's condition, and would let one commit overwrite another.
+ * Each client tests its store before its first commit, since a table may have been copied there.
  */
 final class ConditionalPutCheck {
   private static final System.Logger LOG = System.getLogger(ConditionalPutCheck.class.getName());

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** Reads Hadoop's settings from the class path, with the given ones over them. */
+/** Reads Hadoop's settings from the class path, and overrides them with the given settings. */
 public final class HadoopFinder implements StorageFinder {
   @Override
   public Storage at(String location, Map<String, String> settings) {

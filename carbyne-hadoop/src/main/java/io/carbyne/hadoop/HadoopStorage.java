@@ -99,7 +99,7 @@ public final class HadoopStorage implements Storage {
   }
 
   @Override
-  @SuppressWarnings("deprecation") // On S3, only isFile does without a listing.
+  @SuppressWarnings("deprecation") // On S3, only isFile avoids a listing.
   public boolean exists(String path) {
     return call(
         "look for",

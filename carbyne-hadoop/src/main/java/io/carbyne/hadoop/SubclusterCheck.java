@@ -18,7 +18,7 @@ import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 final class SubclusterCheck {
   private static final int MAX_FOLDERS = 4096;
 
-  /** The inode tells a folder from an earlier one of its name. */
+  /** The inode distinguishes a folder from an earlier folder with the same name. */
   private record Folder(Path path, long inode) {}
 
   private final Cache<Folder, Boolean> passed =
@@ -52,7 +52,7 @@ final class SubclusterCheck {
       }
       before = all;
       all = foldersIn(files, folder);
-      // The counts fit together only if no folder came or went between them.
+      // The counts are consistent only if no folder was created or deleted between them.
       if (all == before) {
         return all - below;
       }

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  * many threads. Carbyne implements this, and may add methods.
  */
 public interface IndexFile {
-  /** The rows that it was built from. */
+  /** The number of rows that the file was built from. */
   int rowCount();
 
   long length();

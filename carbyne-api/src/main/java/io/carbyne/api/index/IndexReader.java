@@ -19,7 +19,7 @@ public interface IndexReader {
     TOO_MANY
   }
 
-  /** Takes row numbers, in any order and any number of times. Carbyne implements this. */
+  /** Receives row numbers, in any order and any number of times. Carbyne implements this. */
   interface Rows {
     void add(int row);
 

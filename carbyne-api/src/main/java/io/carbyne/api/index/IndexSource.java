@@ -31,22 +31,22 @@ public interface IndexSource {
     @Nullable List<@Nullable Key> entries(int column, int child);
   }
 
-  /** Takes rows. */
+  /** Receives rows. */
   interface RowConsumer {
     void accept(Row row) throws IOException;
   }
 
-  /** Takes values, each with the number of its row. */
+  /** Receives values, each with the number of its row. */
   interface KeyConsumer {
     void accept(Key key, int row) throws IOException;
   }
 
   int rowCount();
 
-  /** Passes on every row, in order. */
+  /** Passes every row to the consumer, in order. */
   void forEachRow(RowConsumer consumer) throws IOException;
 
-  /** Passes on one plain column's values but not its nulls, sorted by key and then by row. */
+  /** Passes one plain column's non-null values to the consumer, sorted by key and then by row. */
   void forEachSorted(int column, KeyConsumer consumer) throws IOException;
 
   /** How much memory the build may use. {@link #forEachSorted} uses as much while it runs. */

@@ -64,7 +64,7 @@ public final class Key implements Comparable<Key>, Serializable {
     return new String(bytes, UTF_8);
   }
 
-  /** A copy. */
+  /** Returns a copy of the key's bytes. */
   public byte[] toBytes() {
     return bytes.clone();
   }

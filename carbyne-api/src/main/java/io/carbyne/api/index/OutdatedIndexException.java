@@ -3,8 +3,9 @@ package io.carbyne.api.index;
 import java.io.IOException;
 
 /**
- * Thrown by {@link Index#open} for a file that is sound, but that an older version of its provider
- * built under other rules. Its rows are scanned until the index is refreshed, which replaces it.
+ * Thrown by {@link Index#open} for a file that is undamaged, but that an older version of its
+ * provider built under other rules. Its rows are scanned until the index is refreshed, which
+ * replaces it.
  */
 public final class OutdatedIndexException extends IOException {
   private static final long serialVersionUID = 1;

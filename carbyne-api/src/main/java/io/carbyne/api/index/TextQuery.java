@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * equal queries must match the same rows.
  */
 public interface TextQuery extends Serializable {
-  /** The names of the columns that it reads, as the query spells them. */
+  /** The names of the columns that it reads, as written in the query. */
   List<String> columns();
 
   /**

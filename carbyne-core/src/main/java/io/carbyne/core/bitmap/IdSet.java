@@ -14,7 +14,7 @@ import org.roaringbitmap.RoaringBitmap;
  * operation changes its argument, or shares memory with it.
  */
 public final class IdSet {
-  // About what each takes of the heap.
+  // The approximate heap size of a bucket, a container and an id.
   static final int BUCKET_BYTES = 160;
   static final int CONTAINER_BYTES = 64;
   static final int ID_BYTES = 3;
@@ -22,7 +22,7 @@ public final class IdSet {
   /** Finding one container costs about as much as stepping over this many. */
   private static final int CONTAINERS_PER_SEARCH = 32;
 
-  /** None is empty. */
+  /** The bitmaps of low halves, by high half. No bitmap is empty. */
   private final NavigableMap<Integer, RoaringBitmap> buckets = new TreeMap<>();
 
   NavigableMap<Integer, RoaringBitmap> buckets() {
@@ -33,7 +33,7 @@ public final class IdSet {
     return (int) (id >> Integer.SIZE);
   }
 
-  /** Returns about how many bytes it has grown by. */
+  /** Adds an id, and returns about how many bytes the set has grown by. */
   public long add(long id) {
     RoaringBitmap bucket = buckets.get(highOf(id));
     if (bucket == null) {
@@ -50,7 +50,8 @@ public final class IdSet {
     other.buckets.forEach(
         (high, theirs) -> {
           RoaringBitmap ours = bucketFor(high);
-          // A union walks through all our containers, where an id finds its own by bisection.
+          // A union visits all of this set's containers, but adding one id needs only a binary
+          // search.
           if (theirs.cardinalityExceeds(ours.getContainerCount() / CONTAINERS_PER_SEARCH)) {
             ours.or(theirs);
           } else {
@@ -63,7 +64,7 @@ public final class IdSet {
     return buckets.computeIfAbsent(high, added -> new RoaringBitmap());
   }
 
-  /** About what it takes of the heap. This visits every container. */
+  /** Estimates the set's heap size. This visits every container. */
   public long retainedBytes() {
     long bytes = 0;
     for (RoaringBitmap bucket : buckets.values()) {

@@ -13,11 +13,11 @@ import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Sets to and from their stored form: a tag, and then Roaring's portable 64-bit format. That is the
- * number of buckets, and for each its high half and a 32-bit bitmap, in unsigned order.
+ * Converts sets to and from their stored form: a tag, and then Roaring's portable 64-bit format.
+ * That is the number of buckets, and for each its high half and a 32-bit bitmap, in unsigned order.
  */
 public final class IdSetCodec {
-  /** Its last byte is the version. */
+  /** The tag that starts every stored set. Its last byte is the format version. */
   private static final byte[] TAG = {'C', 'B', 'M', 1};
 
   private static final long MAX_BYTES = 1L << 30;
@@ -29,7 +29,8 @@ public final class IdSetCodec {
   public static byte[] encode(IdSet ids) {
     long length = (long) TAG.length + Long.BYTES;
     for (RoaringBitmap bucket : ids.buckets().values()) {
-      // Where runs are as small as the other form, a container would keep the form that it has.
+      // When run encoding ties in size, a container keeps its current form, so reset the form
+      // first.
       bucket.removeRunCompression();
       bucket.runOptimize();
       length += Integer.BYTES + bucket.serializedSizeInBytes();
@@ -48,7 +49,7 @@ public final class IdSetCodec {
     return out.array();
   }
 
-  /** Other bytes may start with the tag by chance, so all of them are read. */
+  /** Other data may start with the tag by chance, so this decodes all the bytes. */
   public static boolean isBitmap(byte[] bytes) {
     if (!hasTag(bytes, 0, bytes.length)) {
       return false;
@@ -81,7 +82,7 @@ public final class IdSetCodec {
     try {
       return read(
           new DataInputStream(new ByteArrayInputStream(bytes, start, to - start)),
-          // The library takes a buffer only in whole words.
+          // Roaring needs a buffer whose length is a multiple of 8 bytes.
           new byte[to - start < BUFFER_BYTES ? Long.BYTES * Long.SIZE : BUFFER_BYTES]);
     } catch (IOException | RuntimeException e) {
       throw new CarbyneException(

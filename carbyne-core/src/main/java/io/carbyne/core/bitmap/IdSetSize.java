@@ -1,15 +1,15 @@
 package io.carbyne.core.bitmap;
 
 /**
- * At most how much some {@link IdSet}s hold together. Each thing that is known of the sets gives
- * such a bound, and the least of each part gives a closer one.
+ * An upper bound on the total size of some {@link IdSet}s. Each known fact about the sets gives
+ * such a bound, and {@link #min} combines two bounds into a tighter one.
  *
  * @param valueBytes what the containers take for the ids themselves
  */
 public record IdSetSize(double buckets, double containers, double valueBytes) {
   private static final int FULL_CONTAINER_BYTES = 8 << 10;
 
-  // The least that each takes in the stored form.
+  // The minimum stored size of a bucket and of a container.
   private static final int STORED_BUCKET_BYTES = 18;
   private static final int STORED_CONTAINER_BYTES = 6;
 
@@ -24,7 +24,10 @@ public record IdSetSize(double buckets, double containers, double valueBytes) {
     return new IdSetSize(sets * (2 + span / 0x1p32), containers, FULL_CONTAINER_BYTES * containers);
   }
 
-  /** Unions of sets whose stored forms take this many bytes in all. Arrays keep room to grow. */
+  /**
+   * The bound for unions of sets whose stored forms total this many bytes. It allows for spare
+   * array capacity.
+   */
   public static IdSetSize ofStored(double bytes) {
     return new IdSetSize(bytes / STORED_BUCKET_BYTES, bytes / STORED_CONTAINER_BYTES, 2 * bytes);
   }

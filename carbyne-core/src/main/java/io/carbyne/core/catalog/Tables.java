@@ -17,7 +17,10 @@ import io.carbyne.format.storage.Storage;
 public final class Tables {
   private static final int MAX_TABLES = 1024;
 
-  /** A reader keeps its first caller's storage, with that caller's keys and endpoint. */
+  /**
+   * Includes the settings, because a log reader keeps using its first caller's credentials and
+   * endpoint.
+   */
   private record LogKey(String location, String settingsId) {}
 
   private final ManifestCache manifests = new ManifestCache();

@@ -32,7 +32,8 @@ public final class Catalog {
   }
 
   /**
-   * A catalog that reads logs for itself, and shares this one's large cache of indexes and pages.
+   * Returns a catalog that has its own log cache, and shares this catalog's large cache of indexes
+   * and pages.
    */
   public Catalog forAnotherSession() {
     return new Catalog(tasks, cache);
@@ -48,7 +49,7 @@ public final class Catalog {
     return new TableHandle(tables.at(folder), tasks);
   }
 
-  /** What look-ups by index have read in this process. */
+  /** The cache of what index look-ups have read in this process. */
   LookupCache cache() {
     return cache;
   }

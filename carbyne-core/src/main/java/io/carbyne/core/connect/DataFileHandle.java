@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DataFileHandle(Storage folder, String name) {
   /**
-   * How one of a table's files spends its bytes. Refuses a file that is not the one the table
+   * Breaks down the size of one of a table's files. Refuses a file that is not the one the table
    * lists.
    */
   public static FileLayout layoutOf(TableHandle table, DataFile file) {
@@ -86,9 +86,9 @@ public record DataFileHandle(Storage folder, String name) {
     return DataFileReader.open(folder.open(name));
   }
 
-  /** Begins the file, which takes its name only at the commit. */
+  /** Starts writing the file, which appears under its name only when it is committed. */
   public Writer create(Schema schema) {
-    // Only the commit decides, but this spares writing a file in vain.
+    // The commit makes the authoritative check. This early one avoids writing a file in vain.
     if (folder.exists(name)) {
       throw taken();
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An append or an overwrite, which adds one segment. Set it up before taking its {@link #handle}.
+ * An append or an overwrite, which adds one segment. Configure it before calling {@link #handle}.
  */
 public final class InsertOperation {
   /** The statement, which names the commit in the table's history. */
@@ -33,7 +33,10 @@ public final class InsertOperation {
     return this;
   }
 
-  /** Skips the write if the table has taken this key, so that a retry is safe. */
+  /**
+   * Skips the write if the table has already committed a write with this key, so that a retry is
+   * safe.
+   */
   public InsertOperation once(RetryKey key) {
     load.once(key);
     return this;
@@ -59,7 +62,10 @@ public final class InsertOperation {
     return this;
   }
 
-  /** Whether the table had taken a key before the write began, so that there is nothing to do. */
+  /**
+   * Whether a write with the same retry key was committed before this one began, so that there is
+   * nothing to do.
+   */
   public boolean isRepeat() {
     return load.isRepeat();
   }
@@ -72,7 +78,7 @@ public final class InsertOperation {
     return load.commit(kind + (overwrites ? " OVERWRITE" : ""), CommitMessage.filesOf(messages));
   }
 
-  /** Deletes the files that were written, unless the table has them or may have them. */
+  /** Deletes the files that were written, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     load.abort();
   }

@@ -4,7 +4,7 @@ import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.stream.MicroBatch;
 import java.util.List;
 
-/** One batch of a stream. Its commit is idempotent: the table takes each epoch once. */
+/** One batch of a stream. Its commit is idempotent: each epoch is committed only once. */
 public final class MicroBatchOperation {
   private final MicroBatch batch;
 

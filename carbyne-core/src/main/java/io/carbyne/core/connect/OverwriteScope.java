@@ -11,7 +11,10 @@ import io.carbyne.format.type.Value;
 import java.util.Map;
 import java.util.Optional;
 
-/** The rows that an overwrite replaces. {@link RowChangeOperation} finds those of any condition. */
+/**
+ * The rows that an overwrite replaces. For an arbitrary condition, {@link RowChangeOperation} finds
+ * the rows.
+ */
 public final class OverwriteScope {
   public static final OverwriteScope ENTIRE_TABLE = new OverwriteScope(Overwrite.ENTIRE_TABLE);
 

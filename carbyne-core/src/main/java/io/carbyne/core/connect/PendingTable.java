@@ -4,8 +4,9 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.txn.NewTable;
 
 /**
- * A table that appears, or takes another's place, in the same commit as its first rows. The caller
- * may write the rows in its {@link #transaction}, and then calls {@link #finish} or {@link #abort}.
+ * A table that is created, or replaces another table, in the same commit as its first rows. The
+ * caller may write the rows in its {@link #transaction}, and then calls {@link #finish} or {@link
+ * #abort}.
  */
 public final class PendingTable {
   private final TableTransaction transaction;
@@ -39,7 +40,7 @@ public final class PendingTable {
     finish.run();
   }
 
-  /** Deletes what was written, unless the table has it or may have it. */
+  /** Deletes what was written, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     abort.run();
   }

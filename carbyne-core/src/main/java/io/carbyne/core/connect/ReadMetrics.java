@@ -2,7 +2,9 @@ package io.carbyne.core.connect;
 
 import io.carbyne.format.file.ScanMetrics;
 
-/** What a read has done. Here a page is some rows across all the columns. */
+/**
+ * Counters of the work that a read has done. Here a page is a range of rows across all the columns.
+ */
 public record ReadMetrics(long pagesRead, long pagesSkipped, long bytesRead, long rowsScanned) {
   static ReadMetrics of(ScanMetrics metrics) {
     return new ReadMetrics(

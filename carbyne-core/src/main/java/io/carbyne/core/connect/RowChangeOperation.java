@@ -20,7 +20,7 @@ import java.util.Map;
  * may add a segment, in one commit. The engine names rows by reading {@link #ROW_ADDRESS}.
  */
 public final class RowChangeOperation {
-  /** In the columns of a scan, this one reads as each row's address in the scanned version. */
+  /** A hidden column that a scan can select to get each row's address in the scanned version. */
   public static final Field ROW_ADDRESS = RowAddresses.COLUMN;
 
   /** The statement, which names the commit in the table's history. */
@@ -67,7 +67,7 @@ public final class RowChangeOperation {
 
   /**
    * Finds the rows that meet a condition over field ids, which a scan must be able to decide, and
-   * commits their deletion, with no writers of the engine's.
+   * commits their deletion, without the engine running any writer.
    */
   public RowCounts deleteWhere(Expr condition) {
     return new RowCounts(0, 0, change.deleteWhere(filter(condition), tasks));
@@ -84,8 +84,8 @@ public final class RowChangeOperation {
   }
 
   /**
-   * The same for the rows that meet a condition. If those are whole partitions, they are chosen at
-   * the commit, so that overwrites of different partitions never conflict.
+   * Returns an overwrite scope for the rows that meet a condition. If those are whole partitions,
+   * they are chosen at the commit, so that overwrites of different partitions never conflict.
    */
   public OverwriteScope toOverwrite(Expr condition) {
     return OverwriteScope.partitionsPassing(definition, condition)

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Tells a scan from any scan with other columns, conditions or limit. An engine saves the
+ * Distinguishes a scan from any scan with other columns, conditions or limit. An engine saves the
  * fingerprint with its splits, and so can refuse to resume them under another query.
  */
 public final class ScanFingerprint {

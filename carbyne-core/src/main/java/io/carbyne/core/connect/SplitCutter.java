@@ -22,8 +22,8 @@ record SplitCutter(int parallelism) implements Plan.Visitor<List<SplitWork>> {
   }
 
   /**
-   * A task cannot turn to the table's rows once others have used a pre-aggregate, so its files are
-   * checked first.
+   * Checks a pre-aggregate's files first, because one task cannot fall back to the table's rows
+   * once other tasks have used the pre-aggregate.
    */
   private List<AggregateSplit> partials(PartialScanNode node) {
     return node.partials().orFromRows(AggregateScan::checkFiles).splits(parallelism);

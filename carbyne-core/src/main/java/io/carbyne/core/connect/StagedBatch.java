@@ -26,8 +26,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that wait to be committed by a job that cannot make them again. They are data files where
- * clean-up never looks. The commit copies them, so it can run again whatever has happened to the
+ * Uncommitted rows of a job that cannot produce them again. They are kept as data files in a folder
+ * that clean-up ignores. The commit copies them, so it can run again whatever has happened to the
  * table meanwhile.
  *
  * @param folder the job's own, inside the table
@@ -38,7 +38,10 @@ import org.jspecify.annotations.Nullable;
 public record StagedBatch(
     String tableId, String folder, List<String> files, StreamMark.@Nullable Epoch epoch) {
 
-  /** A folder that goes when the table is dropped. The job's name has only letters and digits. */
+  /**
+   * Names a staging folder, which is deleted when the table is dropped. The job's name has only
+   * letters and digits.
+   */
   public static String folderOf(String job, UUID unique) {
     return "_streams/staged_" + job + "-" + unique;
   }
@@ -74,12 +77,15 @@ public record StagedBatch(
     return proto.build().toByteArray();
   }
 
-  /** Adds the rows in one commit unless the table has had them, and deletes the files. */
+  /** Adds the rows in one commit unless they are already committed, and deletes the files. */
   public void commit(TableHandle table, SortSpace space) {
     commit(table, space, base -> {});
   }
 
-  /** The same, unless the precondition throws at the version that a stream's batch would follow. */
+  /**
+   * Commits as above, but first runs a precondition on the snapshot that a stream's batch would
+   * follow. The precondition throws to prevent the commit.
+   */
   public void commit(TableHandle table, SortSpace space, Consumer<Snapshot> precondition) {
     if (files.isEmpty()) {
       return;
@@ -88,8 +94,8 @@ public record StagedBatch(
       Transaction.run(
           table.table(), table.snapshot(), transaction -> add(transaction, space, precondition));
     } catch (CarbyneException e) {
-      // Another try of the job may have committed it meanwhile, and deleted the files.
-      if (!wasTaken(table.snapshot(), table.storage())) {
+      // Another attempt of the job may have committed the batch meanwhile, and deleted the files.
+      if (!wasCommitted(table.snapshot(), table.storage())) {
         throw e;
       }
     }
@@ -97,7 +103,7 @@ public record StagedBatch(
   }
 
   private boolean add(Transaction transaction, SortSpace space, Consumer<Snapshot> precondition) {
-    if (wasTaken(transaction.begin(), transaction.table().storage())) {
+    if (wasCommitted(transaction.begin(), transaction.table().storage())) {
       return false;
     } else if (epoch == null) {
       Load load = new Load(transaction).labelled(folder);
@@ -109,7 +115,7 @@ public record StagedBatch(
     return true;
   }
 
-  private boolean wasTaken(Snapshot snapshot, Storage table) {
+  private boolean wasCommitted(Snapshot snapshot, Storage table) {
     if (!snapshot.definition().id().equals(tableId)) {
       throw refusal(table, "the table was replaced. Start the job anew, without its checkpoint");
     } else if (epoch == null) {

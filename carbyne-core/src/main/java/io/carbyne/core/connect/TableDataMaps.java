@@ -69,7 +69,10 @@ public final class TableDataMaps {
     dataMaps.create(seen, dataMap, ifNotExists);
   }
 
-  /** Covers every data file that is not covered, and replaces what is damaged or outdated. */
+  /**
+   * Builds derived files for every data file that lacks one, and replaces damaged or outdated
+   * derived files.
+   */
   public void rebuild(String name) {
     dataMaps.rebuild(name);
   }

@@ -37,7 +37,7 @@ public final class TableFollower {
   }
 
   /**
-   * A place in the stream: before one file of a version's.
+   * A position in the stream, just before one of a version's files.
    *
    * @param allFiles whether that version counts with all its files, and not only those that it
    *     added
@@ -64,7 +64,10 @@ public final class TableFollower {
     return latest.version();
   }
 
-  /** Where a batch ends that takes whole files until it has some rows, up to a last version. */
+  /**
+   * Returns where the next batch ends. It adds whole files until it has {@code maxRows} rows, and
+   * goes no further than {@code lastVersion}.
+   */
   public Position advance(Position from, long maxRows, long lastVersion) {
     if (from.version > lastVersion) {
       return from;
@@ -80,7 +83,10 @@ public final class TableFollower {
     return stretch.end;
   }
 
-  /** The rows from one position to before another, which {@link #advance} gave for it. */
+  /**
+   * Scans the rows between two positions. The end is exclusive, and must come from {@link
+   * #advance}.
+   */
   public ScanNode between(Position from, Position to) {
     Stretch stretch = stretch(from, to.file > 0 ? to.version : to.version - 1);
     List<FileScanTask> files =

@@ -56,7 +56,7 @@ public final class TableHandle {
     return scan(name, snapshot, null);
   }
 
-  /** The same, named by the table's folder. */
+  /** Scans every row of a version, using the table's location as its name. */
   public ScanNode scan(Snapshot snapshot) {
     return scan(storage().location(), snapshot);
   }
@@ -147,19 +147,22 @@ public final class TableHandle {
     return PendingTable.toCreate(this, definition);
   }
 
-  /** Begins to put another table in this one's place. Its field ids must be new to {@code old}. */
+  /**
+   * Begins to replace this table. The new definition must use no field id that {@code old} has
+   * used.
+   */
   public PendingTable beginReplacement(Snapshot old, TableDefinition definition) {
     return PendingTable.toReplace(begin(old), definition);
   }
 
-  /** Begins one try at a write, which the caller commits or aborts. */
+  /** Begins one attempt at a write, which the caller commits or aborts. */
   public TableTransaction begin(Snapshot snapshot) {
     return new TableTransaction(this, new Transaction(table, snapshot));
   }
 
   /**
-   * Runs a write, and runs it again on the newest version whenever another commit was in its way.
-   * The files of a try that fails are deleted.
+   * Runs a write, and retries it on the newest version whenever it conflicts with another commit.
+   * The files of a failed attempt are deleted.
    */
   public <T> T runWithRetries(Snapshot first, Function<TableTransaction, T> write) {
     return Transaction.run(
@@ -192,7 +195,10 @@ public final class TableHandle {
     return new Segments(table).deleteStartedBefore(time);
   }
 
-  /** Deletes the partitions that pass a test, which is made for the definition at the commit. */
+  /**
+   * Deletes the partitions that pass a test. The function builds that test from the table's
+   * definition at commit time.
+   */
   public void dropPartitions(Function<TableDefinition, Predicate<Partition>> test) {
     new Partitions(table).drop(test);
   }
@@ -222,7 +228,7 @@ public final class TableHandle {
     return maintenance(Map.of());
   }
 
-  /** The same, with a session's settings for the properties that the table does not have. */
+  /** As {@link #maintenance()}, but a session's settings apply where the table has no property. */
   public TableMaintenance maintenance(Map<MaintenanceSetting, String> session) {
     return new TableMaintenance(table, tasks, session);
   }

@@ -20,7 +20,7 @@ import java.util.Map;
 public final class TableMaintenance {
   /** How a compaction chooses its segments. */
   public enum CompactionKind {
-    /** Each full set of segments of one level. */
+    /** Merges segments of one level, whenever there are as many as that level's threshold. */
     MINOR,
     /** Segments that fit in one of the target size. */
     MAJOR,

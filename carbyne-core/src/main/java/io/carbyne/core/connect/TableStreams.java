@@ -14,7 +14,7 @@ public final class TableStreams {
     this.streams = new NamedStreams(table);
   }
 
-  /** The spelling under which a stream's name is kept. Refuses a name that no stream can have. */
+  /** Returns the canonical form of a stream's name. Refuses an invalid name. */
   public static String canonicalName(String name) {
     return NamedStreams.canonical(name);
   }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One try at a write, which makes one commit or none. Every write takes the same three steps:
+ * One attempt at a write, which makes one commit or none. Every write takes the same three steps:
  *
  * <ol>
  *   <li>The engine's coordinator begins an operation here, and sends its {@link WriteHandle} to the
@@ -57,8 +57,9 @@ public final class TableTransaction {
   }
 
   /**
-   * The same for rows of another definition, which is committed with them. If it has the table's
-   * id, the table's columns evolve to it. If not, it replaces the table.
+   * Begins an append or an overwrite of rows that have another definition, which is committed with
+   * them. If it has the table's id, the table's columns evolve to it. If not, it replaces the
+   * table.
    */
   public InsertOperation insert(InsertOperation.Kind kind, TableDefinition definition) {
     hasInsert = true;
@@ -80,8 +81,8 @@ public final class TableTransaction {
   }
 
   /**
-   * Begins one batch of a stream. Refuses a stream that has lost its lease, or whose batches the
-   * table has otherwise.
+   * Begins one batch of a stream. Refuses a stream that has lost its lease, or whose batch
+   * disagrees with those already committed.
    *
    * @param session the settings that count where the table has no property
    */
@@ -91,8 +92,8 @@ public final class TableTransaction {
   }
 
   /**
-   * The error for a commit that is in this try's way. {@link TableHandle#runWithRetries} answers it
-   * with another try.
+   * Creates the error for a conflict with another commit. {@link TableHandle#runWithRetries}
+   * retries the write when it sees this error.
    *
    * @param what happened to the table, as in "had its columns changed"
    */
@@ -100,7 +101,7 @@ public final class TableTransaction {
     return transaction.conflict(what);
   }
 
-  /** Deletes the files that were written, unless the table has them or may have them. */
+  /** Deletes the files that were written, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     transaction.abort();
   }

@@ -25,11 +25,15 @@ public final class Warehouse {
   private static final String LINK_SUFFIX = ".link";
 
   /**
-   * Empty, or the location of a database that lies elsewhere. Some storages have no empty folders.
+   * A marker file that is empty, or holds the location of a database stored elsewhere. It is needed
+   * because some storages have no empty folders.
    */
   private static final String DATABASE_FILE = "_database";
 
-  /** In an external table's folder, so that it does not pass for the warehouse's own. */
+  /**
+   * A marker file in an external table's folder, so that the table is not mistaken for a managed
+   * one.
+   */
   private static final String EXTERNAL_FILE = "_external";
 
   private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_]{1,200}");
@@ -112,7 +116,8 @@ public final class Warehouse {
     try {
       return find(database, table).isPresent();
     } catch (CarbyneException e) {
-      // Using the name gives the error. Listing the others must not.
+      // A query on this table will report the error, which must not stop the others from being
+      // listed.
       return true;
     }
   }
@@ -139,7 +144,9 @@ public final class Warehouse {
     return place(database).child(fileName(table));
   }
 
-  /** Says whether a table that has just been created is the warehouse's to find and drop. */
+  /**
+   * Records whether a newly created table is managed, so that the warehouse may find and drop it.
+   */
   public void claim(Entry entry) {
     String location = entry.storage.location();
     if (!entry.external) {
@@ -150,10 +157,11 @@ public final class Warehouse {
     }
   }
 
-  /** Names a table. One that is not external has its name by its place. */
+  /** Registers a table's name. A managed table needs no link, since its folder gives its name. */
   public void add(String database, String table, Entry entry) {
     byte[] location = entry.storage.location().getBytes(UTF_8);
-    // A link that says the same may be this one, whose reply was lost.
+    // An existing link to the same location may be from this very call, if the storage's reply was
+    // lost.
     if (entry.external
         && !links(database).createIfAbsent(link(table), location)
         && !Arrays.equals(links(database).read(link(table)), location)) {

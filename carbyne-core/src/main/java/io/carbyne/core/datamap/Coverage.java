@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which derived file answers for each data file of a snapshot. A derived file may hold entries of
- * data files that have gone or changed, so only the tags that are given here may be read.
+ * Finds the derived file that covers each data file of a snapshot. A derived file may hold entries
+ * of data files that have gone or changed, so only the tags that are given here may be read.
  */
 public final class Coverage {
   private final Snapshot snapshot;
@@ -57,7 +57,7 @@ public final class Coverage {
                 dataMap, snapshot.schemas().get(number), snapshot.definition().schema()));
   }
 
-  /** The sources that a derived file still answers for. */
+  /** The source files that a derived file still covers. */
   public List<DerivedFile.Source> liveSources(DerivedFile file) {
     return file.sources().stream()
         .filter(
@@ -72,7 +72,7 @@ public final class Coverage {
     return liveSources(file).stream().mapToLong(DerivedFile.Source::rows).sum();
   }
 
-  /** An outdated file takes room, but covers nothing. */
+  /** Sums the coverage. An outdated file counts towards the size, but covers nothing. */
   public DataMapCoverage totals(Set<DerivedFile> outdated) {
     List<DerivedFile> files = snapshot.derived().filesOf(dataMap);
     List<DerivedFile> usable = new ArrayList<>(files);

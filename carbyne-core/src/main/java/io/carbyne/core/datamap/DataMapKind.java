@@ -22,7 +22,7 @@ public interface DataMapKind {
   /**
    * A finished derived file.
    *
-   * @param failedTags the sources that it does not cover after all
+   * @param failedTags the tags of the source files that the build could not cover
    */
   record Built(long length, int checksum, long entries, Set<Integer> failedTags)
       implements Serializable {}
@@ -41,7 +41,10 @@ public interface DataMapKind {
     }
   }
 
-  /** Whether it goes on under a new schema, or is dropped. It may throw to refuse the change. */
+  /**
+   * Whether the index or pre-aggregate is kept after a schema change. This may throw to refuse the
+   * change.
+   */
   boolean survives(Schema before, Schema after);
 
   /**

@@ -10,7 +10,7 @@ import io.carbyne.format.type.Type;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Decides whether a derived file that was built under one schema still answers under another. */
+/** Decides whether a derived file that was built under one schema is still valid under another. */
 final class SchemaCompatibility {
   private SchemaCompatibility() {}
 
@@ -20,7 +20,7 @@ final class SchemaCompatibility {
     for (int id : dataMap.columnIds()) {
       Field before = then.get(id);
       Field after = now.get(id);
-      // An index goes on without a column that was dropped.
+      // An index stays valid when one of its columns is dropped.
       boolean fits =
           after == null
               ? dataMap.isIndex()

@@ -6,7 +6,7 @@ import io.carbyne.core.meta.Segment;
 
 /** A live data file, to derive data from. */
 public record SourceFile(Segment segment, DataFile file) {
-  /** Tells the file's deletion vector from any other; empty if it has none. */
+  /** Uniquely identifies the file's deletion vector; empty if it has none. */
   static String deletesOf(Segment segment, int file) {
     DeletionVector vector = segment.deletesOf(file);
     return vector == null ? "" : vector.path() + "@" + vector.offset();

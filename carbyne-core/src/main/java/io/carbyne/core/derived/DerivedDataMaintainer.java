@@ -27,20 +27,21 @@ import java.util.function.Supplier;
 
 /**
  * Adds to one commit whatever its indexes and pre-aggregates need: it covers the files that the
- * commit adds or changes, merges small derived files, and removes those that answer for nothing.
+ * commit adds or changes, merges small derived files, and removes those that cover nothing.
  */
 public final class DerivedDataMaintainer {
   /**
-   * After losing this many races it stops chasing other writers' files, and commits what it has.
+   * After this many rounds of builds, the commit stops covering files that concurrent writers add,
+   * and goes ahead with what it has built.
    */
   private static final int MAX_ROUNDS = 4;
 
-  /** What a statement asks for, beyond keeping up. */
+  /** What a statement asks for, beyond the routine maintenance that {@code KEEP_UP} stands for. */
   public enum Goal {
     KEEP_UP,
-    /** Cover every file with one of them. */
+    /** Makes the target index or pre-aggregate cover every data file. */
     COMPLETE,
-    /** Leave no entry of a row that has left the table's files. */
+    /** Removes all entries for data files that have left the table. */
     PURGE
   }
 
@@ -136,7 +137,7 @@ public final class DerivedDataMaintainer {
     if (sources.isEmpty()) {
       return List.of();
     }
-    // After a lost race, only what is new is worth the delay.
+    // After a lost commit race, skip merging: only covering new files is worth the delay.
     Set<DerivedFile> peers =
         rounds > 0
             ? Set.of()
@@ -149,7 +150,10 @@ public final class DerivedDataMaintainer {
     return TieredMergePolicy.groups(merged, peers.isEmpty() ? tasks.parallelism() : 1);
   }
 
-  /** All those that lack coverage, or only those that this commit would leave so. */
+  /**
+   * Returns the uncovered data files: all of them, or only those that this commit would newly leave
+   * uncovered.
+   */
   private List<SourceFile> uncovered(Snapshot base, Snapshot next, DataMap dataMap, boolean all) {
     Coverage before = new Coverage(base, dataMap);
     Coverage after = new Coverage(next, dataMap);

@@ -27,7 +27,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The derived files that one commit has written. They outlast its lost races for a version. */
+/** The derived files that one commit has written. They are reused when the commit is retried. */
 final class DerivedFileBuilds {
   private static final System.Logger LOG = System.getLogger(DerivedFileBuilds.class.getName());
 
@@ -37,7 +37,10 @@ final class DerivedFileBuilds {
   /** One derived file to write. */
   record Order(DataMap dataMap, List<SourceFile> sources) {}
 
-  /** A new segment's id can change with each try, but not the path of its manifest. */
+  /**
+   * A source file that a build read. It is identified by its manifest's path, because a new
+   * segment's id can change with each commit attempt.
+   */
   private record Read(String manifest, int file, int rows, String deletes) {}
 
   private record Output(
@@ -48,7 +51,7 @@ final class DerivedFileBuilds {
       DataMapKind.Built built,
       List<Read> sources) {}
 
-  /** A file or, if there is none, the failure. */
+  /** The outcome of one build: either a file or a failure. */
   private record Result(
       String path, DataMapKind.@Nullable Built built, @Nullable CarbyneException failure)
       implements Serializable {}
@@ -60,7 +63,10 @@ final class DerivedFileBuilds {
   private final List<String> folders = new ArrayList<>();
   private final Set<DataMap> failed = new HashSet<>();
 
-  /** A build that may fail only warns: an index that lacks some files costs time, and no rows. */
+  /**
+   * If {@code mayFail} is set, a failed build only logs a warning, since uncovered files make
+   * queries slower but never wrong.
+   */
   DerivedFileBuilds(TableReader table, Tasks engine, boolean mayFail) {
     this.engine = engine;
     this.table = table;
@@ -119,7 +125,7 @@ final class DerivedFileBuilds {
     try {
       return new Result(path, builder.write(storage, path, scratch.space()), null);
     } catch (CarbyneException e) {
-      // Only the words travel, since a provider's exception may not be able to.
+      // Send only the code and the message, since a provider's exception may not be serializable.
       return new Result(path, null, new CarbyneException(e.code(), String.valueOf(e.getMessage())));
     }
   }
@@ -138,9 +144,12 @@ final class DerivedFileBuilds {
     }
   }
 
-  /** The files that can be committed with this snapshot, in its terms. */
+  /**
+   * Returns the built files that can be committed with this snapshot, using its segment ids and
+   * schema numbers.
+   */
   List<DerivedFile> filesFor(Snapshot snapshot) {
-    // Clean-up may take what was begun below the horizon.
+    // Clean-up may delete the files of a build that began below the horizon.
     outputs.removeIf(
         output -> output.began < snapshot.horizon() || !snapshot.schemas().contains(output.schema));
     if (outputs.isEmpty()) {
@@ -173,7 +182,10 @@ final class DerivedFileBuilds {
     return files;
   }
 
-  /** Deletes what the commit does not name. Clean-up is the backstop. */
+  /**
+   * Deletes the build folders that the commit does not use. If that fails, clean-up deletes them
+   * later.
+   */
   void discardAllBut(Collection<DerivedFile> kept) {
     Set<String> paths = kept.stream().map(DerivedFile::path).collect(Collectors.toSet());
     try {

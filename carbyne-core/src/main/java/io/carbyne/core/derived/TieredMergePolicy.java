@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Decides which data files go into one derived file. Like a counter that carries, a new small file
- * takes in its peers when there are enough of them, so a table has a few of each size, and a row is
- * rebuilt once for each size.
+ * Decides which data files go into one derived file. A new file is merged with the others of its
+ * size tier when there are enough of them, so a table has a few files in each tier, and a row is
+ * rebuilt once for each tier.
  */
 final class TieredMergePolicy {
   private static final int FAN_IN = 8;
@@ -19,7 +19,10 @@ final class TieredMergePolicy {
   /** Files below this many rows are all of the lowest tier, which costs little to rebuild. */
   private static final long LOWEST_TIER_ROWS = 8_192;
 
-  /** Below this, a task of its own saves less than one more file costs every search. */
+  /**
+   * Below this many rows, building in a separate task saves less than the extra file costs every
+   * search.
+   */
   private static final long MIN_TASK_ROWS = 1 << 20;
 
   /** Bounds what one merge can add to a write. Only a single data file can have more. */

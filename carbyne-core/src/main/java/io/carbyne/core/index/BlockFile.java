@@ -23,7 +23,7 @@ final class BlockFile implements IndexFile {
   static final int STORED_BYTES = 8 << 10;
   static final int BLOCK_BYTES = STORED_BYTES - Integer.BYTES;
 
-  /** A provider that reads on through the file gets more each time, up to this. */
+  /** Read-ahead grows while a provider reads sequentially, up to this many blocks. */
   private static final int MAX_BLOCKS_AHEAD = 128;
 
   /** Tables of contents lie at the end, and are read backwards. */
@@ -55,7 +55,7 @@ final class BlockFile implements IndexFile {
     return storage.location() + "/" + file.path();
   }
 
-  /** It covers the block's place, so that no other block or file can pass for it. */
+  /** The checksum includes the path and the block number, so that a misplaced block is detected. */
   static int checksum(String path, long block, byte[] bytes, int from, int length) {
     CRC32C crc = new CRC32C();
     crc.update(path.getBytes(UTF_8));

@@ -53,7 +53,7 @@ final class BlockOutput extends OutputStream {
     return length;
   }
 
-  /** A provider may close it too. */
+  /** Safe to call twice, since a provider may also close the stream. */
   @Override
   public void close() throws IOException {
     try (out) {

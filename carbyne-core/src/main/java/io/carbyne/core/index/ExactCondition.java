@@ -65,9 +65,9 @@ record ExactCondition(List<Integer> columnIds) implements Filter.Visitor<Optiona
         continue;
       }
       List<IndexPredicate> predicates = IndexPredicates.of(parts, columnIds);
-      Set<Filter> settled = new HashSet<>();
-      predicates.forEach(predicate -> settled.addAll(predicate.settled()));
-      if (!settled.containsAll(parts) || operand.searchesText()) {
+      Set<Filter> satisfied = new HashSet<>();
+      predicates.forEach(predicate -> satisfied.addAll(predicate.satisfied()));
+      if (!satisfied.containsAll(parts) || operand.searchesText()) {
         return Optional.empty();
       }
       alternatives.add(predicates.stream().map(IndexPredicate::condition).toList());

@@ -20,11 +20,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * An index as derived data. It numbers all its sources' rows in one run, deleted ones too, so a
+ * An index as derived data. It numbers all its sources' rows consecutively, deleted ones too, so a
  * delete never touches it.
  */
 public record IndexKind(DataMap dataMap) implements DataMapKind {
-  /** It lasts as long as one of its columns does. */
+  /** An index is kept as long as at least one of its columns remains. */
   @Override
   public boolean survives(Schema before, Schema after) {
     return after.fields().stream().anyMatch(column -> dataMap.columnIds().contains(column.id()));
@@ -91,7 +91,7 @@ public record IndexKind(DataMap dataMap) implements DataMapKind {
     try {
       spec.create(provider).open(blocks);
     } catch (OutdatedIndexException ignored) {
-      // Its bytes are what was written, so it is not damaged.
+      // The file is outdated, but not damaged.
     }
   }
 }

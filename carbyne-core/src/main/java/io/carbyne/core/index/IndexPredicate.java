@@ -5,11 +5,11 @@ import io.carbyne.format.filter.Filter;
 import java.util.Set;
 
 /**
- * A condition that an index may be asked, and the parts of a conjunction that it stands for.
+ * A condition to offer to an index, and the parts of a conjunction that it represents.
  *
  * @param parts the parts that the condition was made from
- * @param settled the parts that are true for every row that meets the condition
+ * @param satisfied the parts that are true for every row that meets the condition
  * @param inverted whether the parts ask for the rows that do not meet the condition
  */
 record IndexPredicate(
-    Condition condition, Set<Filter> parts, Set<Filter> settled, boolean inverted) {}
+    Condition condition, Set<Filter> parts, Set<Filter> satisfied, boolean inverted) {}

@@ -36,10 +36,10 @@ final class IndexPredicates {
       } else if (!implied.contains(part)) {
         Condition condition = part.accept(new ExactCondition(columnIds)).orElse(null);
         if (condition != null) {
-          Set<Filter> settled =
+          Set<Filter> satisfied =
               Stream.concat(Stream.of(part), part.impliedNotNull().stream())
                   .collect(Collectors.toSet());
-          predicates.add(new IndexPredicate(condition, Set.of(part), settled, false));
+          predicates.add(new IndexPredicate(condition, Set.of(part), satisfied, false));
         }
       }
     }
@@ -58,7 +58,7 @@ final class IndexPredicates {
     return predicates;
   }
 
-  /** The bounds among some tests of one key of one map. */
+  /** Combines the bounds among some tests of one map key into a range predicate. */
   private static Optional<IndexPredicate> rangeAtKey(
       List<Filter.AtKey> entries, List<Integer> columnIds) {
     Filter.AtKey first = entries.get(0);
@@ -71,12 +71,12 @@ final class IndexPredicates {
     return IndexRange.of(tests, first.test().columnId(), columnIds.indexOf(first.mapId()))
         .map(
             predicate -> {
-              Set<Filter> settled = new HashSet<>(partsOf.apply(predicate.settled()));
-              settled.add(new Filter.IsNull(first.mapId(), true));
+              Set<Filter> satisfied = new HashSet<>(partsOf.apply(predicate.satisfied()));
+              satisfied.add(new Filter.IsNull(first.mapId(), true));
               return new IndexPredicate(
                   new Condition.AtKey(Keys.of(first.key()), predicate.condition()),
                   partsOf.apply(predicate.parts()),
-                  settled,
+                  satisfied,
                   false);
             });
   }

@@ -16,11 +16,11 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Finds index providers. Those that are found are kept, since a search reads every jar. */
+/** Finds index providers. Results are cached, since a search reads every jar. */
 public final class IndexProviders {
   private final Map<String, IndexProvider> found = new ConcurrentHashMap<>();
 
-  /** By its name, in any letter case, or by its class name. */
+  /** Finds a provider by its name, in any letter case, or by its class name. */
   public IndexProvider get(String kind) {
     return found.computeIfAbsent(kind, IndexProviders::load);
   }

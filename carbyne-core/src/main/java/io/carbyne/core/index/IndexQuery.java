@@ -15,11 +15,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One question to one index, which can be put to any of its files in any process. */
+/** A search of one index, which can run on any of the index's files, in any process. */
 record IndexQuery(Storage storage, String name, IndexSpec spec, List<Condition> conditions)
     implements Serializable {
   /**
-   * What one file said.
+   * The result of the search in one index file.
    *
    * @param rows null if the file is of no help, for the reason given
    * @param needsRebuild whether the file is damaged or outdated

@@ -17,7 +17,7 @@ final class IndexRange implements Filter.ValueTestVisitor<IndexRange.Effect> {
     /** The test narrows the range, but a key inside the range may still fail it. */
     NARROWS,
     /** Every key inside the range passes the test. */
-    SETTLES
+    SATISFIES
   }
 
   private Condition.Range range;
@@ -34,7 +34,7 @@ final class IndexRange implements Filter.ValueTestVisitor<IndexRange.Effect> {
   static Optional<IndexPredicate> of(List<Filter> parts, int columnId, int position) {
     IndexRange bounds = new IndexRange(position);
     Set<Filter> used = new HashSet<>();
-    Set<Filter> settled = new HashSet<>(Set.of(new Filter.IsNull(columnId, true)));
+    Set<Filter> satisfied = new HashSet<>(Set.of(new Filter.IsNull(columnId, true)));
     for (Filter part : parts) {
       Effect effect =
           part instanceof Filter.ValueTest test && test.columnId() == columnId
@@ -43,13 +43,13 @@ final class IndexRange implements Filter.ValueTestVisitor<IndexRange.Effect> {
       if (effect != Effect.NONE) {
         used.add(part);
       }
-      if (effect == Effect.SETTLES) {
-        settled.add(part);
+      if (effect == Effect.SATISFIES) {
+        satisfied.add(part);
       }
     }
     return used.isEmpty()
         ? Optional.empty()
-        : Optional.of(new IndexPredicate(bounds.range, used, settled, false));
+        : Optional.of(new IndexPredicate(bounds.range, used, satisfied, false));
   }
 
   @Override
@@ -63,7 +63,7 @@ final class IndexRange implements Filter.ValueTestVisitor<IndexRange.Effect> {
     } else {
       lowerHigh(Keys.of(test.value()), operator.accepts(0));
     }
-    return Effect.SETTLES;
+    return Effect.SATISFIES;
   }
 
   @Override
@@ -74,7 +74,7 @@ final class IndexRange implements Filter.ValueTestVisitor<IndexRange.Effect> {
     }
     narrowToPrefix(pieces.get(0));
     boolean onlyPrefix = pieces.size() == 2 && pieces.get(1).length == 0;
-    return onlyPrefix ? Effect.SETTLES : Effect.NARROWS;
+    return onlyPrefix ? Effect.SATISFIES : Effect.NARROWS;
   }
 
   @Override

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * A filter in one data file, once indexes have had their say: it is true for those of {@code rows}
- * for which {@code rest} is.
+ * The result of an index search in one data file. A row passes the filter if it is in {@code rows}
+ * and passes {@code rest}.
  *
  * @param rows null for all
  */
@@ -18,7 +18,7 @@ public record IndexResult(@Nullable RoaringBitmap rows, Filter rest) {
     return rows != null && rows.isEmpty();
   }
 
-  /** Only those of its rows that are also among some others. */
+  /** Intersects this result with other rows. Null stands for all rows. */
   IndexResult within(@Nullable RoaringBitmap others) {
     return others == null
         ? this

@@ -11,8 +11,8 @@ import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Puts one scan's filter to a table's indexes, and combines their rows through AND and OR. A file
- * that an index does not cover, or whose index cannot be read, simply keeps its filter.
+ * Searches a table's indexes for one scan's filter, and combines their rows through AND and OR. A
+ * file that an index does not cover, or whose index cannot be read, simply keeps its filter.
  */
 public final class IndexSearch {
   private final List<CandidateFile> files;
@@ -48,7 +48,7 @@ public final class IndexSearch {
     return !Collections.disjoint(index.columnIds(), filter.columnIds());
   }
 
-  /** What is left of the filter in each file. */
+  /** Returns, for each file, the matching rows and the filter that remains to be tested. */
   public List<IndexResult> run() {
     return List.of(search(filter));
   }
@@ -82,7 +82,10 @@ public final class IndexSearch {
     return found;
   }
 
-  /** One operand that no index can bound leaves every row of an OR to be read. */
+  /**
+   * Whether an index might narrow this operand of an OR. If any operand cannot be narrowed, every
+   * row must be read.
+   */
   private boolean mayBeBounded(Filter operand) {
     return operand instanceof Filter.Constant
         || searchers.keySet().stream().anyMatch(index -> isOnColumnOf(operand, index));

@@ -24,11 +24,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One index at work for one scan. It keeps an account of what it did. */
+/** Searches one index for one scan, and records what it did for EXPLAIN. */
 final class IndexSearcher {
   private static final System.Logger LOG = System.getLogger(IndexSearcher.class.getName());
 
-  /** More index files than this are searched in tasks, though they have no cache. */
+  /** More index files than this are searched in tasks, even though tasks have no shared cache. */
   private static final int MAX_ON_DRIVER = 128;
 
   private final TableIndexes table;
@@ -55,9 +55,7 @@ final class IndexSearcher {
     this.files = files;
   }
 
-  /**
-   * Narrows what has been found in each file by those parts of a conjunction that it can answer.
-   */
+  /** Narrows each file's result, using the parts of a conjunction that this index can answer. */
   void narrow(List<Filter> parts, IndexResult[] found) {
     List<IndexPredicate> predicates =
         new ArrayList<>(IndexPredicates.of(parts, dataMap.columnIds()));
@@ -113,9 +111,9 @@ final class IndexSearcher {
   }
 
   private void search(List<IndexPredicate> chosen, IndexResult[] found, BitSet answered) {
-    Set<Filter> settled =
+    Set<Filter> satisfied =
         chosen.stream()
-            .flatMap(predicate -> predicate.settled().stream())
+            .flatMap(predicate -> predicate.satisfied().stream())
             .collect(Collectors.toSet());
     boolean inverted = chosen.get(0).inverted();
     Map<Integer, Place> places =
@@ -147,7 +145,7 @@ final class IndexSearcher {
         (file, place) -> {
           IndexQuery.Reply reply = requireNonNull(byFile.get(place.file()));
           RoaringBitmap all = reply.rows();
-          // Candidates can never be complemented.
+          // An inexact result may hold false positives, so it cannot be inverted.
           if (all != null && (reply.exact() || !inverted)) {
             RoaringBitmap rows = rowsAt(place, all, inverted);
             Filter rest = found[file].rest();
@@ -155,7 +153,7 @@ final class IndexSearcher {
               rest =
                   Filter.and(
                       IndexSearch.partsOf(rest).stream()
-                          .filter(part -> !settled.contains(part))
+                          .filter(part -> !satisfied.contains(part))
                           .toList());
             }
             found[file] = new IndexResult(found[file].rows(), rest).within(rows);

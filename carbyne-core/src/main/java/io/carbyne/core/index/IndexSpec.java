@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What it takes to ask a provider for an index, in any process.
+ * Everything that a provider needs to create an index, in a form that can be sent to any process.
  *
  * @param columns as they are now, or were when they were dropped
  */

@@ -15,7 +15,7 @@ public record IndexUse(
   /** Some rows, and the files and blocklets that they lie in. */
   public record Extent(long files, long blocklets, long rows) {}
 
-  /** A clause for each, to follow a scan's description. */
+  /** Describes each index's use as a clause to append to a scan's description. */
   public static String describe(List<IndexUse> uses) {
     return uses.stream().map(use -> ", " + use).collect(Collectors.joining());
   }

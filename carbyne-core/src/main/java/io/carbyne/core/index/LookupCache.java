@@ -19,7 +19,10 @@ public final class LookupCache implements ReadCache {
   private static final int HEAP_SHARE = 8;
   private static final int BYTES_PER_ENTRY = 512;
 
-  /** The part under which an index file's reader is kept. Its blocks go by their numbers. */
+  /**
+   * The part number under which an index file's reader is cached. Blocks are cached under their own
+   * numbers.
+   */
   private static final long READER = -1;
 
   private record PartId(LookupCache owner, String file, long part) {}
@@ -47,8 +50,9 @@ public final class LookupCache implements ReadCache {
   }
 
   /**
-   * A cache under the same bound that sees none of this one's entries. A kept reader goes on
-   * reading with its opener's credentials, so users who have their own need one each.
+   * Returns a cache that shares this cache's memory limit but none of its entries. A cached reader
+   * keeps the credentials of whoever opened it, so each user with separate credentials needs a
+   * separate compartment.
    */
   public LookupCache newCompartment() {
     return new LookupCache(entries);
@@ -66,7 +70,8 @@ public final class LookupCache implements ReadCache {
   }
 
   /**
-   * Two threads may both open a file, which is better than that one waits on a lock for storage.
+   * Returns the cached reader, or opens one. Two threads may both open a file, which is better than
+   * holding a lock during I/O.
    */
   IndexReader reader(Storage storage, DerivedFile file, Index index) throws IOException {
     String name = readerName(storage, file);
@@ -78,7 +83,10 @@ public final class LookupCache implements ReadCache {
     return reader;
   }
 
-  /** A reader that failed may hold another session's way to the storage, which no longer works. */
+  /**
+   * Evicts a reader that failed, since it may hold another session's storage connection that no
+   * longer works.
+   */
   void forgetReader(Storage storage, DerivedFile file) {
     entries.invalidate(new PartId(this, readerName(storage, file), READER));
   }

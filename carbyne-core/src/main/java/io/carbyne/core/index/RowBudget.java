@@ -14,7 +14,10 @@ final class RowBudget {
     return bytesLeft.get();
   }
 
-  /** The reply if there is room for its rows, and otherwise one that has the file scanned. */
+  /**
+   * Returns the reply if its rows fit the budget, and otherwise a reply that makes the scan read
+   * the file without the index.
+   */
   IndexQuery.Reply admit(IndexQuery.Reply reply) {
     long bytes = reply.rows() == null ? 0 : reply.rows().serializedSizeInBytes();
     return bytesLeft.getAndUpdate(left -> left < bytes ? left : left - bytes) < bytes

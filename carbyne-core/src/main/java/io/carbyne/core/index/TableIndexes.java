@@ -54,7 +54,9 @@ public final class TableIndexes {
     return new IndexSearch(this, snapshot, filter, files);
   }
 
-  /** The files of an index that are sound, but were built under older rules and cannot answer. */
+  /**
+   * The files of an index that are undamaged, but were built under older rules and cannot be used.
+   */
   public Set<DerivedFile> outdatedFiles(Snapshot snapshot, DataMap dataMap) {
     if (!dataMap.isIndex()) {
       return Set.of();

@@ -17,15 +17,15 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that some rows have in one column, as they are collected. */
+/** Collects the join keys that some rows have in one column. */
 public final class CollectedKeys implements Serializable {
   /** Up to so many keys are sought in indexes. More would touch most pages anyway. */
   public static final int MAX_FOR_INDEX = 20_000;
 
-  /** With no index, a list is better than bits only when it is short. */
+  /** With no index, an IN list beats a {@link KeySet} only up to this many keys. */
   static final int MAX_FOR_SCAN = 64;
 
-  /** Every task is sent a list, so one of long strings gives way to bits too. */
+  /** The list is sent to every task, so a list larger than this becomes a {@link KeySet} too. */
   private static final long MAX_LIST_BYTES = 4 << 20;
 
   /** About what a listed key takes beside its own bytes. */
@@ -38,7 +38,7 @@ public final class CollectedKeys implements Serializable {
   private int count;
   private long listBytes;
 
-  /** Null once there are too many. */
+  /** The distinct keys, or null once there are too many to list. */
   private @Nullable Set<Value> listed = new HashSet<>();
 
   /** Up to so many keys make an IN, and more a {@link KeySet}. */
@@ -103,17 +103,20 @@ public final class CollectedKeys implements Serializable {
     }
   }
 
-  /** How many are held. Once they are too many to list, only repeats in a row are left out. */
+  /**
+   * The number of keys held. Once there are too many to list, only consecutive duplicates are
+   * removed.
+   */
   int count() {
     return count;
   }
 
-  /** About what it takes to hold or to send. */
+  /** The approximate size of the keys, in memory or serialized. */
   long bytes() {
     return (long) Long.BYTES * count + (listed == null ? 0 : listBytes);
   }
 
-  /** Lets go of spare room, before it is sent. */
+  /** Releases spare capacity before the keys are sent. */
   void trim() {
     keys = Arrays.copyOf(keys, count);
   }

@@ -13,7 +13,7 @@ import io.carbyne.format.type.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One table's rows in a query, as the keys of others narrow them. */
+/** One table's rows in a query, which the join keys of other tables narrow step by step. */
 public final class JoinInput {
   /** Keys that leave more of the rows are not worth testing. */
   private static final double MAX_SELECTIVITY = 0.7;
@@ -53,7 +53,7 @@ public final class JoinInput {
     return likelyRows;
   }
 
-  /** Of finding its rows, in values read. */
+  /** The cost of finding this input's rows, measured in values read. */
   double work() {
     work = work < 0 ? new ScanEstimates(scan).workToFilter() : work;
     return work;
@@ -63,7 +63,7 @@ public final class JoinInput {
     return tableRows;
   }
 
-  /** Whether its filter leaves about all of the table. */
+  /** Whether this input's filter keeps most of the table. */
   boolean isBarelyFiltered() {
     return likelyRows() > MAX_SELECTIVITY * tableRows;
   }
@@ -82,7 +82,10 @@ public final class JoinInput {
         : CollectedKeys.MAX_FOR_SCAN;
   }
 
-  /** Takes the filter if a sample shows that it pays, and says whether it did. */
+  /**
+   * Applies the filter if a sample shows that it removes enough rows, and returns whether it was
+   * applied.
+   */
   boolean offer(Field column, Filter filter) {
     TableScan narrowed = scan.where(filter);
     double left = new ScanEstimates(narrowed).likelyRows();

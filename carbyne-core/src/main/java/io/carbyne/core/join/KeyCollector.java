@@ -14,10 +14,10 @@ import java.util.List;
 
 /** Reads the keys in some columns of a scan's rows, in one pass. */
 record KeyCollector(List<Column> columns) implements Serializable {
-  /** In all columns together, however much room there is: 8 million keys. */
+  /** The limit for all columns together, however much memory is free: 8 million keys. */
   private static final long MAX_BYTES = 64_000_000;
 
-  /** What one thread reads while an engine would start tasks. */
+  /** One thread reads this many values in the time that an engine needs to start tasks. */
   private static final long MAX_WORK_IN_THREAD = 2_000_000;
 
   /** A task may find this many times its even share. */
@@ -36,7 +36,7 @@ record KeyCollector(List<Column> columns) implements Serializable {
     return Math.min(MAX_BYTES, limit.bytes());
   }
 
-  /** Empty if there are too many. */
+  /** Returns the keys of each column, or an empty list if there are too many. */
   List<CollectedKeys> collect(TableScan scan, double work, Tasks engine, ResultLimit limit) {
     Tasks tasks = work <= MAX_WORK_IN_THREAD ? Tasks.IN_THREAD : engine;
     Schema projection = new Schema(columns.stream().map(Column::field).distinct().toList());

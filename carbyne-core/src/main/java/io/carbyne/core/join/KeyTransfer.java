@@ -45,7 +45,7 @@ public final class KeyTransfer {
     links.forEach(link -> sourceRowsAtLastUse.put(link, Double.POSITIVE_INFINITY));
   }
 
-  /** Leaves its findings in the inputs. */
+  /** Runs the transfer, which narrows the links' inputs in place. */
   public static void run(Collection<Link> links, Tasks tasks) {
     if (links.stream().anyMatch(link -> link.target.scan().maxRows() >= MIN_ROWS_TO_NARROW)) {
       KeyTransfer transfer = new KeyTransfer(links, tasks);
@@ -55,7 +55,10 @@ public final class KeyTransfer {
     }
   }
 
-  /** The links that may pay, of the source that is cheapest to read. */
+  /**
+   * Among the links that may be worth following, returns those of the source that is cheapest to
+   * read.
+   */
   private List<Link> next() {
     List<Link> open = sourceRowsAtLastUse.keySet().stream().filter(this::mayPay).toList();
     return open.stream()

@@ -10,20 +10,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saved snapshots. An ordinary one only repeats the entries, so it may go at any time. A start
- * stands in for the entries before it, which clean-up has deleted.
+ * The checkpoints of a log, which are saved snapshots. An ordinary checkpoint only summarizes
+ * existing entries, so it may be deleted at any time. A start checkpoint replaces the entries
+ * before it, which clean-up has deleted.
  */
 record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
   static final int INTERVAL = 50;
 
-  /** The versions that have one of each kind, newest first. */
+  /** The versions of the ordinary checkpoints and of the start checkpoints, each newest first. */
   record Listing(List<Long> ordinary, List<Long> starts) {
     /** No entry from this version on has been deleted. */
     long start() {
       return starts.isEmpty() ? 0 : starts.get(0);
     }
 
-    /** The newest one's version, or -1. */
+    /** The version of the newest checkpoint of either kind, or -1 if there is none. */
     long newest() {
       return Stream.concat(ordinary.stream(), starts.stream()).max(Long::compare).orElse(-1L);
     }
@@ -41,19 +42,27 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
     return new Listing(ordinary.among(names), starts.among(names));
   }
 
-  /** Whether a log has had no cause for a checkpoint up to this snapshot, or has not begun. */
+  /**
+   * Whether the log has not needed a checkpoint up to this snapshot. Null stands for a log with no
+   * entry yet.
+   */
   static boolean isYoung(@Nullable Snapshot snapshot) {
     return snapshot == null || (snapshot.version() < INTERVAL && snapshot.horizon() == 0);
   }
 
-  /** The same as {@link #list}. S3A takes three requests to list a folder that is not there. */
+  /**
+   * As {@link #list}, but skips the listing when no checkpoint can exist, because S3A needs three
+   * requests to list a missing folder.
+   */
   Listing listAfter(@Nullable Snapshot known) {
     return isYoung(known) && !LogEnd.listed(entries).mayHaveCheckpoints()
         ? new Listing(List.of(), List.of())
         : list();
   }
 
-  /** The newest sound snapshot up to a version, which must not lie before the log's start. */
+  /**
+   * The newest undamaged saved snapshot up to a version, which must not lie before the log's start.
+   */
   Snapshot upTo(Listing listing, long version) {
     for (long at : listing.ordinary()) {
       Snapshot saved = at <= version && at >= listing.start() ? readIfSound(at) : null;
@@ -75,11 +84,13 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
     return first;
   }
 
-  /** One that is damaged or gone only costs time. */
+  /**
+   * Returns null for a damaged or missing checkpoint, since the entries can be replayed instead.
+   */
   private @Nullable Snapshot readIfSound(long version) {
     try {
       EntryProto saved = ordinary.read(version);
-      // It may be a dropped table's, whose writer stopped before it could take it back.
+      // The checkpoint may be left from a dropped table, if its writer stopped before deleting it.
       return saved != null && entries.holds(version, LogFolder.commitId(saved))
           ? new Replay(null).apply(saved, ordinary.describe(version)).snapshot()
           : null;
@@ -99,12 +110,17 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
     ordinary.list().stream().filter(version -> !isKept(version, newest)).forEach(ordinary::delete);
   }
 
-  /** Keeps one for each power of two, so that the gaps between them grow with their age. */
+  /**
+   * Keeps one checkpoint for each power of two, so that the gaps between them grow with their age.
+   */
   static boolean isKept(long version, long newest) {
     return (newest - version) / INTERVAL < 2 * Long.lowestOneBit(version / INTERVAL);
   }
 
-  /** Deletes all that a start stands in for, and returns how many entries that is. */
+  /**
+   * Deletes the entries and checkpoints before a start checkpoint, and returns the number of
+   * entries deleted.
+   */
   int trimBefore(long start) {
     deleteBefore(ordinary, start);
     deleteBefore(starts, start);

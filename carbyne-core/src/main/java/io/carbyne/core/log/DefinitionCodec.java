@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A table's definition to and from its stored form. */
+/** Converts a table's definition to and from its stored form. */
 public final class DefinitionCodec {
   private DefinitionCodec() {}
 

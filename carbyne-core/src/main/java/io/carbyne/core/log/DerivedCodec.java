@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Changes to a table's derived data, to and from their stored form. */
+/** Converts changes to a table's derived data, to and from their stored form. */
 final class DerivedCodec {
   private DerivedCodec() {}
 

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 
-/** A commit in the making: changes to one snapshot. If it changes nothing, none is made. */
+/**
+ * A commit being prepared, as a set of changes to one snapshot. A draft that changes nothing is not
+ * committed.
+ */
 public final class Draft {
   /**
    * The property by which a later release keeps this one from writing. A checkpoint would lose the
@@ -48,7 +51,7 @@ public final class Draft {
         .setMilestones(MilestonesCodec.encode(base.milestones()));
   }
 
-  /** The version that it will be, if it wins the race. */
+  /** The version that this draft becomes if no other writer commits first. */
   public long version() {
     return base.version() + 1;
   }
@@ -57,7 +60,10 @@ public final class Draft {
     return base;
   }
 
-  /** Refuses a field that has a dropped one's id, since it would read that field's values. */
+  /**
+   * Sets the table's definition. Refuses a field that reuses a dropped field's id, since it would
+   * read that field's values.
+   */
   public void define(TableDefinition definition) {
     Set<Integer> dropped = new HashSet<>();
     base.schemas().forEach(schema -> dropped.addAll(schema.byId().keySet()));
@@ -72,7 +78,10 @@ public final class Draft {
     setDefinition(definition);
   }
 
-  /** Puts a new table in this one's place, which has taken none of its labels. */
+  /**
+   * Replaces the table with a new one. The load labels of the old table are forgotten, so they can
+   * be used again.
+   */
   public void replace(TableDefinition definition) {
     define(definition);
     entry.setFreesLabels(!base.labels().isEmpty());
@@ -89,7 +98,8 @@ public final class Draft {
     for (Segment now : base.segments().values()) {
       Segment then = past.liveSegment(now.id());
       if (then != null || now.isLive()) {
-        // More files after an earlier end would take the numbers of those that followed it.
+        // A streaming segment restored to an earlier state is closed, or new files would reuse the
+        // numbers of the files added since.
         put(then == null ? now.markedForDelete() : then.equals(now) ? then : then.finished());
       }
     }
@@ -103,7 +113,7 @@ public final class Draft {
     entry.setMilestones(entry.getMilestones().toBuilder().setUpdate(version()));
   }
 
-  /** Says that the table's rows are the same afterwards, so the change feed passes over it. */
+  /** Marks the commit as leaving the table's rows unchanged, so that the change feed skips it. */
   public void markAsRearrangement() {
     entry.setMilestones(entry.getMilestones().toBuilder().setRearrangement(version()));
   }
@@ -119,7 +129,7 @@ public final class Draft {
     }
   }
 
-  /** The schema's number, which it is given now if the table has not had it. */
+  /** Returns the schema's number, assigning the next one if the schema is new to the table. */
   public int numberOf(Schema schema) {
     if (!schemas.contains(schema)) {
       schemas.add(schema);
@@ -148,7 +158,7 @@ public final class Draft {
     }
   }
 
-  /** Takes a segment that has no files left off the list. */
+  /** Removes a segment whose files are all deleted from the list of segments. */
   public void forget(Segment segment) {
     entry.addForgottenSegments(segment.id());
   }
@@ -168,7 +178,7 @@ public final class Draft {
     }
   }
 
-  /** The table as this would leave it. No version will ever have its commit id. */
+  /** The snapshot that this draft would produce. Its commit id belongs to no real version. */
   public Snapshot preview() {
     EntryProto drafted =
         entry.build().toBuilder()

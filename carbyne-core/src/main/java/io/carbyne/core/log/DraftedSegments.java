@@ -10,7 +10,10 @@ import java.util.List;
 public final class DraftedSegments {
   private DraftedSegments() {}
 
-  /** As they will be. Its cost does not grow with the number of the table's other segments. */
+  /**
+   * Returns the segments that gain files, in their state after the commit. The cost does not grow
+   * with the number of other segments.
+   */
   public static List<Segment> withNewFiles(Draft draft) {
     // A segment that gains files has a new manifest, so the entry holds all of the segment.
     if (draft.entry().getSegmentsCount() == 0) {
@@ -23,7 +26,7 @@ public final class DraftedSegments {
         .toList();
   }
 
-  /** The files that the commit adds are numbered from this on. */
+  /** The segment's file count before the commit, which is also the number of its first new file. */
   public static int filesBefore(Draft draft, Segment segment) {
     Segment before = draft.base().segments().get(segment.id());
     return before == null ? 0 : before.fileCount();

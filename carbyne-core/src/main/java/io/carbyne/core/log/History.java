@@ -81,7 +81,10 @@ public final class History {
         });
   }
 
-  /** Passes on each version after a snapshot's up to {@code last}, with the one before it. */
+  /**
+   * Calls {@code step} with the previous and the new snapshot, for each version after {@code from}
+   * up to {@code last}.
+   */
   public void replay(Snapshot from, long last, BiConsumer<Snapshot, Snapshot> step) {
     try {
       for (Snapshot before = from, after; before.version() < last; before = after) {
@@ -89,12 +92,16 @@ public final class History {
         step.accept(before, after);
       }
     } finally {
-      // Behind the log's start, an entry may be missing, or be a late put that never counted.
+      // Before the log's start, an entry may be missing, or may come from a delayed write that
+      // never became a commit.
       log.requireKept(from.version(), log.checkpoints.list().start());
     }
   }
 
-  /** The updates and merges up to a snapshot and since a time, newest first, as far as are kept. */
+  /**
+   * The updates and merges up to a snapshot and since a time, newest first, as far back as the log
+   * is retained.
+   */
   public List<Commit> updatesSince(Instant time, Snapshot latest) {
     return log.despiteTrimming(
         saved -> {
@@ -113,7 +120,10 @@ public final class History {
         });
   }
 
-  /** What is wrong with each log file, and with the way from the log's start to its end. */
+  /**
+   * Checks each log file, and replays the log from start to end. Returns a message for each
+   * problem.
+   */
   public List<String> damage() {
     return log.despiteTrimming(
         saved -> {

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What the rest of the core takes for granted of a snapshot. Every entry is held to it as it is
- * applied, which a writer does before it commits.
+ * The conditions that the rest of the core assumes of a snapshot. Every entry is checked against
+ * them when it is applied, which a writer does before it commits.
  */
 final class Invariants {
   /** A manifest numbers two columns for each field. */

@@ -6,16 +6,19 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * What one look at a log shows to a reader that knows some version of it.
+ * The end of a log, as seen in one check by a reader that already knows some version.
  *
  * @param newest the highest entry that was seen
  * @param dropping whether the mark of a drop was seen
  */
 record LogEnd(long newest, boolean dropping, boolean mayHaveCheckpoints) {
-  /** Lost entries must not pass for the log's end. A wider gap shows at the next listing. */
+  /**
+   * Probing looks past this many missing entries, so that lost entries are not mistaken for the
+   * log's end. A wider gap shows at the next listing.
+   */
   private static final int WIDEST_GAP_SEEN = 3;
 
-  /** One request, while the log is short. */
+  /** Finds the end by listing the log, which takes one request while the log is short. */
   static LogEnd listed(LogFolder entries) {
     List<String> names = entries.storage().list(entries.folder());
     return new LogEnd(
@@ -36,7 +39,8 @@ record LogEnd(long newest, boolean dropping, boolean mayHaveCheckpoints) {
       Supplier<Boolean> mark = folder::isBeingDropped;
       List<Boolean> seen =
           entries.storage().inParallel(Stream.concat(Stream.of(mark), following).toList());
-      // The mark is at 0, so an entry's place is how far ahead it lies.
+      // Position 0 holds the drop marker, so an entry's position is its distance from the newest
+      // known one.
       int ahead = Math.max(0, seen.lastIndexOf(true));
       newest += ahead;
       if (ahead == 0 || newest > furthest) {

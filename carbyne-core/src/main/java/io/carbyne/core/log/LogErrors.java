@@ -32,7 +32,8 @@ final class LogErrors {
   }
 
   /**
-   * The constant of a stored name. Any other name passed its checksum, so a later release wrote it.
+   * Returns the enum constant with a stored name. An unknown name has passed its checksum, so a
+   * later release must have written it.
    */
   static <E extends Enum<E>> E requireKnown(E[] known, String name, String what, String file) {
     return Arrays.stream(known)

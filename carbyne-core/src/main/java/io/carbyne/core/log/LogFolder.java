@@ -49,7 +49,7 @@ record LogFolder(Storage storage, String folder, String suffix) {
     return among(storage.list(folder));
   }
 
-  /** The same, from the names of a listing. */
+  /** The versions among some listed file names, newest first. */
   List<Long> among(List<String> names) {
     return names.stream()
         .filter(name -> NAME.test(name) && name.substring(DIGITS).equals(suffix))

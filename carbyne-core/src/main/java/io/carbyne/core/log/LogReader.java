@@ -51,7 +51,7 @@ public final class LogReader {
     try {
       latest = despiteTrimming(this::readListed);
     } catch (CarbyneException e) {
-      // A drop takes files away from under its readers.
+      // A concurrent drop deletes files while they are being read.
       if (e.code() == ErrorCode.CORRUPT) {
         requireNotDropping();
         if (!exists()) {
@@ -85,8 +85,9 @@ public final class LogReader {
     }
     try {
       Snapshot latest = advance(known, end.newest());
-      // Both checks come last. A drop and a clean-up delete the oldest entries first, so one that
-      // hid the log's end has taken the known entry, though a late put may have brought it back.
+      // Both checks must come last. A drop and a clean-up delete the oldest entries first, so if
+      // either hid the log's end, it has also deleted the known entry, although a delayed write may
+      // have recreated that entry.
       List<Supplier<Boolean>> checks = new ArrayList<>(List.of(() -> holds(known)));
       if (end.mayHaveCheckpoints() || end.newest() > known.version()) {
         checks.add(

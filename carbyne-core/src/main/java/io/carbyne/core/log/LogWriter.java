@@ -29,7 +29,8 @@ public final class LogWriter {
   }
 
   /**
-   * The empty table that a creation begins at, which is not stored. Refuses a place that is taken.
+   * Returns the empty, unstored snapshot that a table's creation starts from. Refuses a location
+   * that is in use.
    */
   public Snapshot prepareCreation(TableDefinition definition) {
     if (reader.exists()) {
@@ -76,7 +77,8 @@ public final class LogWriter {
       try {
         change.accept(draft);
       } catch (CarbyneException e) {
-        // A clean-up that has passed the snapshot may have deleted files that the change reads.
+        // A clean-up that has moved the horizon past this snapshot may have deleted files that the
+        // change reads.
         if (e.code() == ErrorCode.NOT_FOUND && reader.latest().horizon() > draft.base().version()) {
           continue;
         }
@@ -105,7 +107,8 @@ public final class LogWriter {
             .build();
     Snapshot result = new Replay(base).apply(entry, storage.location()).snapshot();
     RuntimeException failure = null;
-    // A put that failed may yet land, so only the same entry may be tried in its place.
+    // A write that failed may still take effect, so only the same entry may be retried for this
+    // version.
     for (int tries = 0; tries < PUT_TRIES; tries++) {
       try {
         if (!put(base, entry)) {
@@ -115,7 +118,8 @@ public final class LogWriter {
         return result;
       } catch (RuntimeException e) {
         if (failure == null && NotCreatedException.caused(e)) {
-          // Clean-up deletes the drafts of entries whose versions are taken.
+          // Clean-up deletes the temporary files of entries whose versions another writer has
+          // committed.
           if (base != null && reader.latest().version() > base.version()) {
             return null;
           }
@@ -133,7 +137,10 @@ public final class LogWriter {
         failure);
   }
 
-  /** Whether the version is this entry's. "It exists" may be the answer to our own retry. */
+  /**
+   * Writes the entry, and returns whether it won its version. "Already exists" may be the storage's
+   * answer to our own retry.
+   */
   private boolean put(@Nullable Snapshot base, EntryProto entry) {
     String id = LogFolder.commitId(entry);
     long version = entry.getVersion();
@@ -141,7 +148,7 @@ public final class LogWriter {
     boolean dropped = wasDropped(base);
     Checkpoints.Listing saved = reader.checkpoints.listAfter(base);
     boolean checkpointed = saved.newest() >= version;
-    // Behind a checkpoint, a base that is gone may only have been trimmed.
+    // If a newer checkpoint exists, a missing base entry may have been trimmed rather than dropped.
     if (dropped && (!checkpointed || reader.folder.isBeingDropped())) {
       reader.entries.takeBack(version, id);
       reader.folder.deleteEmptyLog();
@@ -149,10 +156,12 @@ public final class LogWriter {
     } else if (!checkpointed) {
       return LogFolder.commitId(there != null ? there : reader.entries.require(version)).equals(id);
     }
-    // The number may have been used before, so only the table's own state can tell.
+    // The version's entry may have been trimmed earlier, so only the recent commit ids show whether
+    // this commit won.
     Snapshot latest = reader.latest();
     List<String> recent = latest.recentCommitIds();
-    // The listed start may have been a dropped table's, so an entry that counts must stay.
+    // The listed start checkpoint may have belonged to a dropped table, so keep the entry if it is
+    // a real commit.
     if (version < saved.start() && !recent.contains(id)) {
       reader.entries.takeBack(version, id);
     }
@@ -163,7 +172,8 @@ public final class LogWriter {
   }
 
   /**
-   * The mark comes first: a drop that begins after that look sees, and deletes, what was just put.
+   * Checks the drop marker first, because a drop that begins after that check sees and deletes what
+   * was just written.
    */
   private boolean wasDropped(@Nullable Snapshot snapshot) {
     return reader.folder.isBeingDropped() || (snapshot != null && !reader.holds(snapshot));
@@ -182,14 +192,17 @@ public final class LogWriter {
     }
   }
 
-  /** False if the snapshot's own entry has gone meanwhile, and its checkpoint with it. */
+  /**
+   * Writes a checkpoint. If the snapshot's own entry has been deleted meanwhile, deletes the
+   * checkpoint again and returns false.
+   */
   private boolean save(LogFolder checkpoints, Snapshot snapshot) {
     for (int tries = 1; ; tries++) {
       try {
         checkpoints.createIfAbsent(Replay.checkpoint(snapshot));
         break;
       } catch (CarbyneException e) {
-        // A clean-up that has passed this version deletes its draft.
+        // A clean-up that has passed this version deletes the checkpoint's temporary file.
         if (tries == PUT_TRIES) {
           throw e;
         }
@@ -203,13 +216,15 @@ public final class LogWriter {
     return false;
   }
 
-  /** Makes a version at or below the horizon the log's start. Returns how many entries go. */
+  /**
+   * Makes a version at or below the horizon the log's start. Returns the number of entries deleted.
+   */
   public int trimBefore(Snapshot start) {
     if (start.version() == 0 || !save(reader.checkpoints.starts(), start)) {
       return 0;
     }
-    // Another writer may have put this start first. If that file is damaged, or is a dropped
-    // table's, the entries are all that is left.
+    // Another writer may have written this start checkpoint first. If that file is damaged, or
+    // belongs to a dropped table, the entries are the only copy and must stay.
     boolean isOwn = reader.checkpoints.starts().holds(start.version(), start.commitId());
     return isOwn ? reader.checkpoints.trimBefore(start.version()) : 0;
   }

@@ -3,7 +3,7 @@ package io.carbyne.core.log;
 import io.carbyne.core.meta.Milestones;
 import io.carbyne.core.proto.MilestonesProto;
 
-/** A snapshot's milestones to and from their stored form. */
+/** Converts a snapshot's milestones to and from their stored form. */
 final class MilestonesCodec {
   private MilestonesCodec() {}
 

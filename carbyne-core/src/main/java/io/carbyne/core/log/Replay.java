@@ -28,7 +28,7 @@ import org.pcollections.HashTreePSet;
 import org.pcollections.OrderedPMap;
 import org.pcollections.PSet;
 
-/** Adds up log entries into a snapshot. */
+/** Applies log entries in order to build a snapshot. */
 final class Replay {
   private static final int RECENT_COMMITS = 256;
 
@@ -59,7 +59,7 @@ final class Replay {
     }
   }
 
-  /** The source names the entry's file. */
+  /** Applies one entry. {@code source} names the entry's file in error messages. */
   Replay apply(EntryProto entry, String source) {
     String parent = commitIds.isEmpty() ? "" : commitIds.get(commitIds.size() - 1);
     if (!entry.getParentCommitId().equals(parent)) {

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A segment's summary to and from its stored form. */
+/** Converts a segment's summary to and from its stored form. */
 final class SegmentCodec {
   private SegmentCodec() {}
 
@@ -44,7 +44,7 @@ final class SegmentCodec {
     return proto.setStatistics(segment.statistics().encode()).build();
   }
 
-  /** The fields are those of its schema, by ascending id. */
+  /** {@code fields} are the fields of the segment's schema, by ascending id. */
   static Segment decode(SegmentProto proto, List<Field> fields, String source) {
     return new Segment(
         proto.getId(),
@@ -64,7 +64,9 @@ final class SegmentCodec {
             new Updates(proto.getHoldsUpdates(), proto.getMovedRows())));
   }
 
-  /** The short way to say what became of a segment, or null if only the whole of it will do. */
+  /**
+   * Encodes a segment's change as a delta, or returns null if the entire segment must be stored.
+   */
   static @Nullable SegmentChangeProto difference(Segment before, Segment after) {
     SegmentState was = before.state();
     SegmentState is = after.state();

@@ -4,7 +4,7 @@ package io.carbyne.core.log;
 public final class StoredPaths {
   private StoredPaths() {}
 
-  /** Refuses one that names nothing inside the table. */
+  /** Returns the path, or throws if it does not lead inside the table. */
   public static String checked(String path) {
     if (path.isEmpty()
         || path.indexOf('\0') >= 0

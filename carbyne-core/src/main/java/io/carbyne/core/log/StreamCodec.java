@@ -3,7 +3,7 @@ package io.carbyne.core.log;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.proto.StreamProto;
 
-/** A stream's mark to and from its stored form. */
+/** Converts a stream's mark to and from its stored form. */
 final class StreamCodec {
   private StreamCodec() {}
 

@@ -22,7 +22,8 @@ public final class TableFolder {
   static final String CHECKPOINTS = LOG + "/" + CHECKPOINTS_NAME;
 
   /**
-   * There from the start of a drop to its end, so that a part of a log is never read as a table.
+   * A marker file that exists for the duration of a drop, so that a partly deleted log is never
+   * read as a table.
    */
   static final String DROP_MARK_NAME = "dropped";
 
@@ -106,7 +107,10 @@ public final class TableFolder {
     }
   }
 
-  /** Whatever stops it, the table is either whole or marked, and it can be run again. */
+  /**
+   * Deletes the table. If interrupted, it leaves the table either intact or marked as being
+   * dropped, and it can be run again.
+   */
   void drop() {
     storage.createIfAbsent(DROP_MARK, new byte[0]);
     delete(DATA, WRITE);

@@ -1,4 +1,4 @@
-/** The log of commits, and the snapshots that it adds up to. */
+/** The log of commits, and the snapshots that are built from it. */
 @NullMarked
 package io.carbyne.core.log;
 

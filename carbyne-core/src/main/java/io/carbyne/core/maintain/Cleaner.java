@@ -23,7 +23,10 @@ import java.util.stream.Collectors;
  * only then deletes. The clock picks the horizon and decides nothing else.
  */
 public final class Cleaner {
-  /** How many cleaned segments SHOW HISTORY SEGMENTS can list. Each weighs on every checkpoint. */
+  /**
+   * How many cleaned segments SHOW HISTORY SEGMENTS can list. Each one makes every checkpoint
+   * larger.
+   */
   static final int MAX_CLEANED_SEGMENTS = 1000;
 
   private static final int MAX_TRIES = 20;
@@ -51,7 +54,7 @@ public final class Cleaner {
 
   public static CleanResult clean(Table table, Tasks tasks, CleanOptions options) {
     if (options.force() && !options.dryRun()) {
-      // Or an index would keep the values of files that are about to be deleted.
+      // Otherwise an index would keep the values of files that are about to be deleted.
       new DataMaps(table).purge();
     }
     for (int tries = 1; ; tries++) {
@@ -59,7 +62,7 @@ public final class Cleaner {
       try {
         return new Cleaner(table, options, first).run(tasks);
       } catch (CarbyneException e) {
-        // Another clean-up may have taken what this one was about to read.
+        // Another clean-up may have deleted what this one was about to read.
         boolean gone = e.code() == ErrorCode.VERSION_EXPIRED || e.code() == ErrorCode.NOT_FOUND;
         if (!gone || tries == MAX_TRIES || table.snapshot().horizon() == first.horizon()) {
           throw e;
@@ -69,7 +72,7 @@ public final class Cleaner {
   }
 
   private CleanResult run(Tasks tasks) {
-    // Listed before the commit, these cannot belong to a table that takes this one's place later.
+    // List before the commit, so that these files cannot belong to a table created here later.
     TableFolder folder = new TableFolder(table.storage());
     Map<String, Long> writes = folder.writes();
     Map<String, Long> drafts = folder.drafts();
@@ -108,7 +111,7 @@ public final class Cleaner {
     draft.note("horizon", horizon);
   }
 
-  /** Works out what may go as of the snapshot to commit on. */
+  /** Works out what can be deleted, as of the snapshot that the commit is based on. */
   private void catchUp(Snapshot base) {
     if (options.force()) {
       horizon = base.version() + 1;

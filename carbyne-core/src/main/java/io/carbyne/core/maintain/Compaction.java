@@ -102,7 +102,10 @@ final class Compaction {
         true);
   }
 
-  /** The sources will be deleted one day, so a fault here must not pass. */
+  /**
+   * Checks the row count, because the sources will be deleted later and lost rows could not be
+   * recovered.
+   */
   private void requireEveryRow(NewSegment merged) {
     long expected = sources.stream().mapToLong(Segment::rowCount).sum();
     if (merged.totals().rows() != expected) {
@@ -129,7 +132,10 @@ final class Compaction {
     return now;
   }
 
-  /** The usual id can be taken if a restore has undone an earlier merge. */
+  /**
+   * Finds an unused id. The usual id may exist already, if a restore has undone an earlier
+   * compaction.
+   */
   private String freeId(Snapshot base) {
     int level =
         sources.stream().mapToInt(source -> SegmentId.of(source).level()).max().orElseThrow();

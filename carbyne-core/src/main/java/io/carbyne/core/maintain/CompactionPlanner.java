@@ -60,7 +60,7 @@ final class CompactionPlanner {
     double before = 0;
     for (int from = 0, to = 0; from < files.size(); from = to) {
       double end = (Math.floor(before / target + 0.5) + 1) * target;
-      // A file goes where its middle lies.
+      // A file goes to the task whose byte range contains the file's midpoint.
       do {
         before += files.get(to++).read.file().length();
       } while (to < files.size() && before + files.get(to).read.file().length() / 2.0 < end);

@@ -17,7 +17,10 @@ record CompactionPolicy(
     Snapshot snapshot, Map<MaintenanceSetting, String> session, Predicate<Segment> allowed) {
   private static final int TIER = 4;
 
-  /** The oldest full set of segments of one level, lowest level first. */
+  /**
+   * The oldest segments of one level that reach that level's threshold count, trying the lowest
+   * level first.
+   */
   List<Segment> minor() {
     String[] counts = setting(MaintenanceSetting.COMPACTION_LEVEL_THRESHOLD).split(",", -1);
     List<Segment> candidates = candidates();
@@ -37,7 +40,10 @@ record CompactionPolicy(
     return List.of();
   }
 
-  /** Segments that fit in one of the target size, or else one of which half is deleted. */
+  /**
+   * Segments that together fit the target size, or else one segment with at least half of its rows
+   * deleted.
+   */
   List<Segment> major() {
     long maxBytes = majorBytes();
     List<Segment> candidates = candidates();
@@ -67,7 +73,7 @@ record CompactionPolicy(
         .toList();
   }
 
-  /** A segment whose files, manifest or statistics still tell of a deleted row. */
+  /** A segment whose files, manifest or statistics still hold data of a deleted row. */
   List<Segment> purge() {
     return snapshot.liveSegments().stream()
         .filter(allowed)
@@ -91,7 +97,10 @@ record CompactionPolicy(
     return group;
   }
 
-  /** Four small results of earlier merges, of one level. It keeps a stream's segments few. */
+  /**
+   * Four small segments of one level that earlier merges produced. Merging them keeps a stream's
+   * segment count low.
+   */
   List<Segment> tier() {
     return candidates().stream()
         .filter(

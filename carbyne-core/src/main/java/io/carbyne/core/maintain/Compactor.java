@@ -27,7 +27,10 @@ import java.util.stream.Collectors;
  * @param session the settings that count where the table has no property
  */
 public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String> session) {
-  /** Merges each full set of segments of one level, through all the levels. */
+  /**
+   * Merges segments of one level whenever they reach that level's threshold count, through all the
+   * levels.
+   */
   public List<CompactionResult> minor() {
     return repeat("MINOR", true, CompactionPolicy::minor);
   }
@@ -58,7 +61,10 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
             .anyMatch(segment -> segment.status() == Segment.Status.STREAMING_FINISH);
   }
 
-  /** What a stream does by itself: a handoff if one is due, and merging what handoffs have made. */
+  /**
+   * A stream's automatic maintenance: a handoff if one is due, and then merging of the segments
+   * that handoffs made.
+   */
   public void keepUpWithStream() {
     if (isHandoffDue(table.snapshot())) {
       handoff();
@@ -66,7 +72,7 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
     }
   }
 
-  /** The same for a stream that goes on regardless. Its next batch will try again. */
+  /** As {@link #keepUpWithStream}, but only logs a failure. The stream's next batch tries again. */
   public void tryToKeepUpWithStream() {
     afterCommit("handing them off", this::keepUpWithStream);
   }
@@ -81,7 +87,7 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
                 .forEach(segment -> draft.put(segment.finished())));
   }
 
-  /** Merges these segments, but for any that another writer removes meanwhile. */
+  /** Merges these segments, except any that another writer removes meanwhile. */
   public List<CompactionResult> custom(Collection<String> ids) {
     Set<String> chosen =
         table.snapshot().liveSegments(ids).stream().map(Segment::id).collect(Collectors.toSet());
@@ -97,7 +103,10 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
         .toList();
   }
 
-  /** A minor compaction, if the settings ask for one after each load. The load holds regardless. */
+  /**
+   * A minor compaction, if the settings ask for one after each load. The load stays committed if
+   * the compaction fails.
+   */
   public void afterLoad(TableDefinition definition) {
     afterCommit(
         "merging segments",

@@ -18,15 +18,15 @@ record FolderSweep(Storage storage, boolean dryRun)
 
   @Override
   public Segment.Totals apply(Folder folder) {
-    List<String> doomed =
+    List<String> unneeded =
         storage.list(folder.path).stream()
             .map(name -> folder.path + "/" + name)
             .filter(path -> !folder.kept.contains(path))
             .toList();
     Segment.Totals freed =
-        new Segment.Totals(doomed.size(), 0, doomed.stream().mapToLong(this::length).sum());
+        new Segment.Totals(unneeded.size(), 0, unneeded.stream().mapToLong(this::length).sum());
     if (!dryRun) {
-      (folder.kept.isEmpty() ? List.of(folder.path) : doomed).forEach(storage::delete);
+      (folder.kept.isEmpty() ? List.of(folder.path) : unneeded).forEach(storage::delete);
     }
     return freed;
   }
@@ -38,7 +38,7 @@ record FolderSweep(Storage storage, boolean dryRun)
       if (e.code() != ErrorCode.NOT_FOUND) {
         throw e;
       }
-      // Its writer, or another clean-up, was quicker.
+      // The file's writer, or another clean-up, has deleted it already.
       return 0;
     }
   }

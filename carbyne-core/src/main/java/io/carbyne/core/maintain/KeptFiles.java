@@ -35,7 +35,7 @@ public final class KeptFiles {
     private Segment seen;
     private final BitSet files = new BitSet();
 
-    /** A streaming segment has a new one for each batch. */
+    /** A streaming segment has a new manifest for each batch. */
     private final Set<Segment.Manifest> manifests = new LinkedHashSet<>();
 
     private final Set<DeletionVector> deletes = new LinkedHashSet<>();
@@ -118,7 +118,7 @@ public final class KeptFiles {
         .toList();
   }
 
-  /** Relative to the table. A file that is not among them may be deleted. */
+  /** The paths to keep, relative to the table. Any other file may be deleted. */
   public Set<String> paths() {
     Set<String> paths = new HashSet<>();
     derived.keySet().forEach(file -> paths.add(file.path()));

@@ -91,7 +91,8 @@ final class MovedDeletes {
   }
 
   /**
-   * By new file, given the sources as they are now. Only what is new since the last call is sought.
+   * Returns the deleted positions by new file, given the sources' current state. Only deletes since
+   * the last call are searched for.
    */
   Map<Integer, RoaringBitmap> asOf(List<Segment> sources) {
     RowSet gone = new RowSet();

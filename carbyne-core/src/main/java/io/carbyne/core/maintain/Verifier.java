@@ -27,7 +27,10 @@ public final class Verifier {
     this.table = table;
   }
 
-  /** Checks what any version from the horizon on reads, so deleted segments too. */
+  /**
+   * Checks every file that any version from the horizon on reads, including those of segments
+   * deleted since.
+   */
   public static VerifyResult verify(Table table) {
     while (true) {
       Verifier verifier = new Verifier(table);
@@ -39,7 +42,8 @@ public final class Verifier {
               message ->
                   verifier.problems.add(new VerifyResult.Problem(Optional.empty(), message)));
       verifier.attempt(Optional.empty(), verifier::checkSegments);
-      // What a clean-up took meanwhile is not damage.
+      // Files that a concurrent clean-up deleted are not damage, so check again if the horizon
+      // moved.
       if (verifier.problems.isEmpty()
           || verifier.horizon < 0
           || table.snapshot().horizon() == verifier.horizon) {
@@ -52,7 +56,7 @@ public final class Verifier {
   private void checkSegments() {
     Snapshot latest = table.snapshot();
     horizon = latest.horizon();
-    // Past a damaged entry, only the newest version can be trusted to be whole.
+    // If a log file is damaged, older versions may be unreadable, so check only the newest.
     Snapshot oldest = problems.isEmpty() ? table.log().at(latest.horizon()) : latest;
     KeptFiles kept = KeptFiles.between(table, oldest, latest.version());
     for (KeptFiles.Kept segment : kept.segments()) {
@@ -100,7 +104,7 @@ public final class Verifier {
     try {
       check.run();
     } catch (CarbyneException e) {
-      // A file that cannot be reached may well be sound.
+      // A file that cannot be reached is not necessarily damaged.
       if (e.code() == ErrorCode.STORAGE_FAILURE) {
         throw e;
       }

@@ -10,7 +10,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** The rows in a bitmap or, if it does not {@code keep} them, all the others. */
 public record BitmapMask(RoaringBitmap rows, boolean keep)
     implements RowMask, Filter.Rows.Selection {
-  /** With more, shifting whole words is quicker than visiting each row. */
+  /** Above this many rows per word, shifting whole words is quicker than visiting each row. */
   private static final int DENSE_ROWS_PER_WORD = 8;
 
   @Override

@@ -59,7 +59,7 @@ public final class DeletionVectors implements AutoCloseable {
         cause);
   }
 
-  /** Reads one. {@link DeletionReader} is quicker for many. */
+  /** Reads one deletion vector. {@link DeletionReader} is quicker for many. */
   public static RoaringBitmap read(Storage storage, @Nullable DeletionVector vector) {
     try (DeletionReader reader = new DeletionReader(storage)) {
       return reader.read(vector);

@@ -46,7 +46,9 @@ public final class ManifestPart implements Serializable {
     this.statistics = statistics;
   }
 
-  /** The files that a segment has, to be listed again before some more. */
+  /**
+   * Wraps a segment's existing manifest, so that a new manifest can list its files before new ones.
+   */
   public static ManifestPart of(Storage storage, Segment segment) {
     return new ManifestPart(
         storage.read(segment.manifest().path()), segment.live(), segment.statistics().all());
@@ -78,7 +80,7 @@ public final class ManifestPart implements Serializable {
     return totals;
   }
 
-  /** By field id, over all its files. */
+  /** The statistics of all the part's files together, by field id. */
   public Map<Integer, Statistics> statistics() {
     return statistics;
   }

@@ -29,7 +29,8 @@ public record SharedFolderCheck(Storage storage, LogReader log) {
             .forEach(this::require);
       }
     } catch (CarbyneException e) {
-      // A clean-up may just have taken the files. The draft then loses its race, and learns why.
+      // A clean-up may just have deleted the files. The commit will then conflict, and report that
+      // instead.
       if (!log.exists() || log.latest().version() <= draft.base().version()) {
         throw e;
       }

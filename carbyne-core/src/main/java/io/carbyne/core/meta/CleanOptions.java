@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * How much to clean.
  *
- * @param force whether to keep no older version, and to overtake running writes
+ * @param force whether to keep no older version, and to make running writes conflict
  * @param dryRun whether only to say what would go
  * @param retain how far back versions stay readable, if not as the table says
  */

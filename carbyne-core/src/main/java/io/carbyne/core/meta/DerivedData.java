@@ -18,7 +18,7 @@ public final class DerivedData {
   public static final DerivedData NONE = new DerivedData(List.of(), List.of());
 
   /**
-   * Where a data file is in a derived one.
+   * A data file's position within a derived file.
    *
    * @param firstRow the rows of the sources before it
    */
@@ -45,7 +45,7 @@ public final class DerivedData {
     return dataMaps;
   }
 
-  /** The one of this name, in any letter case. */
+  /** Finds the index or pre-aggregate with this name, in any letter case. */
   public Optional<DataMap> find(String name) {
     return dataMaps.stream().filter(dataMap -> dataMap.name().equalsIgnoreCase(name)).findFirst();
   }

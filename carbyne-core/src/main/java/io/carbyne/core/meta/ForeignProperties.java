@@ -15,7 +15,7 @@ final class ForeignProperties {
     }
   }
 
-  /** The first that matches counts. */
+  /** The first rule that matches applies. */
   private static final List<Rule> RULES =
       List.of(
           new Rule(

@@ -36,14 +36,20 @@ public enum MaintenanceSetting {
     return Arrays.stream(values()).filter(setting -> setting.name().equals(property)).findAny();
   }
 
-  /** Its value for a table, in a session that has these settings. */
+  /**
+   * Returns the setting's value: the table's property, or else the session's setting, or else the
+   * default.
+   */
   public String valueIn(TableProperties properties, Map<MaintenanceSetting, String> session) {
     String own = properties.values().get(name());
     String set = session.get(this);
     return own != null ? own : set != null ? checked(name(), set) : standard;
   }
 
-  /** The value in its one spelling. The key is what the user called the setting. */
+  /**
+   * Validates a value and returns its canonical form. {@code key} is the name that the user gave
+   * the setting.
+   */
   public String checked(String key, String value) {
     String plain = value.strip().replaceAll("\\s*,\\s*", ",").toLowerCase(Locale.ROOT);
     if (!form.matcher(plain).matches()) {

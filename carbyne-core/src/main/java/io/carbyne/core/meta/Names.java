@@ -18,14 +18,14 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** Errors for names that users mistype. */
 public final class Names {
   private static final int LONGEST_COMPARED = 200;
-  private static final int MAX_SLIPS = 3;
+  private static final int MAX_TYPOS = 3;
   private static final int MAX_LISTED = 20;
 
   private Names() {}
 
   /**
-   * Says that there is no such {@code kind} of thing. It names the valid one that the name nearly
-   * spells or, if there is none and they are few, all of them.
+   * Creates the error for an unknown name. It suggests the closest valid name or, if none is close
+   * and there are few, lists them all.
    */
   public static CarbyneException unknown(String kind, String name, Collection<String> valid) {
     String typed = name.substring(0, Math.min(name.length(), LONGEST_COMPARED));
@@ -40,8 +40,8 @@ public final class Names {
   }
 
   /**
-   * The candidate that a name nearly spells, in any letter case. One slip of the keyboard is
-   * allowed for every three characters of the longer name, and three at most.
+   * Finds the candidate closest to a mistyped name, ignoring case. One typo is allowed for every
+   * three characters of the longer name, and three at most.
    */
   public static Optional<String> closest(String name, Collection<String> candidates) {
     return candidates.stream()
@@ -53,7 +53,7 @@ public final class Names {
   private static boolean isClose(String name, String candidate) {
     int longer = Math.max(name.length(), candidate.length());
     return longer <= LONGEST_COMPARED
-        && distance(name, candidate) <= Math.min(MAX_SLIPS, longer / 3);
+        && distance(name, candidate) <= Math.min(MAX_TYPOS, longer / 3);
   }
 
   /** The constant that a user named, in any letter case. */
@@ -68,13 +68,13 @@ public final class Names {
   /**
    * The values of options or properties, of which none may be given twice.
    *
-   * @param spelling gives a name's one spelling, or refuses the name
+   * @param canonicalize returns a name's canonical form, or refuses the name
    */
   public static Map<String, String> valuesByName(
-      String kind, List<Map.Entry<String, String>> given, UnaryOperator<String> spelling) {
+      String kind, List<Map.Entry<String, String>> given, UnaryOperator<String> canonicalize) {
     Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Map.Entry<String, String> pair : given) {
-      String name = spelling.apply(pair.getKey().strip());
+      String name = canonicalize.apply(pair.getKey().strip());
       if (values.put(name, pair.getValue()) != null) {
         throw CarbyneException.invalid("The %s %s is given twice. Remove one.", kind, name);
       }
@@ -90,7 +90,7 @@ public final class Names {
         .orElseThrow(() -> unknown(kind, name, valid));
   }
 
-  /** The slips between two names. Two letters that changed places are one slip. */
+  /** The edit distance between two names. Swapping two letters counts as one edit. */
   private static int distance(String left, String right) {
     String first = left.toLowerCase(Locale.ROOT);
     String second = right.toLowerCase(Locale.ROOT);

@@ -4,9 +4,9 @@ import java.util.Optional;
 
 /** What an overwrite does to the partitions that it has no rows for. */
 public enum OverwriteMode {
-  /** Empties them. */
+  /** Empties those partitions. */
   STATIC,
-  /** Keeps them. */
+  /** Keeps those partitions. */
   DYNAMIC;
 
   /**

@@ -3,16 +3,16 @@ package io.carbyne.core.meta;
 import io.carbyne.format.CarbyneException;
 import java.util.function.Consumer;
 
-/** What tells a write that is run again from a new one, so that the table takes its rows once. */
+/** Identifies a write, so that a retry is recognized and its rows are committed only once. */
 public sealed interface RetryKey {
   int MAX_LENGTH = 256;
 
   boolean isTakenIn(Snapshot table);
 
-  /** Passes the key to the consumer for its kind. Every caller must so handle every kind. */
+  /** Passes the key to the consumer for its kind. This forces every caller to handle every kind. */
   void match(Consumer<Label> ifLabel, Consumer<AppVersion> ifAppVersion);
 
-  /** Of the writes with one label, the table takes only the first. */
+  /** Of all writes with the same label, only the first is committed. */
   record Label(String text) implements RetryKey {
     public Label {
       requireName("A LABEL", text);
@@ -30,7 +30,7 @@ public sealed interface RetryKey {
   }
 
   /**
-   * The table takes an application's write only if its version is above the last that it took. One
+   * An application's write is committed only if its version is above the last one committed. One
    * number is kept for each application, however many writes it makes.
    */
   record AppVersion(String application, long version) implements RetryKey {

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 
 /** Finds the new and wider columns that a table needs before it can hold the rows of a write. */
 public final class SchemaMerge {
-  /** Each takes the values of those before it, though the last two may round them. */
+  /** Each type accepts the values of the types before it, though the last two may round them. */
   private static final List<Kind> NUMBERS =
       List.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT, Kind.FLOAT, Kind.DOUBLE);
 
-  /** The digits of the decimal that SQL engines take each integer type for. */
+  /** The precision of the decimal type that SQL engines convert each integer type to. */
   private static final Map<Kind, Integer> INTEGER_DIGITS =
       Map.of(Kind.TINYINT, 3, Kind.SMALLINT, 5, Kind.INT, 10, Kind.BIGINT, 20);
 
@@ -51,7 +51,8 @@ public final class SchemaMerge {
     List<Field> current = table.schema().fields();
     for (int i = 0; i < columns.size(); i++) {
       String name = byName || i >= current.size() ? columns.get(i).name() : current.get(i).name();
-      // Old files are found by their partition's value in its present type.
+      // Partition columns are never widened here, since old files are found by their partition
+      // value in its present type.
       if (table.partitioning().stream()
           .noneMatch(level -> level.column().name().equalsIgnoreCase(name))) {
         merge.match(List.of(), current, name, columns.get(i));
@@ -80,14 +81,14 @@ public final class SchemaMerge {
       compare(child(path, part.name()), part.type(), given.children().get(last));
     } else if ((kind == Kind.DECIMAL || NUMBERS.contains(kind))
         && given.isNumber()
-        && !takes(current, given.toField().type())) {
+        && !accepts(current, given.toField().type())) {
       // Where no wider type holds both, the change is refused, and no digit is cut off.
       changes.add(new DefinitionChange.ChangeType(path, given.toField()));
     }
   }
 
-  /** Whether a numeric column takes numbers of another type without being widened. */
-  private static boolean takes(Type column, Type given) {
+  /** Whether a numeric column accepts numbers of another type without being widened. */
+  private static boolean accepts(Type column, Type given) {
     if (column.kind() == Kind.DECIMAL) {
       int digits = column.precision() - column.scale();
       return given.kind() == Kind.DECIMAL

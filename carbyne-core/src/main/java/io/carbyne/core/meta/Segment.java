@@ -36,9 +36,9 @@ public record Segment(
   /** Whether its rows are part of the table. */
   public enum Status {
     SUCCESS("Success"),
-    /** It takes the files of each new micro-batch. */
+    /** The segment is open, and receives the files of each new micro-batch. */
     STREAMING("Streaming"),
-    /** It takes no more, and waits for handoff. */
+    /** The segment is closed to new micro-batches, and waits for handoff. */
     STREAMING_FINISH("Streaming Finish"),
     MARKED_FOR_DELETE("Marked for Delete"),
     COMPACTED("Compacted");
@@ -90,7 +90,9 @@ public record Segment(
     return status() == Status.STREAMING ? with(state.ended(Status.STREAMING_FINISH, "")) : this;
   }
 
-  /** What its files add up to, leaving out the removed ones but not deleted rows. */
+  /**
+   * The totals of the segment's files. Removed files are left out, but deleted rows still count.
+   */
   public Totals live() {
     return state.live();
   }
@@ -123,7 +125,7 @@ public record Segment(
     return state.updates();
   }
 
-  /** Whether clean-up has let its files go. */
+  /** Whether clean-up has released the segment's files for deletion. */
   public boolean isCleaned() {
     return manifest.equals(NO_MANIFEST);
   }
@@ -136,7 +138,10 @@ public record Segment(
     return with(state.ended(Status.COMPACTED, heir));
   }
 
-  /** What the table's history keeps of it, which holds none of its values. */
+  /**
+   * The record that the table's history keeps after clean-up. It holds none of the segment's
+   * values.
+   */
   public Segment cleaned() {
     return new Segment(
         id,

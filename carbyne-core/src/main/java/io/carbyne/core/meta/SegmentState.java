@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What later commits can change of a segment. Files go by their number in its manifest.
+ * What later commits can change of a segment. Files are identified by their number in its manifest.
  *
  * @param live what its files add up to, leaving out the removed ones but not deleted rows
  * @param mergedTo the segment that took over its rows, or empty

@@ -34,10 +34,13 @@ public final class SegmentStatistics {
 
   private final byte[] encoded;
 
-  /** Each field's id above where its message starts, sorted. */
+  /**
+   * For each field, its id in the high 32 bits and its message's offset in the low 32 bits, in
+   * ascending order.
+   */
   private final long[] places;
 
-  /** Null unless they were read from the log. */
+  /** Null unless the statistics were read from the log. */
   private final @Nullable Origin origin;
 
   /** The log file, and the field that each place belongs to. */
@@ -58,7 +61,10 @@ public final class SegmentStatistics {
     return new SegmentStatistics(bytes.toByteArray(), null);
   }
 
-  /** Those of all the fields, which are given by ascending id, or else of none. */
+  /**
+   * Wraps statistics read from the log. They must be empty, or cover exactly the given fields,
+   * which are in ascending order of id.
+   */
   public static SegmentStatistics stored(byte[] encoded, List<Field> fields, String source) {
     if (encoded.length == 0) {
       return NONE;
@@ -101,7 +107,7 @@ public final class SegmentStatistics {
     return at < 0 ? null : decode(at);
   }
 
-  /** Whether stored statistics can be those of some of a field's values. */
+  /** Whether stored statistics are valid for the type of a field. */
   public boolean suit(int fieldId, StatisticsProto proto) {
     int at = find(fieldId);
     return at >= 0 && suitAt(at, proto);

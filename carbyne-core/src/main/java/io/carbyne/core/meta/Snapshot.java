@@ -67,7 +67,7 @@ public record Snapshot(
             streams);
   }
 
-  /** Tells this state from any other, in a copied or re-created table too. */
+  /** Uniquely identifies this state, even among copied or re-created tables. */
   public String commitId() {
     return recentCommitIds.get(recentCommitIds.size() - 1);
   }

@@ -20,12 +20,15 @@ public final class SourceProperties {
       Pattern.compile(
           "(?i)(password|passphrase|secret|token|(access|private|keystore|secret|api)[._]?key|user\\.info)$|account\\.key");
 
-  /** As in a JAAS configuration, or a URL. */
+  /** Matches a secret inside a value, as in a JAAS configuration or a URL. */
   private static final Pattern SECRET_INSIDE =
       Pattern.compile(
           "(?i)(password|secret|token|\\bsig|accesskey)\\s*=\\s*+[\"']?+(?!\\{\\{)|://[^/@:\\s]+:(?!\\{\\{)[^/@\\s]+@");
 
-  /** What a table is to streams. Any table can take one, so only a source differs. */
+  /**
+   * The values of the STREAMING property. Any table can be a sink, so only SOURCE changes
+   * behaviour.
+   */
   enum Role {
     TRUE,
     FALSE,
@@ -52,7 +55,7 @@ public final class SourceProperties {
     return ofTheTable ? key : PREFIX + key;
   }
 
-  /** The error does not repeat the value. */
+  /** Refuses a property that holds a secret. The error does not repeat the value. */
   static void refuseSecret(String key, String value) {
     if ((SECRET_KEY.matcher(key).find() && !REFERENCE.matcher(value).matches())
         || SECRET_INSIDE.matcher(value).find()) {
@@ -62,7 +65,9 @@ public final class SourceProperties {
     }
   }
 
-  /** By the keys that the user gave, in any letter case. */
+  /**
+   * Returns the source's properties under the keys that the user gave. Look-ups ignore letter case.
+   */
   public static Map<String, String> of(TableProperties properties) {
     Map<String, String> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     properties

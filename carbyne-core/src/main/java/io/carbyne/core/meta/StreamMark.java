@@ -3,7 +3,7 @@ package io.carbyne.core.meta;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one stream has written. No restore or clean-up takes it back.
+ * How far one stream has written. Neither a restore nor a clean-up resets this progress.
  *
  * @param checkpoint the folder of its checkpoint inside the table, or empty if that is elsewhere
  * @param generation the version that last started or stopped it

@@ -116,7 +116,7 @@ public record TableDefinition(
   public TableDefinition withProperties(Map<String, String> values) {
     TableDefinition result = this;
     List<Map.Entry<String, String>> entries = new ArrayList<>(values.entrySet());
-    // STREAMING goes first, since it decides which other keys the table takes.
+    // STREAMING goes first, since it decides which other keys the table accepts.
     entries.sort(
         Comparator.comparing(
             entry -> !entry.getKey().strip().equalsIgnoreCase(SourceProperties.STREAMING)));
@@ -164,7 +164,10 @@ public record TableDefinition(
     return columns;
   }
 
-  /** Partitions and sort columns follow their columns by id. A dropped one stops sorting. */
+  /**
+   * Partitions and sort columns follow their columns by id. A dropped column is removed from the
+   * sort columns.
+   */
   TableDefinition withSchema(Schema changed, Map<Integer, Value> addedDefaults) {
     Map<Integer, Field> fields = changed.byId();
     if (fields.size() > MAX_FIELDS) {

@@ -49,7 +49,7 @@ public record TableProperties(Map<String, String> values) implements Serializabl
         || key.contains(".");
   }
 
-  /** The spelling under which a key is kept. */
+  /** Returns the canonical form in which a key is stored. */
   public static String canonical(String key) {
     String upper = key.strip().toUpperCase(Locale.ROOT);
     String lower = upper.toLowerCase(Locale.ROOT);

@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What updates have had to do with a segment. An update deletes a row where it is and writes it
- * anew in its own segment, so deleting either segment does not do what it seems to.
+ * How updates have affected a segment. An update deletes a row from its segment and writes the new
+ * version to another, so deleting either segment has surprising results.
  *
  * @param holdsUpdates whether it has the new versions of rows whose old versions are deleted
  * @param movedRows how many of its rows updates have written anew in other segments
@@ -14,14 +14,15 @@ import java.util.stream.Collectors;
 public record Updates(boolean holdsUpdates, long movedRows) {
   public static final Updates NONE = new Updates(false, 0);
 
-  /** Those of the segment that a compaction makes of some of a table's. */
+  /** Computes the value for the segment that a compaction makes from some sources. */
   public static Updates ofCompacted(List<Segment> sources, Snapshot table) {
     Set<String> ids = sources.stream().map(Segment::id).collect(Collectors.toSet());
     boolean updatesElsewhere =
         table.liveSegments().stream()
             .anyMatch(other -> other.updates().holdsUpdates && !ids.contains(other.id()));
     boolean gathersUpdates = sources.stream().anyMatch(source -> source.updates().holdsUpdates);
-    // Updated rows that are back with the loads they came from are those loads' rows again.
+    // Once updated rows are merged with the loads that they came from, they count as those loads'
+    // rows again.
     boolean rejoinsLoads =
         sources.stream().map(Segment::updates).anyMatch(it -> !it.holdsUpdates && it.movedRows > 0)
             && table.liveSegments().stream()

@@ -3,7 +3,10 @@ package io.carbyne.core.meta;
 import java.util.List;
 import java.util.Optional;
 
-/** What a check of a table found. The files and bytes are the sound ones, apart from the log. */
+/**
+ * What a check of a table found. The files and bytes count the undamaged files, and leave out the
+ * log.
+ */
 public record VerifyResult(long files, long bytes, List<Problem> problems) {
   /**
    * Something that cannot be read.

@@ -67,7 +67,10 @@ record Widening(Type from, Type to) implements Serializable {
     return widened;
   }
 
-  /** A test of old values that is true wherever this one is true of them once widened. */
+  /**
+   * Rewrites a test of widened values as a test of the old values, which is true wherever the
+   * original test is.
+   */
   Filter narrow(Filter.ValueTest test) {
     return keepsValues() ? test : test.acceptTest(new Narrowing());
   }
@@ -113,7 +116,7 @@ record Widening(Type from, Type to) implements Serializable {
     }
   }
 
-  /** The new value rounded to the old scale, and held to what the old type can store. */
+  /** The new value rounded to the old scale, and clamped to what the old type can store. */
   private Value nearest(Value value) {
     if (value instanceof Value.Real real) {
       return Value.of(Double.isNaN(real.value()) ? Long.MAX_VALUE : (long) real.value());

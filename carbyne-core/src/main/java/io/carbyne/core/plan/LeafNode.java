@@ -8,7 +8,10 @@ public sealed interface LeafNode extends Plan permits ScanNode, PartialScanNode,
   /** The table's rows that the node gives, or that it was computed from. */
   ScanNode scan();
 
-  /** The same work on a scan that leaves out more rows, which the query has no use for. */
+  /**
+   * Returns this node's work over a narrower scan, which leaves out rows that the query does not
+   * need.
+   */
   LeafNode over(ScanNode narrower);
 
   /** A guess at the size of the result, which errs on the high side. */

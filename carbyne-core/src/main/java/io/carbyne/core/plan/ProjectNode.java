@@ -11,7 +11,7 @@ public record ProjectNode(Plan input, List<Assignment> assignments) implements P
     return assignments.stream().map(Assignment::column).toList();
   }
 
-  /** An expression over this node's output, as one over its input. */
+  /** Rewrites an expression over this node's output as an expression over its input. */
   public Expr inline(Expr expr) {
     return expr.mapColumns(
         column ->

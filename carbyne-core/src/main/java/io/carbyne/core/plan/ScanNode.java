@@ -120,7 +120,7 @@ public final class ScanNode implements LeafNode {
     return slots.field(column.slot());
   }
 
-  /** An expression over this scan's slots, as one over field ids. */
+  /** Rewrites an expression over this scan's slots as an expression over field ids. */
   public Expr toFieldIds(Expr expr) {
     return slots.toFieldIds(expr);
   }
@@ -143,7 +143,7 @@ public final class ScanNode implements LeafNode {
         notes.withConditions(stored));
   }
 
-  /** The conditions that the scan has taken, over field ids. */
+  /** The conditions that have been pushed into the scan, over field ids. */
   public List<Expr> conditions() {
     return notes.conditions();
   }

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  * @param conditions over field ids
  * @param joinKeys the columns that joins have narrowed
  * @param cuts limits and offsets, in the order applied
- * @param skipped by name, why the engine has not spelled its query to suit a pre-aggregate
+ * @param skipped for each pre-aggregate's name, why the engine did not rewrite the query to match
+ *     it
  */
 record ScanNotes(
     List<Expr> conditions, List<Field> joinKeys, List<String> cuts, Map<String, String> skipped) {

@@ -34,7 +34,7 @@ public record ScanStatistics(ScanNode scan) {
     return scan.rows().pruning().rows();
   }
 
-  /** What a row of the scan's projection takes with no encoding. */
+  /** The size of a row of the scan's projection, without encoding. */
   public double plainBytesPerRow() {
     return new ScanEstimates(scan.rows()).plainBytesPerRow(scan.projection());
   }

@@ -24,7 +24,8 @@ final class Slots {
   }
 
   Expr.Column column(Field field) {
-    // The hidden column of row addresses is in no schema, and its id is no other column's slot.
+    // The hidden column of row addresses is in no schema, so its id serves as its slot, which no
+    // other column uses.
     return new Expr.Column(
         byFieldId.getOrDefault(field.id(), field.id()), Expr.Column.of(field).type());
   }

@@ -52,7 +52,8 @@ public final class AggregateScan {
    * Chooses the pre-aggregate.
    *
    * @param fallback may be null if no expression can fail
-   * @param reasons for EXPLAIN, by name: why the engine has not spelled the query to suit one
+   * @param reasons for EXPLAIN: for each pre-aggregate's name, why the engine did not rewrite the
+   *     query to match it
    */
   public AggregateScan(
       TableReader table,
@@ -181,7 +182,10 @@ public final class AggregateScan {
     return fits ? Optional.empty() : Optional.of(chosen.dataMap().name());
   }
 
-  /** Does some work with it. If that fails with a pre-aggregate, does it on the table's rows. */
+  /**
+   * Runs some work on this scan. If the work fails while using a pre-aggregate, runs it again on
+   * the table's rows.
+   */
   public <T> T orFromRows(Function<AggregateScan, T> work) {
     try {
       return work.apply(this);
@@ -218,12 +222,12 @@ public final class AggregateScan {
     return aggregation;
   }
 
-  /** About the rows that it reads, which bound its results. */
+  /** The approximate number of rows read, which bounds the number of results. */
   public long maxRows() {
     return uncoveredRows.pruning().rows() + (chosen == null ? 0 : chosen.storedRows());
   }
 
-  /** Whether it is best run in this thread. */
+  /** Whether the work is small enough to run in the calling thread. */
   public boolean isLittle() {
     boolean littleStored =
         chosen == null

@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One task's partial aggregation to and from protobuf. An engine's fallback is code, and stays
- * behind.
+ * Converts one task's partial aggregation to and from protobuf. An engine's fallback is code, so it
+ * is not encoded.
  */
 public final class AggregateSplitCodec {
   private AggregateSplitCodec() {}

@@ -28,7 +28,7 @@ import java.util.function.Function;
 /**
  * A pre-aggregate that can answer a query, and how far it covers the files that the scan reads.
  *
- * @param tags those to read, in each of its files
+ * @param tags for each of the pre-aggregate's files, the tags of the data files to read
  */
 record Candidate(
     DataMap dataMap,
@@ -39,7 +39,7 @@ record Candidate(
   /** Whole pages, and enough of them to be worth a task. */
   private static final int SPLIT_ROWS = 16 * WriteOptions.MAX_PAGE_ROWS;
 
-  /** What opening a file is worth, in rows. */
+  /** Opening a file costs about as much as reading this many rows. */
   private static final int ROWS_TO_OPEN = WriteOptions.MAX_PAGE_ROWS;
 
   /**
@@ -95,7 +95,7 @@ record Candidate(
         .sum();
   }
 
-  /** Opens each of the files to read, and asks it something. */
+  /** Opens each of the pre-aggregate's files to read, and applies a function to it. */
   <T> List<T> inEachFile(TableReader table, Function<DataFileReader, T> question) {
     Storage storage = table.storage();
     return storage.mapInParallel(

@@ -18,8 +18,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Spells a scan's filter as expressions. Many conditions have the same filter, so this gives them
- * one spelling, in which a query's conditions are compared with those of a pre-aggregate.
+ * Converts a scan's filter to expressions. Many conditions give the same filter, so this yields a
+ * canonical form in which a query's conditions can be compared with a pre-aggregate's.
  */
 final class FilterExprs implements Filter.Visitor<Optional<Expr>> {
   private final Map<Integer, Field> fields;
@@ -41,7 +41,7 @@ final class FilterExprs implements Filter.Visitor<Optional<Expr>> {
     return filter.accept(this);
   }
 
-  /** The conjuncts of a condition in that one spelling, or else the condition as it is. */
+  /** The conjuncts of a condition in canonical form, or else the condition as it is. */
   List<Expr> normalize(Expr condition) {
     return filters
         .of(condition)

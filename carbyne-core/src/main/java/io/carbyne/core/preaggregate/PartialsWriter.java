@@ -79,7 +79,7 @@ record PartialsWriter(Schema partials, List<AggregateSplit> sources)
     if (source.rows() instanceof StoredRows stored) {
       return stored.open(new ScanMetrics());
     }
-    // Growing and handing on the groups each take as much again for a moment.
+    // Growing the groups and emitting them each need as much memory again for a moment.
     return source.open(Aggregator.Aim.FEWEST_ROWS, space.memoryBytes() / 3, new ScanMetrics());
   }
 

@@ -35,8 +35,8 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
   }
 
   /**
-   * Stores an aggregation of the rows that pass a filter, unless no stored expression can say that
-   * filter.
+   * Stores an aggregation of the rows that pass a filter, or returns empty if the filter has no
+   * storable expression.
    */
   public static Optional<PreAggregate> over(Filter filter, Aggregation aggregation, Schema schema) {
     return new FilterExprs(schema)
@@ -80,9 +80,9 @@ public record PreAggregate(List<Expr> conditions, List<Expr> keys, List<Measure>
   }
 
   /**
-   * Follows columns that have been widened. A bare column takes its new type. Arithmetic keeps the
-   * old one while the digits stay the same; otherwise no query spells it that way any more, and a
-   * key gives way to its columns.
+   * Adapts the definition to columns that have been widened. A bare column gets its new type.
+   * Arithmetic keeps the old type while the stored digits stay the same. Otherwise no query can
+   * match the expression any more, and a key is replaced by the columns that it reads.
    */
   PreAggregate under(Map<Integer, Field> fields) {
     UnaryOperator<Expr.Column> current =

@@ -10,7 +10,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.type.Schema;
 
-/** Definitions to and from the bytes in the log. */
+/** Converts definitions to and from the bytes in the log. */
 final class PreAggregateCodec {
   private PreAggregateCodec() {}
 
@@ -36,7 +36,8 @@ final class PreAggregateCodec {
       Aggregation stored = ExprCodec.decode(PreAggregateProto.parseFrom(dataMap.specification()));
       return new PreAggregate(stored.conditions(), stored.keys(), stored.measures());
     } catch (InvalidProtocolBufferException | RuntimeException e) {
-      // The log's checksum has held, so the bytes are as a writer meant them.
+      // The log's checksum matched, so the bytes are not damaged and a later release must have
+      // written them.
       throw new CarbyneException(
           ErrorCode.FORMAT_TOO_NEW,
           "The %s uses something that this release does not know (%s). Upgrade, or drop it."

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A query as one over a pre-aggregate's files.
+ * A query, rewritten to run over a pre-aggregate's files.
  *
  * @param filter on the stored keys
  * @param aggregation gives the same partial results as the query's own, and cannot fail

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Spells expressions and filters over a table's columns as ones over a pre-aggregate's keys. */
+/** Rewrites expressions and filters over a table's columns to use a pre-aggregate's keys. */
 record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
   /**
    * Whether a wanted expression gives a stored one's values wherever that did not fail. Their types
@@ -99,7 +99,10 @@ record StoredKeys(List<Expr> keys, Snapshot snapshot, FilterExprs columns) {
     return derived;
   }
 
-  /** Null if the keys do not settle the expression, or if it could fail. */
+  /**
+   * Rewrites an expression over the keys. Returns null if the keys do not determine it, or if it
+   * could fail.
+   */
   @Nullable Expr derive(Expr wanted) {
     for (int i = 0; i < keys.size(); i++) {
       if (keys.get(i).type().layout() == wanted.type().layout() && same(keys.get(i), wanted)) {

@@ -24,8 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows from a stored key that is a function of time. Units of one zone can straddle those
- * of another, or a change of its clocks, so the zones' rules are checked over the table's times.
+ * Derives expressions and filters from a stored key that is a function of time. Units of one zone
+ * can straddle those of another, or a change of its clocks, so the zones' rules are checked over
+ * the table's times.
  */
 record TimeKey(Expr.Time key, Snapshot snapshot) {
   private static final long SECONDS_PER_DAY = 86_400;
@@ -40,7 +41,9 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
     return expr instanceof Expr.Time time ? source(time.input()) : expr;
   }
 
-  /** The wanted expression over the key's stored column, or null if the key does not settle it. */
+  /**
+   * The wanted expression over the key's stored column, or null if the key does not determine it.
+   */
   @Nullable Expr derive(Expr.Time wanted, Expr stored) {
     TimeFunction unit = key.function() == TimeFunction.TO_DATE ? TimeFunction.DAY : key.function();
     TimeFunction wantedUnit = wanted.function().unit();
@@ -164,7 +167,8 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
   }
 
   /**
-   * The expression's value for one of its source, if it keeps the order of the values around that.
+   * Evaluates the expression for one source value. Returns empty unless the expression preserves
+   * order around that value.
    */
   private static OptionalLong ascending(Expr expr, long source) {
     if (!(expr instanceof Expr.Time time)) {
@@ -191,7 +195,7 @@ record TimeKey(Expr.Time key, Snapshot snapshot) {
 
   /**
    * Whether no hour near a time is shown twice or, for a wall-clock time, is skipped. A wall-clock
-   * time is read as if in UTC, so it gets a wider berth.
+   * time is read as if in UTC, so it needs a wider margin.
    */
   private static boolean isSteady(ZoneId zone, Instant time, boolean wallClock) {
     Duration near = wallClock ? Duration.ofDays(1) : Duration.ofHours(1);

@@ -1,4 +1,7 @@
-/** Stored partial aggregates: their upkeep, and how a query is answered from them. */
+/**
+ * Stored partial aggregates: how they are built and maintained, and how a query is answered from
+ * them.
+ */
 @NullMarked
 package io.carbyne.core.preaggregate;
 

@@ -18,8 +18,8 @@ import java.util.Set;
  * How the stored columns of tables reach the output of a part of a plan. Both maps go by slot.
  *
  * @param sources stored columns that each hold every value of the slot that is not null
- * @param targets stored columns where dropping the rows that lack a key drops only output that
- *     lacks it in the slot, and changes no other output
+ * @param targets stored columns that can safely be filtered by keys: doing so removes only the
+ *     output rows whose slot has none of the keys, and changes no other output
  */
 record ColumnLineage(Map<Integer, Set<Origin>> sources, Map<Integer, Set<Origin>> targets) {
   /** The lineage of a part through which no key may pass. */

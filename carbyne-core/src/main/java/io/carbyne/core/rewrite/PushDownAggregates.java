@@ -2,11 +2,14 @@ package io.carbyne.core.rewrite;
 
 import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.plan.AggregateNode;
+import io.carbyne.core.plan.EngineNode;
 import io.carbyne.core.plan.FilterNode;
+import io.carbyne.core.plan.JoinNode;
 import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
 import io.carbyne.core.plan.ScanNode;
+import io.carbyne.core.plan.TopNNode;
 import io.carbyne.core.plan.ValuesNode;
 import java.util.Optional;
 
@@ -25,20 +28,63 @@ public final class PushDownAggregates {
     if (!node.leaves().stream().allMatch(ScanNode.class::isInstance)) {
       return node;
     }
-    Aggregation aggregation = node.aggregation();
-    Plan input = node.input();
-    for (;
-        input instanceof FilterNode || input instanceof ProjectNode;
-        input = input.inputs().get(0)) {
-      aggregation =
-          input instanceof ProjectNode project
-              ? aggregation.map(project::inline)
-              : aggregation.after(((FilterNode) input).conditions());
+    return node.input().accept(new Descent(node, node.aggregation()));
+  }
+
+  /**
+   * Walks down through filters and projections to a scan, and folds them into the aggregation. Any
+   * other node leaves the original aggregate as it is.
+   */
+  private record Descent(AggregateNode original, Aggregation aggregation)
+      implements Plan.Visitor<Plan> {
+    @Override
+    public Plan scan(ScanNode node) {
+      return intoScan(original, aggregation, node);
     }
-    if (!(input instanceof ScanNode scan)
-        || scan.isLimited()
-        || !scan.isOfSnapshot()
-        || !aggregation.isComputable()) {
+
+    @Override
+    public Plan filter(FilterNode node) {
+      return node.input().accept(new Descent(original, aggregation.after(node.conditions())));
+    }
+
+    @Override
+    public Plan project(ProjectNode node) {
+      return node.input().accept(new Descent(original, aggregation.map(node::inline)));
+    }
+
+    @Override
+    public Plan partialScan(PartialScanNode node) {
+      return original;
+    }
+
+    @Override
+    public Plan values(ValuesNode node) {
+      return original;
+    }
+
+    @Override
+    public Plan aggregate(AggregateNode node) {
+      return original;
+    }
+
+    @Override
+    public Plan join(JoinNode node) {
+      return original;
+    }
+
+    @Override
+    public Plan topN(TopNNode node) {
+      return original;
+    }
+
+    @Override
+    public Plan engine(EngineNode node) {
+      return original;
+    }
+  }
+
+  private static Plan intoScan(AggregateNode node, Aggregation aggregation, ScanNode scan) {
+    if (scan.isLimited() || !scan.isOfSnapshot() || !aggregation.isComputable()) {
       return node;
     }
     Aggregation stored = aggregation.map(scan::toFieldIds);

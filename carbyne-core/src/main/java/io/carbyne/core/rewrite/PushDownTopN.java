@@ -2,10 +2,16 @@ package io.carbyne.core.rewrite;
 
 import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.expr.SortKey;
+import io.carbyne.core.plan.AggregateNode;
+import io.carbyne.core.plan.EngineNode;
+import io.carbyne.core.plan.FilterNode;
+import io.carbyne.core.plan.JoinNode;
+import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
 import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.TopNNode;
+import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.core.scan.ColumnOrder;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.type.Field;
@@ -25,16 +31,62 @@ public final class PushDownTopN {
   }
 
   private static Plan push(TopNNode top) {
-    if (top.input() instanceof ScanNode scan) {
-      return top.order().isEmpty() ? limit(top, scan) : firstInOrder(top, scan);
-    } else if (top.order().isEmpty() && top.input() instanceof ProjectNode project) {
-      return project.mapInputs(
-          rows -> push(new TopNNode(rows, List.of(), top.offset(), top.limit())));
-    } else if (top.order().isEmpty() && top.input() instanceof TopNNode first) {
-      long limit = Math.max(0, Math.min(top.limit(), first.limit() - top.offset()));
-      return push(new TopNNode(first.input(), first.order(), first.offset() + top.offset(), limit));
+    return top.input().accept(new IntoInput(top));
+  }
+
+  /** Pushes a top-N into its input, or returns it unchanged if that kind of input cannot use it. */
+  private record IntoInput(TopNNode top) implements Plan.Visitor<Plan> {
+    @Override
+    public Plan scan(ScanNode node) {
+      return top.order().isEmpty() ? limit(top, node) : firstInOrder(top, node);
     }
-    return top;
+
+    @Override
+    public Plan project(ProjectNode node) {
+      if (!top.order().isEmpty()) {
+        return top;
+      }
+      return node.mapInputs(rows -> push(new TopNNode(rows, List.of(), top.offset(), top.limit())));
+    }
+
+    @Override
+    public Plan topN(TopNNode node) {
+      if (!top.order().isEmpty()) {
+        return top;
+      }
+      long limit = Math.max(0, Math.min(top.limit(), node.limit() - top.offset()));
+      return push(new TopNNode(node.input(), node.order(), node.offset() + top.offset(), limit));
+    }
+
+    @Override
+    public Plan partialScan(PartialScanNode node) {
+      return top;
+    }
+
+    @Override
+    public Plan values(ValuesNode node) {
+      return top;
+    }
+
+    @Override
+    public Plan filter(FilterNode node) {
+      return top;
+    }
+
+    @Override
+    public Plan aggregate(AggregateNode node) {
+      return top;
+    }
+
+    @Override
+    public Plan join(JoinNode node) {
+      return top;
+    }
+
+    @Override
+    public Plan engine(EngineNode node) {
+      return top;
+    }
   }
 
   /** Where statistics can find exactly the wanted rows, nothing is left to do above the scan. */

@@ -36,7 +36,7 @@ public final class TransferJoinKeys implements Plan.Visitor<ColumnLineage> {
 
   private TransferJoinKeys() {}
 
-  /** The tasks read the keys of the larger tables. */
+  /** Applies the rewrite. The keys of the larger tables are read in {@code tasks}. */
   public static Plan apply(Plan plan, Tasks tasks) {
     if (!hasJoin(plan)) {
       return plan;
@@ -129,7 +129,9 @@ public final class TransferJoinKeys implements Plan.Visitor<ColumnLineage> {
     }
   }
 
-  /** With fewer rows beneath it, a limit would take other rows. */
+  /**
+   * No keys pass through a limit, because filtering its input would change which rows it returns.
+   */
   @Override
   public ColumnLineage topN(TopNNode node) {
     node.input().accept(this);

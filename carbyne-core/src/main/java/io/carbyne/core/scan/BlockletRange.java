@@ -32,19 +32,20 @@ record BlockletRange(
     return found == null ? null : found.rows();
   }
 
-  /** What its rows are still to be tested with. */
+  /** The filter that this range's rows must still be tested with. */
   Filter filter() {
     return allPass ? Filter.alwaysTrue() : found == null ? view.filter : found.rest();
   }
 
-  /** How many of its rows indexes leave, deleted ones too. */
+  /** The number of rows that indexes have not ruled out, including deleted rows. */
   long candidates() {
     RoaringBitmap chosen = chosenRows();
     return chosen == null ? rows.size() : chosen.rangeCardinality(rows.from(), rows.to());
   }
 
   /**
-   * Cuts it into whole pages, where pages have their usual size, and keeps those with a candidate.
+   * Cuts the range into whole pages, where pages have their usual size, and keeps those with a
+   * candidate.
    */
   List<BlockletRange> pages() {
     RoaringBitmap chosen = chosenRows();
@@ -68,7 +69,10 @@ record BlockletRange(
         / blocklet.rows().size();
   }
 
-  /** The part of it from one of the file's rows to before another, which may be empty. */
+  /**
+   * The part of this range between two rows of the file, the second exclusive. The part may be
+   * empty.
+   */
   BlockletRange within(long from, long to) {
     int start = (int) Math.min(rows.to(), Math.max(rows.from(), from));
     int end = (int) Math.max(start, Math.min(rows.to(), to));
@@ -76,7 +80,7 @@ record BlockletRange(
         view, file, choice, blocklet, new RowRange(start, end), allPass, found);
   }
 
-  /** Whether it gives every one of its rows: all pass, and none is deleted. */
+  /** Whether the range returns every one of its rows: all pass, and none is deleted. */
   boolean givesEveryRow() {
     return allPass && choice.isEveryRow();
   }

@@ -28,7 +28,8 @@ public record ChangeFeed(Schema schema, TableScan scan) {
   private static final String VERSION = "_commit_version";
 
   /**
-   * From commit {@code first} to commit {@code last}, both included. It may be no commit at all.
+   * The changes from commit {@code first} to commit {@code last}, both included. The range may be
+   * empty.
    */
   public static ChangeFeed of(TableReader table, long first, long last) {
     if (first < 0 || first - 1 > last) {
@@ -68,7 +69,7 @@ public record ChangeFeed(Schema schema, TableScan scan) {
     long horizon = table.log().latest().horizon();
     if (first == horizon) {
       Snapshot oldest = table.log().at(horizon);
-      // Only a forced clean-up is its own horizon, and it changes no row.
+      // Only a forced clean-up sets the horizon to its own version, and it changes no row.
       if (oldest.horizon() == horizon) {
         return oldest;
       }

@@ -44,7 +44,7 @@ public final class FileScanTask {
         .reduce(Statistics.EMPTY, Statistics::merge);
   }
 
-  /** Reads it in the file's order. */
+  /** Returns a split that reads these rows in the file's order. */
   public RowSplit split(Schema projection) {
     return scan.split(projection, ranges);
   }

@@ -14,7 +14,7 @@ import io.carbyne.format.filter.Wildcards;
 import io.carbyne.format.type.Value;
 import java.util.List;
 
-/** Filters to and from protobuf, for splits. */
+/** Converts filters to and from protobuf, for splits. */
 public final class FilterCodec implements Filter.Visitor<FilterProto.Builder> {
   private FilterCodec() {}
 

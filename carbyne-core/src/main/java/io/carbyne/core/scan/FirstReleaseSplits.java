@@ -26,7 +26,7 @@ import org.roaringbitmap.RoaringBitmap;
  * same fields.
  */
 public final class FirstReleaseSplits {
-  /** By the name in the savepoint. */
+  /** The current class names, by the name in the savepoint. */
   private static final Map<String, String> RENAMED =
       Map.of(
           "io.carbyne.core.scan.SplitCodec$Rows", SavedSplit.class.getName(),

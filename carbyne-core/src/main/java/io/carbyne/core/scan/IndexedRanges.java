@@ -11,7 +11,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What is left of some slices once the table's indexes have been asked, and what each one did. */
+/**
+ * The blocklet ranges that remain after searching the table's indexes, and a report of what each
+ * index did.
+ */
 record IndexedRanges(List<BlockletRange> ranges, Supplier<List<IndexUse>> uses) {
   static IndexedRanges of(
       TableReader table, Snapshot snapshot, Filter filter, List<BlockletRange> ranges) {

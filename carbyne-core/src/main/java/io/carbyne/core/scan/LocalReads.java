@@ -34,7 +34,8 @@ public record LocalReads(TableScan scan) {
   public record Summary(long rowCount, List<Statistics> columns) {}
 
   /**
-   * Takes what it can from statistics, and reads the rest if that is little.
+   * Computes a summary from statistics where possible, and reads the remaining rows if that is
+   * cheap. Otherwise returns empty.
    *
    * @param bounded those of the columns whose minimum and maximum must be exact
    */

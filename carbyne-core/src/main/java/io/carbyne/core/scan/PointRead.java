@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 
 /** Reads a few rows in the planner, with the pages shared among the threads that are free. */
 final class PointRead {
-  /** Enough pieces to keep the threads even, and few enough that each one's start is no burden. */
+  /**
+   * Enough pieces to balance the threads, and few enough that the cost of starting each is small.
+   */
   private static final int PIECES = 16;
 
   private final TableScan scan;
@@ -39,7 +41,10 @@ final class PointRead {
     return Optional.of(new Batch(columns, pieces.stream().mapToInt(Batch::rowCount).sum()));
   }
 
-  /** Only what indexes chose is cut up. Statistics may leave many pages, and a limit needs few. */
+  /**
+   * Splits up only the ranges that indexes chose. Statistics may leave many pages, and a limit
+   * needs few.
+   */
   private List<List<BlockletRange>> pieces() {
     if (scan.isLimited() || scan.ranges().stream().allMatch(range -> range.chosenRows() == null)) {
       return List.of(scan.ranges());

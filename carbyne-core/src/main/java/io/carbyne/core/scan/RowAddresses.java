@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  * then its position in the file.
  */
 public final class RowAddresses {
-  /** In a scan's projection, it reads as each row's address. */
+  /** A hidden column that a scan can select to get each row's address. */
   public static final Field COLUMN =
       Field.of(DataFileReader.POSITION_ID, "__carbyne_row", Type.BIGINT).withNullable(false);
 

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Which of a file's rows a scan is about.
+ * Which of a file's rows a scan reads.
  *
- * @param only those in this vector; null for all
- * @param except but for those in this one
+ * @param only if not null, only the rows in this vector are read
+ * @param except if not null, the rows in this vector are skipped
  */
 record RowChoice(@Nullable DeletionVector only, @Nullable DeletionVector except)
     implements Serializable {

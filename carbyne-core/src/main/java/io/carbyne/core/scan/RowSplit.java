@@ -60,7 +60,7 @@ public record RowSplit(Storage storage, Schema projection, List<Part> parts, lon
           path, length, footerChecksum, file, choice, chosen, rows, mapping, both, limit);
     }
 
-    /** Its rows, given those that are not deleted. */
+    /** Restricts a mask of the live rows to the rows that indexes chose. */
     RowMask within(RowMask live) {
       return chosen == null ? live : new BothMasks(new BitmapMask(chosen, true), live);
     }

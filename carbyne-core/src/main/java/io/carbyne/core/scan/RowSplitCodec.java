@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The rows of a split to and from protobuf. The storage stays behind, since a worker reaches it by
- * its own means.
+ * Converts the rows of a split to and from protobuf. The storage is not encoded, since a worker
+ * reaches it by its own means.
  */
 public final class RowSplitCodec {
   private static final String SOURCE = "a split";

@@ -12,7 +12,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** How large a scan's result will be, for planning joins. No answer depends on it. */
 public record ScanEstimates(TableScan scan) {
-  /** What testing one row's text is worth, in values. */
+  /** Searching one row's text costs about as much as reading this many values. */
   static final long VALUES_PER_TEXT = 1_000;
 
   private static final int SAMPLES = 4;
@@ -39,16 +39,17 @@ public record ScanEstimates(TableScan scan) {
                 range.candidates()
                     * (range.filter().searchesText()
                         ? VALUES_PER_TEXT
-                        : isSettled(range) ? 1 : perRow))
+                        : needsNoFilter(range) ? 1 : perRow))
         .sum();
   }
 
-  /** Samples the filter on a few blocks, where statistics do not settle it. */
+  /** Samples the filter on a few blocks, where statistics do not decide it. */
   private double rows(double minSelectivity) {
-    List<BlockletRange> unsure = scan.ranges().stream().filter(range -> !isSettled(range)).toList();
+    List<BlockletRange> unsure =
+        scan.ranges().stream().filter(range -> !needsNoFilter(range)).toList();
     double passing =
         scan.ranges().stream()
-            .filter(ScanEstimates::isSettled)
+            .filter(ScanEstimates::needsNoFilter)
             .mapToDouble(ScanEstimates::rowsLeft)
             .sum();
     if (scan.sampledSelectivity < 0) {
@@ -58,7 +59,7 @@ public record ScanEstimates(TableScan scan) {
         + TableScan.candidates(unsure) * Math.max(minSelectivity, scan.sampledSelectivity);
   }
 
-  private static boolean isSettled(BlockletRange range) {
+  private static boolean needsNoFilter(BlockletRange range) {
     return range.filter() == Filter.Constant.TRUE;
   }
 
@@ -100,7 +101,7 @@ public record ScanEstimates(TableScan scan) {
         .reduce(Statistics.EMPTY, Statistics::merge);
   }
 
-  /** What a row of these columns takes with no encoding. */
+  /** The size of a row of these columns, without encoding. */
   public double plainBytesPerRow(Schema projection) {
     return plainBytesPerRow(projection.byId().keySet());
   }

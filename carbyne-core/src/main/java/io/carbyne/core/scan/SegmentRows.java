@@ -16,7 +16,7 @@ record SegmentRows(
     SchemaMapping mapping,
     int firstFile,
     @Nullable Map<Integer, RowChoice> chosen) {
-  /** Null if the file gives none. */
+  /** Which rows of a file the scan reads, or null if it reads none. */
   @Nullable RowChoice choiceIn(int file) {
     if (chosen != null) {
       return chosen.get(file);

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 
-/** Cuts slices into splits of even cost, so that the tasks end together. */
+/** Cuts blocklet ranges into splits of even cost, so that the tasks end together. */
 final class SplitPlanner {
   private static final long MAX_BYTES = 128 << 20;
 
@@ -15,10 +15,13 @@ final class SplitPlanner {
 
   private static final long BYTES_TO_OPEN = 64 << 10;
 
-  /** What the engine's work on a row is worth, however few bytes it was stored in. */
+  /**
+   * The engine's work on a row costs as much as reading this many bytes, however small the stored
+   * row is.
+   */
   private static final long BYTES_PER_ROW = 8;
 
-  /** And what splitting a row's text into words is worth. */
+  /** Splitting a row's text into words costs as much as reading this many bytes. */
   private static final long BYTES_PER_TEXT = 256;
 
   private final Collection<Integer> fieldIds;

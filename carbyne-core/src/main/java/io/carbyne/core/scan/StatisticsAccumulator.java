@@ -25,7 +25,10 @@ final class StatisticsAccumulator {
     this.totals = new ArrayList<>(Collections.nCopies(fields.size(), Statistics.EMPTY));
   }
 
-  /** Takes rows by their statistics, unless a bound that is wanted is not one of their values. */
+  /**
+   * Adds rows from their statistics alone. Returns false, and adds nothing, if a required minimum
+   * or maximum is not exact.
+   */
   boolean addIfExact(long rows, IntFunction<Statistics> statistics) {
     for (int id : bounded) {
       Statistics column = statistics.apply(id);

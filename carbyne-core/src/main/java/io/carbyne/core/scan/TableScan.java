@@ -45,7 +45,7 @@ public final class TableScan {
    */
   volatile double sampledSelectivity = -1;
 
-  /** How much is left to read once statistics and indexes have had their say. */
+  /** How much is left to read after pruning by statistics and indexes. */
   public record Pruning(
       int segments, int segmentsRead, long files, long filesRead, long blockletsRead, long rows) {}
 
@@ -119,7 +119,10 @@ public final class TableScan {
         : Optional.empty();
   }
 
-  /** What is left of so many stored rows, at a place from 0 to 1 in the scan's order. */
+  /**
+   * A sample of {@code count} stored rows, starting at a fraction {@code place} of the way through
+   * the scan.
+   */
   public TableScan sample(double place, int count) {
     return narrowed(window(ranges(), (long) (place * rowCount(ranges())), count), count, null);
   }
@@ -193,7 +196,10 @@ public final class TableScan {
         table, snapshot, filter, some.stream().flatMap(view -> view.ranges().stream()).toList());
   }
 
-  /** The slices of some of its segments. With no index to ask, the others are not looked into. */
+  /**
+   * The blocklet ranges of some of the scan's segments. If no index applies, the other segments'
+   * manifests are not read.
+   */
   List<BlockletRange> rangesOf(List<SegmentView> some) {
     if (some.isEmpty() || !IndexSearch.mayHelp(snapshot, filter)) {
       return prune(some).ranges();
@@ -221,7 +227,7 @@ public final class TableScan {
     return ranges.stream().mapToLong(range -> range.rows().size()).sum();
   }
 
-  /** The rows of the segments that it may read. No file is looked into. */
+  /** The row count of the segments that the scan may read. No file is opened. */
   public long maxRows() {
     return views.stream().mapToLong(view -> view.segment.live().rows()).sum();
   }

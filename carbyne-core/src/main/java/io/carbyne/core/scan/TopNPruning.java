@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /** Works out which rows can be among the first {@code count} in some order. */
 record TopNPruning(List<ColumnOrder> order, long count) {
-  /** A filter on the first key that those rows all pass, as far as statistics can give one. */
+  /** A filter on the first sort key that all of the top rows pass, as tight as statistics allow. */
   Filter bound(List<BlockletRange> ranges) {
     ColumnOrder key = order.get(0);
     int id = key.columnId();
@@ -63,7 +63,10 @@ record TopNPruning(List<ColumnOrder> order, long count) {
     return Collections.indexOfSubList(segment.sortedBy(), ids) == 0;
   }
 
-  /** Leaves out what lies behind {@code count} sure rows of a file that is sorted this way. */
+  /**
+   * In each file that is sorted in this order, drops the rows after the first {@code count} that
+   * are certain to pass.
+   */
   List<BlockletRange> trim(List<BlockletRange> ranges) {
     List<BlockletRange> kept = new ArrayList<>();
     for (List<BlockletRange> file : BlockletRange.byFile(ranges)) {

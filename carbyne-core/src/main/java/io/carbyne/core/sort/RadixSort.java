@@ -18,14 +18,17 @@ import java.util.stream.IntStream;
  * of a string. Only rows that tie go on to the next. Equal rows keep their order.
  */
 final class RadixSort {
-  /** Two keys and two positions. */
+  /** Each row needs two keys and two positions. */
   static final int BYTES_PER_ROW = 24;
 
   private static final int MAX_ROWS_FOR_INSERTION_SORT = 12;
   private static final int MAX_DIGIT_BITS = 12;
   private static final int BYTES_PER_KEY = 7;
 
-  /** Rows that tie on the keys before one, and on that one's first bytes. */
+  /**
+   * A range of rows that are equal on all keys before {@code key}, and on the first {@code offset}
+   * bytes of that key.
+   */
   private record Tie(int from, int to, int key, int offset) {}
 
   private final List<Vector> columns;
@@ -51,7 +54,7 @@ final class RadixSort {
     RadixSort sort = new RadixSort(batch, order);
     sort.addTie(0, batch.rowCount(), 0, 0);
     while (!sort.ties.isEmpty()) {
-      sort.settle(sort.ties.pop());
+      sort.breakTie(sort.ties.pop());
     }
     return sort.rows;
   }
@@ -74,7 +77,7 @@ final class RadixSort {
     }
   }
 
-  private void settle(Tie tie) {
+  private void breakTie(Tie tie) {
     Vector column = columns.get(order.columns().get(tie.key));
     int from = column.hasNulls() && tie.offset == 0 ? moveNullsFirst(column, tie) : tie.from;
     if (column instanceof FlatBytesVector bytes) {

@@ -35,7 +35,7 @@ final class SortBuffer {
         + (long) RadixSort.BYTES_PER_ROW * rowCount;
   }
 
-  /** Gives up the rows in order, and keeps at most this much memory for the next ones. */
+  /** Emits the rows in order, and retains at most this much memory for the next ones. */
   void drain(Consumer<Batch> consumer, long keptBytes) {
     Batch all = new Batch(columns, rowCount);
     int[] rows = RadixSort.sort(all, order);

@@ -10,7 +10,7 @@ public final class Sorter implements AutoCloseable {
   /** What to do when the memory is full. */
   public enum Overflow {
     SPILL,
-    /** Pass the rows on, so that the output is sorted only in stretches. */
+    /** Emits the buffered rows, so that the output is sorted only in stretches. */
     EMIT
   }
 
@@ -43,7 +43,7 @@ public final class Sorter implements AutoCloseable {
     }
   }
 
-  /** Passes on the rows that are left. */
+  /** Emits the remaining rows. */
   public void finish() {
     if (spills.isEmpty()) {
       buffer.drain(output, 0);

@@ -28,9 +28,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Adds one epoch's files to the open streaming segment, unless the table has had that epoch. */
+/** Adds one epoch's files to the open streaming segment, unless that epoch is already committed. */
 public final class MicroBatch {
-  /** Each is opened by every query that statistics do not keep from it. */
+  /**
+   * A streaming segment's file limit. It is low, because a query opens every file that statistics
+   * do not rule out.
+   */
   static final int MAX_FILES = 64;
 
   private final Transaction transaction;
@@ -75,7 +78,10 @@ public final class MicroBatch {
     return commit(parts, base -> {});
   }
 
-  /** The same, unless the precondition throws at the version that the batch would follow. */
+  /**
+   * Commits as above, but first runs a precondition on the snapshot that the batch would follow.
+   * The precondition throws to prevent the commit.
+   */
   public Snapshot commit(List<ManifestPart> parts, Consumer<Snapshot> precondition) {
     long rows = parts.stream().mapToLong(part -> part.totals().rows()).sum();
     StreamMark known = lease.before(epoch, transaction.begin());

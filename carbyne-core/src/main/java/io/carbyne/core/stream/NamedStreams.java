@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Starts, stops and forgets the streams whose checkpoints a table holds. */
 public record NamedStreams(Table table) {
-  /** The spelling under which a name is kept. */
+  /** Returns the canonical form of a stream's name. Refuses an invalid name. */
   public static String canonical(String name) {
     if (!name.matches("\\w{1,200}")) {
       throw CarbyneException.invalid(
@@ -58,7 +58,7 @@ public record NamedStreams(Table table) {
     return requireNonNull(started.streams().get(name));
   }
 
-  /** Refuses the next batch of each, wherever it runs. Their checkpoints stay. */
+  /** Refuses the next batch of each stream, wherever it runs. Their checkpoints stay. */
   public void stopAll() {
     table.commit(
         "STOP STREAMS",
@@ -67,7 +67,10 @@ public record NamedStreams(Table table) {
                 .forEach(stream -> draft.put(stream.renewed(draft.version(), stream.source()))));
   }
 
-  /** Whether the table knew it. The rows that it wrote stay. */
+  /**
+   * Deletes a stream's checkpoint, and returns whether the stream existed. The rows that it wrote
+   * stay.
+   */
   public boolean drop(String name) {
     List<StreamMark> dropped = new ArrayList<>();
     table.commit(

@@ -24,13 +24,13 @@ import java.util.stream.IntStream;
 
 /** Creates, rebuilds and drops a table's indexes and pre-aggregates. Each is one commit. */
 public record DataMaps(Table table) {
-  /** Each one adds to every write. */
+  /** The number is limited, because every index and pre-aggregate adds work to every write. */
   public static final int MAX_PER_TABLE = 64;
 
   private static final int LONGEST_NAME = 128;
 
   /**
-   * Defines one and, unless it is deferred, builds it.
+   * Adds an index or a pre-aggregate and, unless it is deferred, builds it.
    *
    * @param seen the snapshot whose columns the definition names
    */
@@ -77,7 +77,10 @@ public record DataMaps(Table table) {
     }
   }
 
-  /** Covers every file that is not covered, and replaces what is damaged or outdated. */
+  /**
+   * Builds derived files for every data file that lacks one, and replaces damaged or outdated
+   * derived files.
+   */
   public void rebuild(String name) {
     Snapshot snapshot = table.snapshot();
     DataMap dataMap = require(snapshot.derived(), name);
@@ -106,13 +109,16 @@ public record DataMaps(Table table) {
         .collect(Collectors.toSet());
   }
 
-  /** How much of a snapshot one of them covers. */
+  /** How much of a snapshot an index or a pre-aggregate covers. */
   public DataMapCoverage coverage(Snapshot snapshot, DataMap dataMap) {
     return new Coverage(snapshot, dataMap)
         .totals(table.reader().indexes().outdatedFiles(snapshot, dataMap));
   }
 
-  /** Its files stay for older versions, until they are cleaned. */
+  /**
+   * Drops an index or a pre-aggregate. Its files stay for older versions, until those are cleaned
+   * up.
+   */
   public void drop(String name, boolean ifExists) {
     table.commit(
         "DROP DATAMAP",

@@ -37,8 +37,8 @@ public final class Deletions {
   }
 
   /**
-   * The segments afterwards. Asked the same again after a lost race, it writes nothing; asked
-   * something else, it deletes what it wrote before.
+   * Writes the deletion vectors, and returns the changed segments. A retry with the same requests
+   * writes nothing. A retry with different requests deletes what was written before.
    */
   public List<Segment> apply(List<Request> requests) {
     if (!requests.equals(lastRequests)) {

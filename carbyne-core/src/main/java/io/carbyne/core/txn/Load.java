@@ -44,7 +44,7 @@ public final class Load {
     this.definition = transaction.definition();
   }
 
-  /** A load that is not run again if another's commit is in its way. */
+  /** A load that is not run again if it conflicts with another commit. */
   public Load(Table table, Snapshot begin) {
     this(new Transaction(table, begin));
   }
@@ -90,18 +90,21 @@ public final class Load {
     return this;
   }
 
-  /** Makes a retry safe: of the loads with one label, only the first is taken. */
+  /** Makes a retry safe: of the loads with one label, only the first is committed. */
   public Load labelled(String text) {
     return once(new RetryKey.Label(text));
   }
 
-  /** Skips the load if the table has taken this key. */
+  /** Skips the load if the table has already committed a write with this key. */
   public Load once(RetryKey key) {
     retryKeys.add(key);
     return this;
   }
 
-  /** Whether a key was taken before the load began, so that there is nothing to do. */
+  /**
+   * Whether a write with the same retry key was committed before this load began, so that there is
+   * nothing to do.
+   */
   public boolean isRepeat() {
     return isRepeatIn(begin);
   }
@@ -137,7 +140,7 @@ public final class Load {
     return outcome;
   }
 
-  /** Deletes the files, unless the table has them or may have them. */
+  /** Deletes the files, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     transaction.abort();
   }

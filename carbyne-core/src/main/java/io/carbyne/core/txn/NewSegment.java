@@ -53,7 +53,7 @@ public record NewSegment(
     return manifest == null;
   }
 
-  /** As if its rows had come at another time. */
+  /** Returns a copy with another start time. */
   public NewSegment startedAt(Instant time) {
     return new NewSegment(time, duration, sortedBy, manifest, totals, statistics);
   }
@@ -70,7 +70,7 @@ public record NewSegment(
         SegmentState.initial(totals));
   }
 
-  /** Adds it under the next id, which it returns. It must have rows. */
+  /** Adds the segment under the next id, and returns that id. The segment must have rows. */
   String addTo(Draft draft, Schema schema, Updates updates) {
     Segment added = named(draft.newSegmentId(), draft.numberOf(schema)).with(updates);
     draft.put(added);

@@ -17,19 +17,19 @@ public final class NewTable {
   private final Transaction transaction;
 
   /**
-   * An empty file among the new rows' files. Others may create and drop a table here while the rows
-   * are written, which deletes those files, and this one shows that it has happened.
+   * An empty marker file among the new data files. If another writer creates and drops a table here
+   * meanwhile, that deletes the data files, and the missing marker reveals it.
    */
-  private final String witness;
+  private final String marker;
 
   private boolean committed;
 
-  /** Refuses a place that is taken, before any row is written for it. */
+  /** Refuses a location that is in use, before any row is written for it. */
   public NewTable(Table table, TableDefinition definition) {
     this.table = table;
     this.transaction = new Transaction(table, table.prepareCreation(definition), this);
-    this.witness = transaction.folder() + "/creating";
-    table.storage().createIfAbsent(witness, new byte[0]);
+    this.marker = transaction.folder() + "/creating";
+    table.storage().createIfAbsent(marker, new byte[0]);
   }
 
   /** The transaction of the write that fills it. It begins at an empty table that is not stored. */
@@ -38,7 +38,7 @@ public final class NewTable {
   }
 
   Snapshot commit(Consumer<Draft> firstRows) {
-    if (!table.exists() && !table.storage().exists(witness)) {
+    if (!table.exists() && !table.storage().exists(marker)) {
       throw filesDeleted();
     }
     Snapshot created = table.create(transaction.definition(), firstRows);
@@ -46,13 +46,13 @@ public final class NewTable {
       throw filesDeleted();
     }
     committed = true;
-    transaction.discard(witness);
+    transaction.discard(marker);
     return created;
   }
 
   private boolean undoIfFilesAreGone() {
     try {
-      return !table.storage().exists(witness) && table.dropIfUnused();
+      return !table.storage().exists(marker) && table.dropIfUnused();
     } catch (CarbyneException e) {
       // The table is there, so its files must not be deleted as those of a failed write.
       throw new CarbyneException(
@@ -78,7 +78,7 @@ public final class NewTable {
     }
   }
 
-  /** Deletes what was written, unless the table has it or may have it. */
+  /** Deletes what was written, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     transaction.abort();
     table.storage().child(TableFolder.DATA).deleteIfEmpty();

@@ -37,7 +37,7 @@ public record Partitions(Table table) {
     return List.copyOf(partitions);
   }
 
-  /** Whether there were any to drop. */
+  /** Drops the chosen partitions, and returns whether there were any. */
   public boolean drop(Function<TableDefinition, Predicate<Partition>> chooser) {
     AtomicBoolean dropped = new AtomicBoolean();
     table.commit(
@@ -46,7 +46,7 @@ public record Partitions(Table table) {
     return dropped.get();
   }
 
-  /** Returns how many rows go. */
+  /** Removes the chosen partitions in a draft, and returns the number of rows removed. */
   long remove(Draft draft, Predicate<Partition> chosen) {
     long rows = 0;
     for (Segment segment : draft.base().liveSegments()) {

@@ -45,7 +45,10 @@ public final class RowChange {
         transaction.table().storage(), transaction.folder(), transaction.definition(), false);
   }
 
-  /** Deletes the rows that pass a filter, and counts them. A file that passes whole is not read. */
+  /**
+   * Deletes the rows that pass a filter, and counts them. A file is not read if statistics show
+   * that all its rows pass.
+   */
   public long deleteWhere(Filter filter, Tasks tasks) {
     return commit(rowsPassing(filter, tasks), List.of());
   }

@@ -20,7 +20,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Takes rows of the snapshot that a transaction began at out of the one that it commits on. */
+/**
+ * Deletes rows that were chosen in a transaction's starting snapshot from the snapshot that it
+ * commits on.
+ */
 final class RowRemoval {
   private final Transaction transaction;
   private final Deletions deletions;
@@ -48,10 +51,11 @@ final class RowRemoval {
   }
 
   /**
-   * Refuses to go on where the rows may have been chosen wrongly for the table as it is now.
+   * Reports a conflict if a concurrent commit may have invalidated the choice of rows.
    *
    * @param current the definition that the table has after the commit
-   * @param addsRows whether the commit may add rows too, in which case such commits take turns
+   * @param addsRows whether the commit may add rows too, in which case it conflicts with any
+   *     concurrent update or merge
    */
   void requireCurrent(Draft draft, TableDefinition current, boolean addsRows) {
     transaction.requireNoRestore(draft.base());
@@ -105,7 +109,9 @@ final class RowRemoval {
     return rows;
   }
 
-  /** The same request of the segment as it is now, if it still has those files. */
+  /**
+   * Rebases a request on the segment's current state. It conflicts if the requested files are gone.
+   */
   private Deletions.Request on(Snapshot base, Deletions.Request request) {
     Segment read = request.segment();
     Segment now = base.liveSegment(read.id());

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Takes whole segments out of a table, and puts a table back as it was. */
+/** Deletes entire segments, and restores a table to an earlier version. */
 public record Segments(Table table) {
-  /** Deletes all of these, or none. Returns the ones deleted, as do the others. */
+  /** Deletes all of these segments or none, and returns the deleted segments. */
   public List<Segment> deleteByIds(Collection<String> ids) {
     return delete(
         "DELETE SEGMENTS",
@@ -32,8 +32,8 @@ public record Segments(Table table) {
   /** Deleting an update's segment looks like an undo, but the old rows would not come back. */
   private void refuseUpdates(Snapshot snapshot, List<Segment> chosen) {
     Instant oldest = chosen.stream().map(Segment::start).min(naturalOrder()).orElse(Instant.MAX);
-    // The history gives the version to restore, and knows of segments that were stored with no
-    // flag.
+    // The history gives the version to restore, and also reveals update segments that were stored
+    // without the flag.
     Map<String, Long> versions = new HashMap<>();
     for (Commit update : table.log().history().updatesSince(oldest, snapshot)) {
       if (!update.operation().equals("INSERT OVERWRITE")
@@ -81,7 +81,10 @@ public record Segments(Table table) {
     draft.note("rows removed", segments.stream().mapToLong(Segment::rowCount).sum());
   }
 
-  /** Commits the rows and the definition of an older snapshot. Ids and labels stay taken. */
+  /**
+   * Commits the rows and the definition of an older snapshot. Segment ids and labels used since
+   * then stay used.
+   */
   public Snapshot restore(Snapshot past) {
     return table.commit(
         "RESTORE",

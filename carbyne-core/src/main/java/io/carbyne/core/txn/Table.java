@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** One table, to commit to. Its {@link #reader} does the reading. */
+/** The write side of one table. Its {@link #reader} does the reading. */
 public final class Table {
   private final TableReader reader;
   private final Storage storage;
@@ -97,7 +97,10 @@ public final class Table {
     writer.drop();
   }
 
-  /** Undoes a creation, and says so, unless someone has committed to the table since. */
+  /**
+   * Drops a newly created table unless someone has committed to it since, and returns whether it
+   * was unused.
+   */
   public boolean dropIfUnused() {
     boolean unused = !exists() || snapshot().version() == 0;
     if (unused) {

@@ -14,8 +14,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a change: the snapshot that it began at, and a folder for its files. Clean-up may take
- * that folder once the horizon has passed the beginning, so from then on it cannot commit.
+ * One attempt at a change: the snapshot that it began at, and a folder for its files. Clean-up may
+ * delete that folder once the horizon has passed that snapshot, so from then on the attempt cannot
+ * commit.
  */
 public final class Transaction {
   private static final int MAX_RERUNS = 20;
@@ -33,7 +34,7 @@ public final class Transaction {
     this(table, begin, null);
   }
 
-  /** Given a creation, the commit is the table's first. */
+  /** If {@code creation} is not null, the commit creates the table. */
   Transaction(Table table, Snapshot begin, @Nullable NewTable creation) {
     this.creation = creation;
     this.definition = begin.definition();
@@ -42,7 +43,7 @@ public final class Transaction {
     this.folder = TableFolder.DATA + "/" + TableFolder.newWriteName(begin.version());
   }
 
-  /** Runs work, and runs it anew on the newest snapshot if another's commit was in its way. */
+  /** Runs work, and retries it on the newest snapshot if it conflicts with another commit. */
   public static <T> T run(Table table, Snapshot first, Function<Transaction, T> work) {
     Transaction transaction = new Transaction(table, first);
     for (int reruns = 0; ; reruns++) {
@@ -60,7 +61,7 @@ public final class Transaction {
     }
   }
 
-  /** Aborts, and gives the snapshot to try again on, if another try is worth making. */
+  /** Aborts, and returns the snapshot to retry on, or null if a retry would not help. */
   private @Nullable Snapshot after(Exception failure, long longestPauseNanos) {
     if (mayBeCommitted) {
       return null;
@@ -68,13 +69,15 @@ public final class Transaction {
     try {
       abort();
       if (conflicted) {
-        // Rivals that all try again at once would let the same one lose every time.
+        // Pause for a random time, since competing writers that all retry at once would let the
+        // same one lose every time.
         TimeUnit.NANOSECONDS.sleep(
             ThreadLocalRandom.current()
                 .nextLong(1 + Math.min(LONGEST_PAUSE.toNanos(), longestPauseNanos)));
       }
       Snapshot latest = table.snapshot();
-      // Clean-up takes files from under a transaction, which then fails in any of many ways.
+      // Clean-up can delete a running transaction's files, which makes it fail in many different
+      // ways.
       boolean overtaken = conflicted || latest.horizon() > begin.version();
       return overtaken && isOfSameTable(latest) ? latest : null;
     } catch (InterruptedException e) {
@@ -94,7 +97,7 @@ public final class Transaction {
     return begin;
   }
 
-  /** The definition that its rows are written with. */
+  /** The definition that the transaction's rows are written with. */
   public TableDefinition definition() {
     return definition;
   }
@@ -112,7 +115,7 @@ public final class Transaction {
     return !definition.equals(begin.definition());
   }
 
-  /** The rows that it began at, with the columns that it writes. */
+  /** The starting snapshot, with the columns that this transaction writes. */
   public Snapshot readable() {
     return evolves() ? Draft.preview(begin, definition) : begin;
   }
@@ -131,12 +134,15 @@ public final class Transaction {
     return definition;
   }
 
-  /** Where its files go, inside the table. */
+  /** The folder for this transaction's files, relative to the table. */
   public String folder() {
     return folder;
   }
 
-  /** As {@link Table#commit}, if the table is the same and clean-up has not passed it. */
+  /**
+   * As {@link Table#commit}, but conflicts if the table was replaced, or if clean-up has passed the
+   * starting snapshot.
+   */
   public Snapshot commit(String operation, Consumer<Draft> change) {
     mayBeCommitted = true;
     try {
@@ -168,7 +174,10 @@ public final class Transaction {
     return snapshot.definition().id().equals(begin.definition().id());
   }
 
-  /** The error for a commit that is in the way. {@link #run} answers it with another try. */
+  /**
+   * Creates the error for a conflict with another commit. {@link #run} retries the work when it
+   * sees this error.
+   */
   public CarbyneException conflict(String what) {
     conflicted = true;
     return new CarbyneException(
@@ -177,14 +186,17 @@ public final class Transaction {
             .formatted(table.storage().location(), what, begin.version()));
   }
 
-  /** Refuses to go on past a restore, which may have brought back rows that it never saw. */
+  /**
+   * Conflicts with a concurrent restore, which may have brought back rows that this transaction
+   * never saw.
+   */
   public void requireNoRestore(Snapshot base) {
     if (base.milestones().restore() > begin.version()) {
       throw conflict("was restored");
     }
   }
 
-  /** Deletes the files, unless the table has them or may have them. */
+  /** Deletes the files, unless the commit succeeded or its outcome is unknown. */
   public void abort() {
     if (!mayBeCommitted) {
       table.storage().delete(folder);
@@ -192,7 +204,8 @@ public final class Transaction {
   }
 
   /**
-   * Deletes a file or folder of its own that the commit does not name. Clean-up is the backstop.
+   * Deletes one of this transaction's files or folders that the commit does not use. If that fails,
+   * clean-up deletes it later.
    */
   public void discard(String path) {
     try {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Holds rows to NOT NULL, which engines rely on when they read. */
+/** Enforces NOT NULL, which engines rely on when they read. */
 final class NullChecks {
   private NullChecks() {}
 

@@ -11,9 +11,12 @@ import io.carbyne.format.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds each row's partition. Units of time ride along as extra columns after the table's. */
+/**
+ * Finds each row's partition. Time partition values are appended as extra columns after the
+ * table's.
+ */
 final class PartitionColumns {
-  /** Takes neighbouring rows of one partition. */
+  /** Receives a run of consecutive rows that belong to one partition. */
   interface RunConsumer {
     void accept(Partition partition, int from, int to);
   }

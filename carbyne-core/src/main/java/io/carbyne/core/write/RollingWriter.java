@@ -27,7 +27,7 @@ final class RollingWriter implements AutoCloseable {
     TableProperties properties = plan.definition().properties();
     this.plan = plan;
     this.fileBytes = properties.fileBytes();
-    // A file ends between pages, so a page must be well below a file.
+    // A file can end only between pages, so a page must be much smaller than a file.
     this.options =
         new WriteOptions(
             properties.blockletBytes(),

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one task's rows. They are sorted by partition first, so one file is open at a time however
- * many partitions there are. Closing it unfinished deletes its files.
+ * many partitions there are. Closing the writer before it has finished deletes its files.
  */
 public final class TaskWriter implements AutoCloseable {
   private final Schema schema;
@@ -53,7 +53,8 @@ public final class TaskWriter implements AutoCloseable {
       NullChecks.check(schema.fields().get(i), batch.column(i));
     }
     Batch extended = partitions.extend(batch);
-    // Counted now, so that too many are refused before a long sort and not after it.
+    // Count partitions now, so that a write with too many fails before a long sort rather than
+    // after it.
     partitions.forEachRun(extended, (partition, from, to) -> seen.add(partition));
     WritePlan.checkPartitionCount(seen.size());
     if (sorter == null) {

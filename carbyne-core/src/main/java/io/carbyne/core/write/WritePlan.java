@@ -19,7 +19,10 @@ public record WritePlan(
     Storage storage, String folder, TableDefinition definition, boolean onePartition)
     implements Serializable {
 
-  /** Each partition is a file or more, and a row in the committer's memory. */
+  /**
+   * The number is limited, because each partition needs at least one file, and a row in the
+   * committer's memory.
+   */
   private static final int MAX_PARTITIONS = 100_000;
 
   public TaskWriter newWriter(SortSpace space) {

@@ -20,7 +20,10 @@ final class DigitsStream extends BytesStream {
   private final LongStream lengths;
   private final LongStream numbers;
 
-  /** Writes the values if all have that shape or are empty, and otherwise nothing. */
+  /**
+   * Writes the values if each is empty or is a common stem followed by digits. Otherwise writes
+   * nothing and returns false.
+   */
   static boolean tryWrite(FlatBytesVector values, PageOutput out) {
     int first = 0;
     while (first < values.size() - 1 && isBlank(values, first)) {
@@ -110,7 +113,7 @@ final class DigitsStream extends BytesStream {
           if (stem.length > 0) {
             System.arraycopy(stem, 0, out, at, stem.length);
           }
-          spell(values[place], digits, out, at + stem.length);
+          writeDigits(values[place], digits, out, at + stem.length);
           at += stem.length + digits;
         }
         into.endRow(at);
@@ -119,7 +122,7 @@ final class DigitsStream extends BytesStream {
   }
 
   /** Writes a number's digits eight bytes at a time, so it may overwrite the vector's slack. */
-  private static void spell(long number, int digits, byte[] out, int at) {
+  private static void writeDigits(long number, int digits, byte[] out, int at) {
     if (digits > Long.BYTES) {
       long high = number / EIGHT_DIGITS;
       SymbolTable.WORDS.set(out, at, eightDigits(high) >>> ((MAX_DIGITS - digits) * Byte.SIZE));

@@ -23,7 +23,7 @@ record Frame(long base, int width, int exceptions, long bits) {
       return best;
     }
     long[] sample = new long[SAMPLE];
-    // An odd stride, so that it does not fall in step with a pattern in the data.
+    // The stride is odd, so that the sample does not align with a periodic pattern in the data.
     int stride = (size / SAMPLE - 1) | 1;
     Arrays.setAll(sample, i -> values[from + i * stride]);
     Arrays.sort(sample);

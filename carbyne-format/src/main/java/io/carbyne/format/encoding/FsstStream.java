@@ -5,8 +5,8 @@ import io.carbyne.format.vector.FlatBytesVector;
 import java.util.List;
 
 /**
- * Strings as one-byte codes for common substrings: FSST (Boncz, Neumann and Leis, 2020). Any one
- * value decodes alone.
+ * Stores strings as one-byte codes for common substrings: FSST (Boncz, Neumann and Leis, 2020).
+ * Each value can be decoded independently.
  */
 final class FsstStream extends BytesStream {
   private final long[] symbols = new long[256];

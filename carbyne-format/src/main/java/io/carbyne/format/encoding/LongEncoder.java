@@ -69,7 +69,7 @@ public final class LongEncoder {
       deltaBits += (double) Frame.plan(deltas, 0, size, Bounds.of(deltas, 0, size)).bits();
       sampled += size;
     }
-    // From here on, sizes are in bits a value.
+    // From here on, sizes are in bits per value.
     double packed = packedBits / sampled * CLEARLY_SMALLER;
     double delta = allows(Encoding.DELTA) ? deltaBits / sampled : Double.MAX_VALUE;
     double best = Math.min(packed, delta);

@@ -14,7 +14,7 @@ final class PackedStream extends LongStream {
   private final int[] widths;
   private final int[] offsets;
 
-  /** The bounds are those of each block's values. */
+  /** {@code blockBounds} holds the minimum and maximum of each block. */
   static void write(long[] values, int count, Bounds[] blockBounds, PageOutput out) {
     out.begin(Encoding.PACKED);
     long lastBase = 0;

@@ -148,7 +148,7 @@ public final class PageInput {
     return (int) Objects.checkIndex(readUnsigned(), maximum + 1L);
   }
 
-  /** Passes over some bytes, and returns where they start. */
+  /** Skips some bytes, and returns where they start. */
   int skip(int length) {
     int at = Objects.checkFromIndexSize(position, length, end);
     position += length;

@@ -53,7 +53,9 @@ public final class PieceTable {
     return PieceTrainer.train(values);
   }
 
-  /** Writes values, of which at least one has bytes, for a chunk whose dictionary is the pieces. */
+  /**
+   * Writes values, of which at least one is not empty, for a chunk whose dictionary is the pieces.
+   */
   public void write(FlatBytesVector values, PageOutput out) {
     PiecesStream.write(values, this, out);
   }

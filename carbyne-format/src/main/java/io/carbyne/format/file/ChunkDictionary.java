@@ -55,7 +55,9 @@ final class ChunkDictionary {
     return true;
   }
 
-  /** About what the pages held will take once encoded, packed or as runs. */
+  /**
+   * Estimates the encoded size of the buffered pages, whether they end up bit-packed or as runs.
+   */
   long estimatedBytes() {
     int width = Integer.SIZE - Integer.numberOfLeadingZeros(interner.entries().size());
     long bits = Math.min(slotCount * width, runCount * (width + Byte.SIZE));

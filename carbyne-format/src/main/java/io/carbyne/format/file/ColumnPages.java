@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field's pages in a file. It keeps the last one open, so that a filter and the projection read
+ * One field's pages in a file. The last page stays open, so that a filter and the projection read
  * it once. A field that the file lacks is null in every row.
  */
 final class ColumnPages {
@@ -104,7 +104,7 @@ final class ColumnPages {
     }
   }
 
-  /** Lets go of the open page, and of a dictionary that the next page cannot use. */
+  /** Releases the open page, and of a dictionary that the next page cannot use. */
   void moveTo(PageAddress next) {
     openAddress = null;
     openPage = Page.ALL_NULL;

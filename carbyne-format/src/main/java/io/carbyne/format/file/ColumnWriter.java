@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups one field's pages into chunks, and records the chunks in the field's column index. */
 final class ColumnWriter {
-  /** About what a page's statistics and description take in memory. */
+  /** The approximate memory used by a page's statistics and description. */
   private static final int PAGE_OVERHEAD_BYTES = 256;
 
   private final Field field;
@@ -52,7 +52,7 @@ final class ColumnWriter {
       growingDictionary = new ChunkDictionary();
     }
     if (growingDictionary == null || !growingDictionary.add((FlatBytesVector) vector)) {
-      settleDictionary();
+      finishDictionary();
       StoredPage page =
           field.type().layout() == Layout.BYTES && dictionaryPage == null
               ? pieces.encode((FlatBytesVector) vector, pages.isEmpty())
@@ -62,7 +62,7 @@ final class ColumnWriter {
     }
   }
 
-  private void settleDictionary() {
+  private void finishDictionary() {
     if (growingDictionary != null) {
       dictionaryPage = growingDictionary.finish(encoder, pages);
       growingDictionary = null;
@@ -76,7 +76,7 @@ final class ColumnWriter {
     return growingDictionary == null ? pageBytes : growingDictionary.retainedBytes();
   }
 
-  /** About what the chunk so far will take in the file. */
+  /** Estimates the stored size of the chunk so far. */
   long estimatedBytes() {
     return growingDictionary == null
         ? pageBytes - (long) PAGE_OVERHEAD_BYTES * pages.size()
@@ -84,7 +84,7 @@ final class ColumnWriter {
   }
 
   BlockletSummary.Column writeChunk(FileOutput out) {
-    settleDictionary();
+    finishDictionary();
     if (dictionaryPage == null) {
       dictionaryPage = pieces.finish();
     }

@@ -69,8 +69,9 @@ public final class DataFileReader implements AutoCloseable {
   }
 
   /**
-   * The rows for which the filter is true, in order. Fields go by id: one that the file lacks is
-   * null, and the filter's need not be projected. Closing the scan leaves the file open.
+   * Reads the rows for which the filter is true, in order. Fields are matched by id, and a field
+   * that the file lacks reads as null. The filter's fields need not be projected. Closing the scan
+   * leaves the file open.
    */
   public BatchReader scan(Schema projection, Filter filter, RowRange rows, ScanMetrics metrics) {
     return scan(projection, filter, rows, RowMask.EVERY_ROW, metrics);

@@ -5,7 +5,7 @@ import io.carbyne.format.ErrorCode;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** The stream of a data file being written, and how far it has come. */
+/** The stream of a data file being written, and its current position. */
 final class FileOutput {
   private final OutputStream out;
   private final String name;

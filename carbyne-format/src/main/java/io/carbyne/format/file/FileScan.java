@@ -93,7 +93,7 @@ final class FileScan implements BatchReader {
     }
   }
 
-  /** The rows of the pages ahead that statistics do not rule out. */
+  /** Counts the rows in the remaining pages that statistics do not rule out. */
   int candidateRows() {
     return pagesLeft.stream()
         .filter(page -> filter.match(id -> column(id).statistics(page)) != Match.NONE)

@@ -25,7 +25,7 @@ final class Footer {
   private static final int HEAD_BYTES = 8 << 10;
   private static final int TAIL_BYTES = 128 << 10;
 
-  /** About how many times its stored size a parsed message takes. */
+  /** A parsed message uses about this many times its stored size in memory. */
   private static final int PARSED_SIZE = 8;
 
   private final int checksum;

@@ -69,7 +69,8 @@ final class PageEncoder {
   }
 
   /**
-   * Encodes text, of which some value has bytes, as codes for the pieces in the chunk's dictionary.
+   * Encodes text, of which at least one value is not empty, as codes for the pieces in the chunk's
+   * dictionary.
    */
   StoredPage encodePieces(FlatBytesVector values, PieceTable table) {
     begin(values);

@@ -11,7 +11,7 @@ import io.carbyne.format.type.Type;
 import java.util.List;
 import java.util.TreeMap;
 
-/** Schemas to and from their stored form. */
+/** Converts schemas to and from their stored form. */
 public final class SchemaCodec {
   private SchemaCodec() {}
 

@@ -7,7 +7,7 @@ import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Value;
 import io.carbyne.format.type.WideDecimals;
 
-/** Statistics to and from their stored form. */
+/** Converts statistics to and from their stored form. */
 public final class StatisticsCodec {
   private StatisticsCodec() {}
 

@@ -156,7 +156,7 @@ public sealed interface Filter extends Serializable {
     return flat;
   }
 
-  /** The same for every row. */
+  /** A filter that has the same result for every row. */
   enum Constant implements Filter {
     TRUE,
     FALSE,
@@ -354,7 +354,7 @@ public sealed interface Filter extends Serializable {
     }
   }
 
-  /** The field on the left, and a value on the right. */
+  /** Compares a field, on the left, with a value, on the right. */
   record Compare(int columnId, Operator operator, Value value) implements ValueTest {
     @Override
     public <R> R acceptTest(ValueTestVisitor<R> visitor) {

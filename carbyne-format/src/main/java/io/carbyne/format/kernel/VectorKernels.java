@@ -13,7 +13,7 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** Uses only the parts of the Vector API that Java 17 to 25 share and compile to SIMD. */
 final class VectorKernels implements Kernels {
-  // Constants, or the JIT cannot emit SIMD.
+  // These must be constants, or the JIT cannot emit SIMD.
   private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
   private static final int STEP = LONGS.length();

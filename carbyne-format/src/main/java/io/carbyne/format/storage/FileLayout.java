@@ -3,7 +3,7 @@ package io.carbyne.format.storage;
 import java.util.List;
 import java.util.Map;
 
-/** How a data file spends its bytes, for people to look at. */
+/** A breakdown of a data file's size, for people to read. */
 public record FileLayout(int formatVersion, List<Blocklet> blocklets, List<Column> columns) {
   public record Blocklet(int rowCount, int pageCount, long storedBytes) {}
 

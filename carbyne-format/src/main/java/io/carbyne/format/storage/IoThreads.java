@@ -29,7 +29,7 @@ final class IoThreads {
       new ThreadPoolExecutor(
           0, MAX_THREADS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), IoThreads::newThread);
 
-  /** How many callers are sharing out work on local files, and so keep a core busy. */
+  /** How many callers are running parallel work on local files, and so keep a core busy. */
   private static final AtomicInteger LOCAL_CALLERS = new AtomicInteger();
 
   private IoThreads() {}
@@ -78,7 +78,7 @@ final class IoThreads {
   /** Returns the results in order, or throws the first failure in that order. */
   private static <T> List<T> call(List<Supplier<T>> calls, int maxAssistants) {
     List<FutureTask<T>> tasks = calls.stream().map(call -> new FutureTask<>(call::get)).toList();
-    // A task runs only once, so each thread passes over those that another has begun.
+    // A task runs only once, so each thread skips those that another has begun.
     Runnable runAll = () -> tasks.forEach(FutureTask::run);
     for (int left = Math.min(maxAssistants, tasks.size() - 1); left > 0 && tryToStart(runAll); ) {
       left--;

@@ -41,8 +41,8 @@ public record LocalStorage(String location) implements Storage {
   }
 
   /**
-   * What a path or a {@code file:} location names, or nothing for another scheme. As in Hadoop, a
-   * percent sign is no escape.
+   * Returns the local path that a path or a {@code file:} location names, or empty for another
+   * scheme. As in Hadoop, a percent sign is not an escape.
    */
   public static Optional<Path> pathOf(String location) {
     if (OTHER_SCHEME.matcher(location).lookingAt()) {
@@ -226,7 +226,7 @@ public record LocalStorage(String location) implements Storage {
         Files.deleteIfExists(resolve(""));
       }
     } catch (DirectoryNotEmptyException ignored) {
-      // What is there is not ours to delete.
+      // The directory holds files that are not ours to delete.
     } catch (IOException e) {
       throw failure("delete", resolve(""), e);
     }

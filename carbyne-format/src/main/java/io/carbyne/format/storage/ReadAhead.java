@@ -36,7 +36,7 @@ public final class ReadAhead implements InputFile {
   private final RangeSource file;
   private final ReadMemory memory;
 
-  /** Oldest first. They may overlap. */
+  /** The requests held, oldest first. Their ranges may overlap. */
   private final Deque<Request> requests = new ArrayDeque<>();
 
   private long bytesHeld;

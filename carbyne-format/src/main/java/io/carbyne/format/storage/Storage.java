@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * it. A failure is a {@link io.carbyne.format.CarbyneException}, and never looks like absence.
  */
 public interface Storage extends Serializable {
-  /** Where the directory is, spelled the same however it was named. */
+  /** The directory's location, in canonical form. */
   String location();
 
   /** The storage of a directory inside this one. */

@@ -98,7 +98,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> children)
     return kind == Kind.ARRAY || kind == Kind.MAP || kind == Kind.STRUCT;
   }
 
-  /** The type as SQL spells it. */
+  /** The type in SQL syntax. */
   @Override
   public String toString() {
     String name = kind.name().toLowerCase(Locale.ROOT);

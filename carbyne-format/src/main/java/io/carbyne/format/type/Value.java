@@ -38,7 +38,7 @@ public sealed interface Value extends Comparable<Value>, Serializable {
         : new Bytes(WideDecimals.toBytes(unscaled));
   }
 
-  /** Applies the function for this kind of value. Every caller must so handle every kind. */
+  /** Applies the function for this kind of value. This forces every caller to handle every kind. */
   <R> R match(LongFunction<R> ifIntegral, DoubleFunction<R> ifReal, Function<byte[], R> ifBytes);
 
   /** The digits of an integer or decimal. */

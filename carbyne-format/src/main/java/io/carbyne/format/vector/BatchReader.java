@@ -31,7 +31,7 @@ public interface BatchReader extends AutoCloseable {
     };
   }
 
-  /** Passes on every batch that is left, and closes the reader. */
+  /** Passes every remaining batch to the consumer, and closes the reader. */
   default void forEach(Consumer<Batch> consumer) {
     try (BatchReader batches = this) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {

@@ -16,7 +16,7 @@ public final class MapKeys {
     return seen.add(identity(keys, entry));
   }
 
-  /** An object that is equal for equal values, however they were spelt. */
+  /** An object that is equal for equal values, however they were written in the input. */
   private static @Nullable Object identity(Vector vector, int row) {
     if (vector.isNull(row)) {
       return null;

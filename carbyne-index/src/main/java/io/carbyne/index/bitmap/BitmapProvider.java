@@ -42,25 +42,10 @@ public final class BitmapProvider implements IndexProvider {
     @Override
     public List<Condition> choose(List<Condition> offered) {
       List<Condition> sure =
-          offered.stream().filter(condition -> answers(condition, false)).toList();
+          offered.stream().filter(new CanAnswer(/* withRanges= */ false)::visit).toList();
       return sure.isEmpty()
-          ? offered.stream().filter(condition -> answers(condition, true)).limit(1).toList()
+          ? offered.stream().filter(new CanAnswer(/* withRanges= */ true)::visit).limit(1).toList()
           : sure;
-    }
-
-    private static boolean answers(Condition condition, boolean withRanges) {
-      if (condition instanceof Condition.Or or) {
-        return or.alternatives().stream()
-            .flatMap(List::stream)
-            .allMatch(part -> answers(part, withRanges));
-      } else if (condition instanceof Condition.Not not) {
-        return answers(not.test(), false);
-      } else if (condition instanceof Condition.AtKey entry) {
-        return answers(entry.test(), withRanges);
-      } else if (condition instanceof Condition.Range range) {
-        return withRanges && Terms.isUntruncated(range.low()) && Terms.isUntruncated(range.high());
-      }
-      return condition instanceof Condition.In || condition instanceof Condition.IsNull;
     }
 
     @Override
@@ -73,6 +58,47 @@ public final class BitmapProvider implements IndexProvider {
     @Override
     public IndexReader open(IndexFile file) throws IOException {
       return new BitmapReader(file);
+    }
+  }
+
+  /** Whether a bitmap index can answer the visited condition. */
+  private record CanAnswer(boolean withRanges)
+      implements ConditionVisitor<Boolean, RuntimeException> {
+    @Override
+    public Boolean in(Condition.In condition) {
+      return true;
+    }
+
+    @Override
+    public Boolean range(Condition.Range condition) {
+      return withRanges
+          && Terms.isUntruncated(condition.low())
+          && Terms.isUntruncated(condition.high());
+    }
+
+    @Override
+    public Boolean isNull(Condition.IsNull condition) {
+      return true;
+    }
+
+    @Override
+    public Boolean atKey(Condition.AtKey condition) {
+      return visit(condition.test());
+    }
+
+    @Override
+    public Boolean not(Condition.Not condition) {
+      return new CanAnswer(/* withRanges= */ false).visit(condition.test());
+    }
+
+    @Override
+    public Boolean or(Condition.Or condition) {
+      return condition.alternatives().stream().flatMap(List::stream).allMatch(this::visit);
+    }
+
+    @Override
+    public Boolean other(Condition condition) {
+      return false;
     }
   }
 }

@@ -8,14 +8,15 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Evaluates conditions in one stripe. A test is false for the rows where its result is not unknown
- * and not true.
+ * Evaluates conditions in one stripe. A negated test keeps only the rows where the test is false,
+ * not those where it is unknown.
  */
 final class StripeSearch {
   /** A range over more blocks has thousands of values, whose union costs more than a scan. */
   private static final int MAX_RANGE_BLOCKS = 4;
 
   private final Stripe stripe;
+  private final WhereTrue whereTrue = new WhereTrue();
   private boolean gaveUp;
 
   StripeSearch(Stripe stripe) {
@@ -28,36 +29,67 @@ final class StripeSearch {
   }
 
   RoaringBitmap all(List<Condition> conditions) throws IOException {
-    RoaringBitmap rows = conditions.isEmpty() ? stripe.everyRow() : whereTrue(conditions.get(0));
+    RoaringBitmap rows =
+        conditions.isEmpty() ? stripe.everyRow() : whereTrue.visit(conditions.get(0));
     for (int i = 1; i < conditions.size() && !rows.isEmpty(); i++) {
       if (conditions.get(i) instanceof Condition.Not not) {
         keepFalse(rows, not.test());
       } else {
-        rows.and(whereTrue(conditions.get(i)));
+        rows.and(whereTrue.visit(conditions.get(i)));
       }
     }
     return rows;
   }
 
-  private RoaringBitmap whereTrue(Condition condition) throws IOException {
-    if (condition instanceof Condition.Or or) {
+  /** Finds the rows for which the visited condition is true. */
+  private final class WhereTrue implements ConditionVisitor<RoaringBitmap, IOException> {
+    @Override
+    public RoaringBitmap in(Condition.In condition) throws IOException {
+      return withKeys(Terms.beforeValues(condition.column()), condition);
+    }
+
+    @Override
+    public RoaringBitmap range(Condition.Range condition) throws IOException {
+      return inRange(Terms.beforeValues(condition.column()), condition);
+    }
+
+    @Override
+    public RoaringBitmap isNull(Condition.IsNull condition) throws IOException {
+      return rowsOf(Terms.ofNull(condition.column()));
+    }
+
+    @Override
+    public RoaringBitmap atKey(Condition.AtKey condition) throws IOException {
+      if (condition.test() instanceof Condition.In in) {
+        return withKeys(Terms.beforeValuesAt(in.column(), condition.key()), in);
+      } else if (condition.test() instanceof Condition.Range range) {
+        return inRange(Terms.beforeValuesAt(range.column(), condition.key()), range);
+      } else if (condition.test() instanceof Condition.IsNull) {
+        return RoaringBitmap.andNot(stripe.everyRow(), withValue(condition));
+      }
+      throw unsupported(condition);
+    }
+
+    @Override
+    public RoaringBitmap not(Condition.Not condition) throws IOException {
+      RoaringBitmap rows = stripe.everyRow();
+      keepFalse(rows, condition.test());
+      return rows;
+    }
+
+    @Override
+    public RoaringBitmap or(Condition.Or condition) throws IOException {
       RoaringBitmap rows = new RoaringBitmap();
-      for (List<Condition> alternative : or.alternatives()) {
+      for (List<Condition> alternative : condition.alternatives()) {
         rows.or(all(alternative));
       }
       return rows;
-    } else if (condition instanceof Condition.Not not) {
-      RoaringBitmap rows = stripe.everyRow();
-      keepFalse(rows, not.test());
-      return rows;
-    } else if (condition instanceof Condition.IsNull test) {
-      return rowsOf(Terms.ofNull(test.column()));
-    } else if (condition instanceof Condition.AtKey entry) {
-      return entry.test() instanceof Condition.IsNull
-          ? RoaringBitmap.andNot(stripe.everyRow(), withValue(entry))
-          : withValues(Terms.beforeValuesAt(columnOf(entry.test()), entry.key()), entry.test());
     }
-    return withValues(Terms.beforeValues(columnOf(condition)), condition);
+
+    @Override
+    public RoaringBitmap other(Condition condition) {
+      throw unsupported(condition);
+    }
   }
 
   private void keepFalse(RoaringBitmap rows, Condition test) throws IOException {
@@ -70,7 +102,7 @@ final class StripeSearch {
       rows.andNot(rowsOf(Terms.ofNull(in.column())));
       rows.andNot(rowsOf(Terms.ofNullElement(in.column())));
     }
-    rows.andNot(whereTrue(test));
+    rows.andNot(whereTrue.visit(test));
   }
 
   /** The rows whose map has something other than null under the key. */
@@ -81,17 +113,17 @@ final class StripeSearch {
     return rows;
   }
 
-  private RoaringBitmap withValues(byte[] prefix, Condition test) throws IOException {
-    if (test instanceof Condition.In in) {
-      // Truncation can change the order of keys, so the terms are sorted again.
-      return stripe.rowsOf(
-          in.keys().stream()
-              .map(key -> Terms.of(prefix, key))
-              .sorted(Arrays::compareUnsigned)
-              .map(Stripe.Span::of)
-              .toList());
-    }
-    Condition.Range range = (Condition.Range) test;
+  private RoaringBitmap withKeys(byte[] prefix, Condition.In in) throws IOException {
+    // Truncation can change the order of keys, so the terms are sorted again.
+    return stripe.rowsOf(
+        in.keys().stream()
+            .map(key -> Terms.of(prefix, key))
+            .sorted(Arrays::compareUnsigned)
+            .map(Stripe.Span::of)
+            .toList());
+  }
+
+  private RoaringBitmap inRange(byte[] prefix, Condition.Range range) throws IOException {
     Key low = range.low();
     Key high = range.high();
     Stripe.Span span =
@@ -112,10 +144,17 @@ final class StripeSearch {
   }
 
   private static int columnOf(Condition test) {
-    return test instanceof Condition.In in
-        ? in.column()
-        : test instanceof Condition.Range range
-            ? range.column()
-            : ((Condition.IsNull) test).column();
+    if (test instanceof Condition.In in) {
+      return in.column();
+    } else if (test instanceof Condition.Range range) {
+      return range.column();
+    } else if (test instanceof Condition.IsNull isNull) {
+      return isNull.column();
+    }
+    throw unsupported(test);
+  }
+
+  private static IllegalArgumentException unsupported(Condition condition) {
+    return new IllegalArgumentException("A bitmap index cannot search for " + condition);
   }
 }

@@ -36,7 +36,7 @@ final class HashSet64 {
     }
   }
 
-  /** Passes on the hashes, and forgets them. */
+  /** Passes the hashes to the consumer, and empties the set. */
   void drain(LongConsumer consumer) {
     for (long hash : slots) {
       if (hash != 0) {

@@ -16,7 +16,7 @@ final class LeafSearch {
     this.found = found;
   }
 
-  /** Returns how many rows it found. */
+  /** Reports the leaf's rows that lie in the ranges, and returns how many there were. */
   int scan(ByteReader leaf) {
     int count = 0;
     while (leaf.hasMore() && range < ranges.size()) {

@@ -30,7 +30,7 @@ public final class LuceneProvider implements TextIndexProvider {
     return "lucene";
   }
 
-  /** These tune CarbonData's writer, and mean nothing here. */
+  /** These properties tune CarbonData's writer. They are accepted, but have no effect here. */
   @Override
   public Set<String> propertyNames() {
     return Set.of("FLUSH_CACHE", "SPLIT_BLOCKLET");

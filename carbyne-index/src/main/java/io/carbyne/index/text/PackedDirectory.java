@@ -77,7 +77,7 @@ final class PackedDirectory extends CompoundDirectory {
     return Set.of();
   }
 
-  /** Every read is checked already. */
+  /** Does nothing, because every read is already verified against a checksum. */
   @Override
   public void checkIntegrity() {}
 

@@ -51,7 +51,7 @@ final class Words {
     return spans;
   }
 
-  /** Whether it is punctuation or a space, which no word contains. */
+  /** Whether the character is punctuation or a space, which no word contains. */
   static boolean isSeparator(int character) {
     return switch (Character.getType(character)) {
       case Character.CONNECTOR_PUNCTUATION,

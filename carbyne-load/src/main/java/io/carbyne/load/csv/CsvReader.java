@@ -47,7 +47,10 @@ final class CsvReader extends TextReader {
     return fault == null ? null : examined(fault);
   }
 
-  /** Some faults are too grave for any BAD_RECORDS_ACTION to pass over. */
+  /**
+   * Adds advice to a fault, or throws if the fault is too serious for any BAD_RECORDS_ACTION to
+   * skip.
+   */
   private RecordFault examined(RecordFault fault) {
     if (parser.hadTooManyParts()) {
       throw SourceErrors.tooManyParts(records.file(), line());
@@ -55,7 +58,7 @@ final class CsvReader extends TextReader {
       throw CsvErrors.joinedLines(
           records.file(), line(), line() + records.innerBreaks(), fault.reason());
     }
-    // CarbonData takes such a line for a comment with no option.
+    // CarbonData treats a line that starts with # as a comment by default.
     return records.cells().startsWith('#')
         ? new RecordFault(
             fault.reason() + " If the line is a comment, set COMMENTCHAR to '#'.", fault.appended())

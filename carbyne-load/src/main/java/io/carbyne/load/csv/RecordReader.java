@@ -8,7 +8,7 @@ import io.carbyne.load.source.SourceFile;
 import io.carbyne.load.text.LineBreaks;
 import io.carbyne.load.text.Utf8;
 
-/** Steps through the records that start in a range, passing over comments and blank lines. */
+/** Steps through the records that start in a range, skipping comments and blank lines. */
 final class RecordReader implements AutoCloseable {
   /**
    * Stands for the number of a range's first line when the lines before it have not been counted.

@@ -24,7 +24,9 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads objects into a row's columns or a struct's fields, and remembers which keys it met. */
+/**
+ * Reads objects into a row's columns or a struct's fields, and remembers which keys it has seen.
+ */
 final class JsonObjectParser implements JsonValueParser {
   // Some writers use ids as keys, so the number of unknown keys to remember must be limited.
   private static final int MAX_OTHER_KEYS = 10_000;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the text of one JSON object into one more row of the table's vectors. */
 final class JsonRecordParser {
-  /** It takes NaN and Infinity, which Python writes with no quotes. */
+  /** The parser accepts NaN and Infinity, which Python writes without quotes. */
   static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -71,7 +71,10 @@ final class JsonRecordParser {
     }
   }
 
-  /** Jackson's own words, unless they advise a feature of Jackson that a user cannot turn on. */
+  /**
+   * Returns Jackson's message, reworded if it recommends a feature of Jackson that a user cannot
+   * turn on.
+   */
   static String reasonOf(JsonProcessingException failure) {
     String reason = String.valueOf(failure.getOriginalMessage());
     return reason.contains("ALLOW_COMMENTS")
@@ -88,12 +91,14 @@ final class JsonRecordParser {
     return context.budget().isSpent();
   }
 
-  /** A key of the last record that nearly spells a column that the record lacks. */
+  /**
+   * Finds a key of the last record that looks like a misspelling of a column that the record lacks.
+   */
   JsonObjectParser.@Nullable NearMiss nearMissOfLastRecord() {
     return first(JsonObjectParser::nearMissOfLastRecord);
   }
 
-  /** A key that nearly spells a column that no record has had. */
+  /** Finds a key that looks like a misspelling of a column that no record has had. */
   JsonObjectParser.@Nullable NearMiss nearMissOfAllRecords() {
     return first(JsonObjectParser::nearMissOfAllRecords);
   }

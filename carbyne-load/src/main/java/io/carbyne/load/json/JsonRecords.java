@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a JSON file into the text of its records: its lines or, in a document, its values. Spark's
- * reader would pass over whatever follows the first value of a line or a document.
+ * reader would silently skip whatever follows the first value of a line or a document.
  */
 final class JsonRecords implements AutoCloseable {
   private final SourceFile file;
@@ -82,8 +82,8 @@ final class JsonRecords implements AutoCloseable {
   }
 
   /**
-   * If the record is a well-formed line of several objects, or of an array of objects, this makes
-   * those the next records, and says so.
+   * If the record is a well-formed line of several objects, or of an array of objects, makes those
+   * objects the next records and returns true.
    */
   boolean splitLine() {
     if (values != null) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses and validates single options, from the text that the user typed. */
 public final class OptionValues {
-  private static final Pattern SPELLING = Pattern.compile("\\\\(t|[0-3][0-7]{2}|u\\p{XDigit}{4})");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(t|[0-3][0-7]{2}|u\\p{XDigit}{4})");
 
   private final Map<String, String> typed;
 
@@ -92,16 +92,17 @@ public final class OptionValues {
   }
 
   private String characters(String name, String otherwise) {
-    return SPELLING
+    return ESCAPE
         .matcher(text(name, otherwise))
-        .replaceAll(match -> Matcher.quoteReplacement(Character.toString(spelt(match.group(1)))));
+        .replaceAll(
+            match -> Matcher.quoteReplacement(Character.toString(unescape(match.group(1)))));
   }
 
-  private static int spelt(String spelling) {
-    return switch (spelling.charAt(0)) {
+  private static int unescape(String escape) {
+    return switch (escape.charAt(0)) {
       case 't' -> '\t';
-      case 'u' -> Integer.parseInt(spelling.substring(1), 16);
-      default -> Integer.parseInt(spelling, 8);
+      case 'u' -> Integer.parseInt(escape.substring(1), 16);
+      default -> Integer.parseInt(escape, 8);
     };
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class RealParser implements ValueParser {
   private final boolean single;
   private final ValueFormat valueFormat;
-  private byte[] respelt = {};
+  private byte[] swapped = {};
 
   RealParser(Type type, ValueFormat valueFormat) {
     single = type.kind() == Kind.FLOAT;
@@ -64,16 +64,16 @@ final class RealParser implements ValueParser {
     if (valueFormat.decimalSeparator() == '.') {
       return parseWithPoint(bytes, from, length);
     }
-    if (respelt.length < length) {
-      respelt = new byte[2 * length];
+    if (swapped.length < length) {
+      swapped = new byte[2 * length];
     }
     // Commas and points are swapped. A point in the input may be a thousands separator, and as a
     // comma it makes the library refuse the number.
     for (int i = 0; i < length; i++) {
       byte value = bytes[from + i];
-      respelt[i] = value == ',' ? (byte) '.' : value == '.' ? (byte) ',' : value;
+      swapped[i] = value == ',' ? (byte) '.' : value == '.' ? (byte) ',' : value;
     }
-    return parseWithPoint(respelt, 0, length);
+    return parseWithPoint(swapped, 0, length);
   }
 
   private double parseWithPoint(byte[] bytes, int from, int length) {

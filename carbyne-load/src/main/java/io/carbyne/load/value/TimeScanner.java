@@ -111,7 +111,7 @@ final class TimeScanner {
     return (hour * 3600L + minute * 60L + second) * MICROS_PER_SECOND + micros;
   }
 
-  /** Takes a word in any letter case, and a space before it if there is one. */
+  /** Consumes a word in any letter case, and a space before it if there is one. */
   private boolean takeWord(String word) {
     int start = at < end && bytes[at] == ' ' ? at + 1 : at;
     int stop = start + word.length();

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Runs pieces of work side by side: on a cluster, or in this process. */
+/** Runs pieces of work in parallel: on a cluster, or in this process. */
 public interface Tasks {
   /** Work that can be sent to another process. It may be run more than once. */
   interface Work<T, R> extends Function<T, R>, Serializable {}
@@ -38,8 +38,8 @@ public interface Tasks {
   interface Shared<T> extends Supplier<T>, Serializable {}
 
   /**
-   * Wraps a value of about so many bytes that many pieces of work will carry, so that each process
-   * need get it only once.
+   * Wraps a value that many tasks need, so that each process receives it only once. {@code bytes}
+   * is its approximate size.
    */
   default <T extends Serializable> Shared<T> share(T value, long bytes) {
     return () -> value;
@@ -53,6 +53,6 @@ public interface Tasks {
   /** How many pieces can run at once. */
   int parallelism();
 
-  /** What work can ask, wherever it runs, for room to sort. */
+  /** Supplies memory and disk for sorting to a task, wherever it runs. */
   Scratch scratch();
 }
