@@ -16,7 +16,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** Columns, to and from Arrow's fields. */
+/** Converts between Carbyne's columns and Arrow's fields. */
 final class ArrowTypes {
   private ArrowTypes() {}
 

@@ -26,7 +26,7 @@ import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
-/** The values of one of Arrow's atomic vectors, as a row of the SDK would have them. */
+/** Converts the values of an atomic Arrow vector to the Java objects that the SDK's rows hold. */
 final class JavaValues {
   private JavaValues() {}
 

@@ -22,8 +22,9 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * What {@code cpp/src/carbyne.cpp} calls, by name. Text travels as UTF-8 bytes, since JNI's strings
- * spell some characters in a way of their own. A long is the address of one of Arrow's C structs.
+ * The methods that {@code cpp/src/carbyne.cpp} calls by name through JNI. Text is passed as UTF-8
+ * bytes, since JNI's strings use a modified UTF-8. A long is the address of one of Arrow's C
+ * structs.
  */
 final class NativeBridge {
   private final Carbyne carbyne = Carbyne.create();

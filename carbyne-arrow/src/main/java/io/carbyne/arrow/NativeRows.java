@@ -21,10 +21,11 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * The batches of one stream from C.
+ * Imports the batches of one stream from C.
  *
  * <p>Arrow's importer ignores an array's offset, and so would read a slice from the start of its
- * buffers. The C side therefore widens each array to that start, and passes the offsets apart.
+ * buffers. The C side therefore extends each array back to that start, and passes the offsets
+ * separately.
  */
 final class NativeRows implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 4096;

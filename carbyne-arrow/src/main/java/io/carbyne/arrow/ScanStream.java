@@ -8,7 +8,10 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** A scan as a stream. Each batch has new buffers, so a consumer may keep it past the next. */
+/**
+ * Exposes a scan as an Arrow stream. Each batch has new buffers, so a consumer may keep it after
+ * loading the next.
+ */
 final class ScanStream extends ArrowReader {
   private final Schema schema;
   private final BatchReader batches;

@@ -1,4 +1,6 @@
-/** Arrow's batches, in and out. Only {@link io.carbyne.arrow.CarbyneArrow} is public. */
+/**
+ * Reads and writes tables as Arrow batches. Only {@link io.carbyne.arrow.CarbyneArrow} is public.
+ */
 @NullMarked
 package io.carbyne.arrow;
 

@@ -19,7 +19,7 @@ public final class Main {
     System.exit(run(Console.ofProcess(), arguments));
   }
 
-  /** Returns the exit code. */
+  /** Runs a command, and returns its exit code. */
   public static int run(Console console, String... arguments) {
     return program(console).run(console, arguments);
   }

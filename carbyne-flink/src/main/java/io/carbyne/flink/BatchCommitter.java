@@ -18,7 +18,7 @@ import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /** Commits staged batches, and hands off the streaming segments that they fill. */
-final class BatchCommitter implements Committer<Delivery> {
+final class BatchCommitter implements Committer<BatchCommittable> {
   /** A sink cannot learn how many tasks share its heap. */
   private static final int ASSUMED_TASKS = 4;
 
@@ -27,7 +27,7 @@ final class BatchCommitter implements Committer<Delivery> {
 
   private final SortSpace space =
       SortSpace.shareOfHeap(ASSUMED_TASKS, Path.of(System.getProperty("java.io.tmpdir")));
-  // In a thread of its own, since it may take longer than a checkpoint may.
+  // A handoff runs in its own thread, since it may take longer than a checkpoint is allowed to.
   private final ExecutorService handoffs =
       Executors.newSingleThreadExecutor(new ExecutorThreadFactory("carbyne-handoff"));
   private final Semaphore handoffTurn = new Semaphore(1);
@@ -37,17 +37,18 @@ final class BatchCommitter implements Committer<Delivery> {
     this.allowsDuplicates = allowsDuplicates;
   }
 
-  /** Flink calls it for each checkpoint in turn. */
+  /** Flink calls this once for each checkpoint, in order. */
   @Override
-  public void commit(Collection<CommitRequest<Delivery>> requests) throws InterruptedException {
-    for (CommitRequest<Delivery> request : requests) {
-      Delivery delivery = request.getCommittable();
-      commit(delivery.batch());
-      Storage folder = table.storage().child(delivery.batch().folder());
-      delivery.abandoned().forEach(folder::delete);
-      if (delivery.last()) {
+  public void commit(Collection<CommitRequest<BatchCommittable>> requests)
+      throws InterruptedException {
+    for (CommitRequest<BatchCommittable> request : requests) {
+      BatchCommittable committable = request.getCommittable();
+      commit(committable.batch());
+      Storage folder = table.storage().child(committable.batch().folder());
+      committable.abandoned().forEach(folder::delete);
+      if (committable.last()) {
         folder.deleteIfEmpty();
-        // Here and not in close(), where a cancelled task would wait too, and cannot be
+        // The wait is here because in close() a cancelled task would wait too, and could not be
         // interrupted.
         handoffTurn.acquire();
         handOff();
@@ -62,7 +63,8 @@ final class BatchCommitter implements Committer<Delivery> {
     if (refusal.isPresent()) {
       throw Refusals.endingTheJob(refusal.get());
     }
-    // A rival may commit during the copy. The job then restarts, and ends at the check above.
+    // Another run may commit while the files are copied. The job then restarts, and fails the check
+    // above.
     batch.commit(
         table,
         space,
@@ -76,7 +78,7 @@ final class BatchCommitter implements Committer<Delivery> {
 
   private Optional<String> refusal(StagedBatch batch, Snapshot snapshot) {
     StreamMark.Epoch epoch = batch.epoch();
-    // The batch itself refuses a table that was replaced.
+    // A replaced table needs no check here, since the batch's own commit refuses it.
     if (epoch == null
         || batch.files().isEmpty()
         || !batch.tableId().equals(snapshot.definition().id())) {

@@ -10,7 +10,7 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.types.logical.RowType;
 
-/** The connector {@code carbyne}. */
+/** The factory that Flink finds for {@code 'connector' = 'carbyne'}. */
 public final class CarbyneFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   @Override
   public String factoryIdentifier() {
@@ -32,25 +32,25 @@ public final class CarbyneFactory implements DynamicTableSourceFactory, DynamicT
   public DynamicTableSource createDynamicTableSource(Context context) {
     ConnectorOptions options = ConnectorOptions.of(this, context);
     return new TableSource(
-        new TableMention(
+        new TableReference(
             options, declared(context), SharedSnapshots.ofSession(context.getConfiguration())));
   }
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
     ConnectorOptions options = ConnectorOptions.of(this, context);
-    Place place = options.place();
+    TableLocation location = options.location();
     if (options.version() != null) {
       throw CarbyneException.invalid(
-          "An old version of %s cannot be written to. Leave out 'version'.", place);
+          "An old version of %s cannot be written to. Leave out 'version'.", location);
     }
     if (context.getPrimaryKeyIndexes().length > 0) {
       throw CarbyneException.invalid(
           "The sink only inserts, so a row would not replace the one with its key in %s. Remove the PRIMARY KEY, and declare its columns NOT NULL.",
-          place);
+          location);
     }
-    TableDefinition definition = place.open().snapshot().definition();
-    definition.requireRows(place.path());
+    TableDefinition definition = location.open().snapshot().definition();
+    definition.requireRows(location.path());
     RowType row = declared(context);
     return new TableSink(
         options, definition.id(), DeclaredColumns.toWrite(row, definition.schema()), row);

@@ -19,7 +19,7 @@ import org.apache.flink.streaming.api.transformations.WithBoundedness;
 final class CheckpointSettings {
   private CheckpointSettings() {}
 
-  static void check(DataStream<?> input, Place table) {
+  static void check(DataStream<?> input, TableLocation table) {
     StreamExecutionEnvironment job = input.getExecutionEnvironment();
     CheckpointConfig checkpoints = job.getCheckpointConfig();
     ConfigOption<Boolean> finalCheckpoint =
@@ -38,7 +38,7 @@ final class CheckpointSettings {
     }
   }
 
-  private static void requireEnd(DataStream<?> input, Place table) {
+  private static void requireEnd(DataStream<?> input, TableLocation table) {
     for (Transformation<?> step : input.getTransformation().getTransitivePredecessors()) {
       if (step instanceof WithBoundedness source
           && source.getBoundedness() != Boundedness.BOUNDED
@@ -50,7 +50,10 @@ final class CheckpointSettings {
     }
   }
 
-  /** In streaming mode Flink calls these unbounded, though they end. VALUES is one. */
+  /**
+   * Whether a source reads an input format, as VALUES does. Such a source ends, although Flink
+   * reports it as unbounded in streaming mode.
+   */
   private static boolean readsInputFormat(Transformation<?> step) {
     return step instanceof LegacySourceTransformation<?> legacy
         && legacy.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory

@@ -28,8 +28,8 @@ import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /**
- * Translates those of Flink's conditions that the scan decides exactly as Flink does. Flink has its
- * own rules for NaN, for the order of strings and for the padding of chars, so those stay with it.
+ * Translates the conditions that the scan evaluates exactly as Flink does. Flink has its own rules
+ * for NaN, string order and char padding, so conditions that depend on them are left to Flink.
  */
 record Conditions(WhereTranslator translator) {
   private record Comparison(
@@ -82,7 +82,10 @@ record Conditions(WhereTranslator translator) {
     return Optional.empty();
   }
 
-  /** Flink offers an IN as a chain of ORs, which would be a pass over the rows for each value. */
+  /**
+   * Combines two conditions with OR, and merges equalities on one column into an IN. Flink offers
+   * an IN as a chain of ORs, which would cost one pass over the rows for each value.
+   */
   private static Where either(Where left, Where right) {
     Clause first = Internal.clauseOf(left);
     Clause second = Internal.clauseOf(right);

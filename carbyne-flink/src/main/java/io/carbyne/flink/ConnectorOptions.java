@@ -12,11 +12,11 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of one mention of a table: those of its CREATE TABLE, and of a hint.
+ * The options of one reference to a table: those of its CREATE TABLE, and of any hint.
  *
- * @param version null for the newest
+ * @param version the version to read, or null for the newest
  */
-record ConnectorOptions(Place place, @Nullable Long version, boolean allowsDuplicates) {
+record ConnectorOptions(TableLocation location, @Nullable Long version, boolean allowsDuplicates) {
   static final ConfigOption<String> PATH = ConfigOptions.key("path").stringType().noDefaultValue();
   static final ConfigOption<Long> VERSION =
       ConfigOptions.key("version").longType().noDefaultValue();
@@ -30,17 +30,17 @@ record ConnectorOptions(Place place, @Nullable Long version, boolean allowsDupli
     helper.validate();
     refuseIgnoredKeys(context.getCatalogTable().getOptions().keySet());
     ReadableConfig options = helper.getOptions();
-    Place place = new Place(options.get(PATH), Map.copyOf(options.get(HADOOP)));
-    if (!place.hadoop().isEmpty() && LocalStorage.pathOf(place.path()).isPresent()) {
+    TableLocation location = new TableLocation(options.get(PATH), Map.copyOf(options.get(HADOOP)));
+    if (!location.hadoop().isEmpty() && LocalStorage.pathOf(location.path()).isPresent()) {
       throw CarbyneException.invalid(
           "%s is a local folder, which is not read through Hadoop. Remove the hadoop options, or give the path a scheme such as hdfs:// or s3a://.",
-          place);
+          location);
     }
     return new ConnectorOptions(
-        place, options.getOptional(VERSION).orElse(null), options.get(ALLOW_DUPLICATES));
+        location, options.getOptional(VERSION).orElse(null), options.get(ALLOW_DUPLICATES));
   }
 
-  /** Flink's own validation lets these through, and then does nothing with them. */
+  /** Refuses the options that Flink's own validation accepts but that would have no effect. */
   private static void refuseIgnoredKeys(Set<String> keys) {
     for (String key : keys) {
       if (key.startsWith("scan.watermark.")) {

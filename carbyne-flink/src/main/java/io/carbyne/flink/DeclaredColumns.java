@@ -19,12 +19,12 @@ import org.apache.flink.table.types.logical.RowType;
 final class DeclaredColumns {
   private DeclaredColumns() {}
 
-  /** The table's fields, in the order in which they are declared. */
+  /** Returns the table's fields for the declared columns, in their declared order. */
   static Schema toRead(RowType declared, Schema table) {
     return match(declared, table, true);
   }
 
-  /** The same, where none may be left out. */
+  /** Like {@link #toRead}, but every column of the table must be declared. */
   static Schema toWrite(RowType declared, Schema table) {
     Schema matched = match(declared, table, false);
     for (Field field : table.fields()) {
@@ -56,7 +56,8 @@ final class DeclaredColumns {
   private static boolean fits(LogicalType declared, Field field, boolean reads) {
     Type type = field.type();
     List<LogicalType> children = declared.getChildren();
-    // Flink drops the null checks of what is declared NOT NULL.
+    // Flink skips null checks on a column that is declared NOT NULL, so a nullable field cannot be
+    // read as one.
     if ((reads && field.nullable() && !declared.isNullable())
         || children.size() != type.children().size()) {
       return false;

@@ -19,42 +19,44 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Each {@link Stager} writes a file for each checkpoint, one {@link Gatherer} makes a batch of
- * them, and one {@link BatchCommitter} adds it to the table once the checkpoint is complete.
+ * A sink that commits each row exactly once. Each {@link StagingWriter} writes one file per
+ * checkpoint, a single {@link Gatherer} collects the files into a batch, and a single {@link
+ * BatchCommitter} adds the batch to the table once the checkpoint is complete.
  *
- * @param columns the table's, in the order of the declared ones
+ * @param columns the table's columns, in their declared order
  * @param allowsDuplicates whether the job may resume from a point that the table has moved past
- * @param plan tells apart jobs that were given one id, and two sinks of one job
+ * @param plan distinguishes jobs that were given the same id, and two sinks of one job
  */
 record ExactlyOnceSink(
-    Place place,
+    TableLocation location,
     String tableId,
     Schema columns,
     RowType declared,
     boolean allowsDuplicates,
     UUID plan)
     implements Sink<RowData>,
-        SupportsPreCommitTopology<Stager.Report, Delivery>,
-        SupportsCommitter<Delivery> {
+        SupportsPreCommitTopology<StagingWriter.Report, BatchCommittable>,
+        SupportsCommitter<BatchCommittable> {
 
-  /** The same through all of a job's restarts. */
+  /** Returns the job's staging folder, which stays the same across restarts. */
   String folderOf(JobInfo job) {
     return StagedBatch.folderOf(job.getJobId().toHexString(), plan);
   }
 
   @Override
   public SinkWriter<RowData> createWriter(WriterInitContext context) {
-    return new Stager(
-        place.storage().child(folderOf(context.getJobInfo())),
+    return new StagingWriter(
+        location.storage().child(folderOf(context.getJobInfo())),
         columns,
         FlinkValues.toSdk(declared));
   }
 
   @Override
-  public DataStream<CommittableMessage<Delivery>> addPreCommitTopology(
-      DataStream<CommittableMessage<Stager.Report>> reports) {
-    // Flink calls this as it builds the job, so a DataStream program has made all its settings.
-    CheckpointSettings.check(reports, place);
+  public DataStream<CommittableMessage<BatchCommittable>> addPreCommitTopology(
+      DataStream<CommittableMessage<StagingWriter.Report>> reports) {
+    // Flink calls this while it builds the job, so a DataStream program's settings are final by
+    // now.
+    CheckpointSettings.check(reports, location);
     boolean takesCheckpoints =
         reports.getExecutionEnvironment().getCheckpointConfig().isCheckpointingEnabled();
     return reports
@@ -70,17 +72,17 @@ record ExactlyOnceSink(
   }
 
   @Override
-  public Committer<Delivery> createCommitter(CommitterInitContext context) {
-    return new BatchCommitter(place.open(), allowsDuplicates);
+  public Committer<BatchCommittable> createCommitter(CommitterInitContext context) {
+    return new BatchCommitter(location.open(), allowsDuplicates);
   }
 
   @Override
-  public SimpleVersionedSerializer<Stager.Report> getWriteResultSerializer() {
-    return new StateCodec<>(Stager.Report::write, Stager.Report::read);
+  public SimpleVersionedSerializer<StagingWriter.Report> getWriteResultSerializer() {
+    return new StateCodec<>(StagingWriter.Report::write, StagingWriter.Report::read);
   }
 
   @Override
-  public SimpleVersionedSerializer<Delivery> getCommittableSerializer() {
-    return Delivery.codec();
+  public SimpleVersionedSerializer<BatchCommittable> getCommittableSerializer() {
+    return BatchCommittable.codec();
   }
 }

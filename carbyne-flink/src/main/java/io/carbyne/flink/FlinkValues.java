@@ -31,13 +31,13 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
-/** Flink's internal values, from vectors and to the SDK's. */
+/** Converts vectors to Flink's internal values, and those values to the SDK's. */
 final class FlinkValues {
   private static final int THOUSAND = 1000;
 
   private FlinkValues() {}
 
-  /** A copy, since Flink may keep a row after the vectors have moved on. */
+  /** Copies a row, since Flink may keep it after the scan has reused the vectors. */
   static RowData row(List<Vector> columns, int row) {
     GenericRowData values = new GenericRowData(columns.size());
     for (int i = 0; i < columns.size(); i++) {
@@ -75,7 +75,8 @@ final class FlinkValues {
   }
 
   /**
-   * Flink hands an array of Java's own values to user code as it is, so its class must be right.
+   * Chooses an array's class. Flink passes an array of plain Java values to user code unconverted,
+   * so the element class must be exact.
    */
   private static IntFunction<Object[]> arrayOf(Type element) {
     return switch (element.kind()) {
@@ -114,10 +115,10 @@ final class FlinkValues {
     };
   }
 
-  /** Gives the values of a row of this type as the SDK takes them. */
+  /** Returns a function that converts a row of this type to the values that the SDK accepts. */
   static Function<RowData, @Nullable Object[]> toSdk(LogicalType row) {
     List<LogicalType> types = row.getChildren();
-    // A null where none is declared is left for the table to refuse.
+    // The getters allow nulls even in a NOT NULL column, so that the table can refuse them.
     List<RowData.FieldGetter> getters =
         IntStream.range(0, types.size())
             .mapToObj(i -> RowData.createFieldGetter(types.get(i).copy(true), i))

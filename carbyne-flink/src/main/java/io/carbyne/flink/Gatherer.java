@@ -28,19 +28,19 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one batch of all the files of a checkpoint. After any restart it is a new {@link JobRun},
- * so new rows never come under a number that the table has had.
+ * Collects all the files of a checkpoint into one batch. Every restart begins a new {@link JobRun},
+ * so new rows never reuse a batch number that the table has already committed.
  */
-final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>>
+final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchCommittable>>
     implements OneInputStreamOperator<
-        CommittableMessage<Stager.Report>, CommittableMessage<Delivery>> {
+        CommittableMessage<StagingWriter.Report>, CommittableMessage<BatchCommittable>> {
   private static final long serialVersionUID = 1;
 
   private final ExactlyOnceSink sink;
   private final boolean takesCheckpoints;
   private final List<String> files = new ArrayList<>();
-  private final Set<String> liveStagers = new HashSet<>();
-  private int stagerCount;
+  private final Set<String> liveWriters = new HashSet<>();
+  private int writerCount;
   private boolean hasListed;
   private transient @Nullable ListState<SavedPosition> state;
   private transient @Nullable JobRun run;
@@ -70,12 +70,13 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
             new StateCodec<>(SavedPosition::write, SavedPosition::read));
     SavedPosition from = new SavedPosition(sink.tableId(), folder(), 0, true);
     for (SavedPosition saved : state.get()) {
-      // A job that is pointed at another table begins there anew.
+      // A job that now writes to a different table ignores its saved position.
       resumed = saved.tableId().equals(sink.tableId());
       from = resumed ? saved : from;
     }
-    Snapshot table = sink.place().open().snapshot();
-    // With no checkpoints, Flink may run a job again after its commit. A load then counts once.
+    Snapshot table = sink.location().open().snapshot();
+    // Without checkpoints, Flink may rerun a job that has committed. The repeated load must count
+    // only once.
     boolean repeatsLoad = !resumed && table.labels().contains(folder());
     run = repeatsLoad ? JobRun.begin(folder(), 0) : from.resume(table, sink);
   }
@@ -84,7 +85,8 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
   public OperatorSnapshotFutures snapshotState(
       long checkpoint, long time, CheckpointOptions options, CheckpointStreamFactory streams)
       throws Exception {
-    // Flink aligns barriers only in a job with checkpoints. A stop needs none: no row follows it.
+    // Flink aligns barriers only in a job that takes checkpoints. Stopping with a savepoint needs
+    // no alignment, since no row follows the barrier.
     snapshotIsExact =
         takesCheckpoints
             || (options.getCheckpointType() instanceof SavepointType type && type.isSynchronous());
@@ -103,30 +105,31 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
   }
 
   @Override
-  public void processElement(StreamRecord<CommittableMessage<Stager.Report>> element) {
-    if (element.getValue() instanceof CommittableWithLineage<Stager.Report> message) {
-      liveStagers.add(message.getCommittable().stager());
+  public void processElement(StreamRecord<CommittableMessage<StagingWriter.Report>> element) {
+    if (element.getValue() instanceof CommittableWithLineage<StagingWriter.Report> message) {
+      liveWriters.add(message.getCommittable().writer());
       files.addAll(message.getCommittable().files());
-    } else if (element.getValue() instanceof CommittableSummary<Stager.Report> summary) {
-      stagerCount = summary.getNumberOfSubtasks();
+    } else if (element.getValue() instanceof CommittableSummary<StagingWriter.Report> summary) {
+      writerCount = summary.getNumberOfSubtasks();
     }
   }
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpoint) {
-    deliver(checkpoint, false);
+    emitBatch(checkpoint, false);
     lastCheckpoint = checkpoint;
   }
 
   @Override
   public void finish() {
-    deliver(lastCheckpoint + 1, true);
+    emitBatch(lastCheckpoint + 1, true);
   }
 
-  private void deliver(long checkpoint, boolean last) {
+  private void emitBatch(long checkpoint, boolean last) {
     String folder = folder();
-    // At the end no stager is left, and a dying one may have written since the first look.
-    List<String> abandoned = last ? sink.place().storage().list(folder) : findAbandoned(folder);
+    // At the end no writer is left, and a failing one may have written a file since the first
+    // listing.
+    List<String> abandoned = last ? sink.location().storage().list(folder) : findAbandoned(folder);
     if (files.isEmpty() && abandoned.isEmpty() && !last) {
       return;
     }
@@ -142,20 +145,22 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<Delivery>
     output.collect(new StreamRecord<>(new CommittableSummary<>(0, 1, checkpoint, 1, 0)));
     output.collect(
         new StreamRecord<>(
-            new CommittableWithLineage<>(new Delivery(batch, abandoned, last), checkpoint, 0)));
+            new CommittableWithLineage<>(
+                new BatchCommittable(batch, abandoned, last), checkpoint, 0)));
   }
 
   /**
-   * The files of the job's earlier tries. They go only when this checkpoint is complete: by then
-   * the restored batches are committed, and no later try can have written what is listed here.
+   * Lists the files that the job's earlier attempts left behind. They are deleted only when this
+   * checkpoint is complete. By then the restored batches are committed, and no later attempt can
+   * have written a file on this list.
    */
   private List<String> findAbandoned(String folder) {
-    if (hasListed || liveStagers.isEmpty() || liveStagers.size() != stagerCount) {
+    if (hasListed || liveWriters.isEmpty() || liveWriters.size() != writerCount) {
       return List.of();
     }
     hasListed = true;
-    return sink.place().storage().list(folder).stream()
-        .filter(file -> liveStagers.stream().noneMatch(stager -> Stager.wrote(stager, file)))
+    return sink.location().storage().list(folder).stream()
+        .filter(file -> liveWriters.stream().noneMatch(writer -> StagingWriter.wrote(writer, file)))
         .toList();
   }
 }

@@ -9,11 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job from one start to the next stop or failure. Each run writes a stream of its own, whose id
- * tells where in the job it began. So the table's marks show how far all the job's runs have got.
+ * One run of a job, from a start to the next stop or failure. Each run writes its own stream, whose
+ * id records the position at which the run began. So the table's stream marks show how far all of
+ * the job's runs have got.
  *
- * @param job the staging folder of the job's first run, which savepoints pass on to later ones
- * @param start the job's position when the run began: how many batches lay before it
+ * @param job the staging folder of the job's first run, which savepoints pass on to later runs
+ * @param start how many batches the job had made before this run began
  */
 record JobRun(String job, long start, UUID id) {
   private static final Pattern QUERY_ID = Pattern.compile("flink:(.+):(\\d+):([0-9a-f-]{36})");
@@ -22,7 +23,9 @@ record JobRun(String job, long start, UUID id) {
     return new JobRun(job, start, UUID.randomUUID());
   }
 
-  /** Null for a stream whose id does not tell its job, such as one of Spark's. */
+  /**
+   * Returns null for a stream id that does not name a Flink job, such as the id of a Spark stream.
+   */
   static @Nullable JobRun parse(String queryId) {
     Matcher parts = QUERY_ID.matcher(queryId);
     return parts.matches()
@@ -42,7 +45,8 @@ record JobRun(String job, long start, UUID id) {
 
   /** The furthest position that the job's other runs have committed. */
   long positionOfOthers(Snapshot table) {
-    // A first run that ends before any checkpoint commits one load, which its folder labels.
+    // A first run that ends before any checkpoint commits a single load, labelled with its folder's
+    // name.
     long position = table.labels().contains(job) ? 1 : 0;
     for (StreamMark.Epoch last : lastBatches(table).toList()) {
       JobRun other = parse(last.queryId());

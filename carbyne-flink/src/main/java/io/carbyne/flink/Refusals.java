@@ -8,7 +8,10 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 final class Refusals {
   private Refusals() {}
 
-  /** Ends the job. By default, Flink restarts one that takes checkpoints for ever. */
+  /**
+   * Returns an exception that ends the job. By default, Flink restarts a job that takes checkpoints
+   * for ever.
+   */
   static RuntimeException endingTheJob(String message) {
     return new SuppressRestartsException(new CarbyneException(ErrorCode.INVALID_ARGUMENT, message));
   }

@@ -14,21 +14,25 @@ import java.io.IOException;
  */
 record SavedPosition(String tableId, String job, long position, boolean exact) {
 
-  /** The run that goes on from here. It is refused if it would write rows that the table has. */
+  /**
+   * Begins the run that continues from this position. It fails if the run would write rows that the
+   * table already has.
+   */
   JobRun resume(Snapshot table, ExactlyOnceSink sink) {
     JobRun next = JobRun.begin(job, position);
     long committed = next.positionOfOthers(table);
     if (sink.allowsDuplicates()) {
-      // It takes its place after all that was committed, so later restarts need no option.
+      // The run starts after everything that was committed, so later restarts do not need the
+      // option.
       return JobRun.begin(job, Math.max(position, committed));
     } else if (committed > position) {
       throw Refusals.endingTheJob(
           "The table at %s has rows that this job wrote after the point that it resumes from, so they would come twice. Resume from the job's newest checkpoint or savepoint, or set '%s' to true to accept them."
-              .formatted(sink.place(), ConnectorOptions.ALLOW_DUPLICATES.key()));
+              .formatted(sink.location(), ConnectorOptions.ALLOW_DUPLICATES.key()));
     } else if (!exact) {
       throw Refusals.endingTheJob(
           "The job that writes to %s took no checkpoints, so Flink did not align its savepoint, and rows could come twice. Start the job anew, or set '%s' to true to accept them. To save such a job exactly, stop it with a savepoint."
-              .formatted(sink.place(), ConnectorOptions.ALLOW_DUPLICATES.key()));
+              .formatted(sink.location(), ConnectorOptions.ALLOW_DUPLICATES.key()));
     }
     return next;
   }

@@ -10,10 +10,10 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a scan's splits to readers as they ask. */
+/** Assigns a scan's splits to readers on request. */
 final class ScanEnumerator implements SplitEnumerator<ScanSplit, ScanEnumerator.State> {
   /**
-   * The splits that no reader has yet.
+   * The enumerator's checkpoint: the splits that are not yet assigned to a reader.
    *
    * @param version the version that the splits read, or null if the checkpoint does not say
    */

@@ -9,7 +9,7 @@ import java.util.UUID;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * An encoded split, and how many of its rows have been passed on. A split gives its rows in the
+ * An encoded split, and how many of its rows have been emitted. A split returns its rows in the
  * same order every time.
  *
  * @param query the {@link ScanFingerprint} of the scan that the split belongs to

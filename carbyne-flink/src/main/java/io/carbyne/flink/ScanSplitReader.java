@@ -16,14 +16,14 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on one row at each poll, so that a checkpoint can fall between any two. */
+/** Emits one row per poll, so that a checkpoint can fall between any two rows. */
 final class ScanSplitReader implements SourceReader<RowData, ScanSplit> {
   private static final Batch EMPTY = new Batch(List.of(), 0);
 
   private final SourceReaderContext context;
   private final Storage storage;
   private final UUID query;
-  // The first is the one being read.
+  // The first split is the one being read.
   private final Deque<ScanSplit> splits = new ArrayDeque<>();
   private CompletableFuture<Void> news = new CompletableFuture<>();
   private boolean noMore;

@@ -8,18 +8,19 @@ import java.util.Map;
 import org.apache.flink.configuration.ReadableConfig;
 
 /**
- * The version of each table for the job that one session is building. The first source to ask for a
- * table reads its newest version, and the job's other sources get the same.
+ * Makes all the sources of one job read the same version of a table. The first source to ask for
+ * the table reads its newest version, and the others reuse that snapshot.
  */
 final class SharedSnapshots {
   /**
-   * Flink makes a new factory for each mention of a table, and gives them nothing in common but the
-   * session's configuration. An entry goes when its session does.
+   * Instances are found by the session's configuration, because Flink makes a new factory for each
+   * reference to a table and the factories share nothing else. An entry is dropped with its
+   * session.
    */
   private static final Cache<ReadableConfig, SharedSnapshots> OF_SESSIONS =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
-  private final Map<Place, Snapshot> snapshots = new HashMap<>();
+  private final Map<TableLocation, Snapshot> snapshots = new HashMap<>();
 
   private SharedSnapshots() {}
 
@@ -27,10 +28,11 @@ final class SharedSnapshots {
     return OF_SESSIONS.get(session, key -> new SharedSnapshots());
   }
 
-  synchronized Snapshot of(Place place) {
-    // One folder has many spellings, and one location can be two tables on different endpoints.
-    Place canonical = new Place(place.storage().location(), place.hadoop());
-    return snapshots.computeIfAbsent(canonical, key -> place.open().snapshot());
+  synchronized Snapshot of(TableLocation location) {
+    // One folder can be written in many ways, and one location can be two tables on different
+    // endpoints.
+    TableLocation canonical = new TableLocation(location.storage().location(), location.hadoop());
+    return snapshots.computeIfAbsent(canonical, key -> location.open().snapshot());
   }
 
   /** Lets the next job see later commits. It must not be called while Flink builds a job. */

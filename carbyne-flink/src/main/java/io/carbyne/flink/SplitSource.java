@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 /** A scan of one version of a table, which is chosen when Flink builds the job. */
 final class SplitSource
     implements Source<RowData, ScanSplit, ScanEnumerator.State>, OutputTypeConfigurable<RowData> {
-  private static final long serialVersionUID = 2;
+  private static final long serialVersionUID = 3;
 
-  /** Null in the copies that the cluster gets. */
-  private final transient @Nullable TableMention mention;
+  /** This is null in the serialized copies that the cluster receives. */
+  private final transient @Nullable TableReference reference;
 
-  private final Place place;
+  private final TableLocation location;
   private final @Nullable Long requestedVersion;
   private final Schema projection;
   private final List<Expr> conditions;
@@ -46,31 +46,34 @@ final class SplitSource
   private long version;
   private String commitId;
 
-  SplitSource(TableMention mention, Schema projection, List<Expr> conditions, long limit) {
-    this.mention = mention;
-    this.place = mention.options().place();
-    this.requestedVersion = mention.options().version();
+  SplitSource(TableReference reference, Schema projection, List<Expr> conditions, long limit) {
+    this.reference = reference;
+    this.location = reference.options().location();
+    this.requestedVersion = reference.options().version();
     this.projection = projection;
     this.conditions = List.copyOf(conditions);
     this.limit = limit;
-    this.query = ScanFingerprint.of(mention.planned().schema(), projection, conditions, limit);
-    this.version = mention.planned().snapshot().version();
-    this.commitId = mention.planned().snapshot().commitId();
+    this.query = ScanFingerprint.of(reference.planned().schema(), projection, conditions, limit);
+    this.version = reference.planned().snapshot().version();
+    this.commitId = reference.planned().snapshot().commitId();
   }
 
   /** Chooses the version. Flink calls this on all of a job's sources as it builds the job. */
   @Override
   public void setOutputType(TypeInformation<RowData> type, ExecutionConfig config) {
-    Snapshot snapshot = requireNonNull(mention).snapshotForJob();
+    Snapshot snapshot = requireNonNull(reference).snapshotForJob();
     version = snapshot.version();
     commitId = snapshot.commitId();
   }
 
-  /** The job is being submitted. If its plan is run again, that is to read the newest version. */
+  /**
+   * Serialization means that the job is being submitted. The snapshot is released, so that another
+   * run of the same plan reads the newest version.
+   */
   private void writeObject(ObjectOutputStream out) throws IOException {
     out.defaultWriteObject();
-    if (mention != null) {
-      mention.releaseSnapshot();
+    if (reference != null) {
+      reference.releaseSnapshot();
     }
   }
 
@@ -81,18 +84,18 @@ final class SplitSource
 
   @Override
   public SourceReader<RowData, ScanSplit> createReader(SourceReaderContext context) {
-    return new ScanSplitReader(context, place.storage(), query);
+    return new ScanSplitReader(context, location.storage(), query);
   }
 
   @Override
   public SplitEnumerator<ScanSplit, ScanEnumerator.State> createEnumerator(
       SplitEnumeratorContext<ScanSplit> context) {
-    TableHandle table = place.open();
+    TableHandle table = location.open();
     Snapshot snapshot = table.snapshotAt(version);
     if (!snapshot.commitId().equals(commitId)) {
       throw Refusals.endingTheJob(
           "The table at %s was replaced after the job was planned. Submit it again."
-              .formatted(place));
+              .formatted(location));
     }
     Planner planner = new Planner(Tasks.IN_THREAD);
     ScanNode scan = table.scan(snapshot).select(projection).where(conditions);
@@ -113,7 +116,7 @@ final class SplitSource
         && !requestedVersion.equals(savedVersion)) {
       throw Refusals.endingTheJob(
           "The saved job read version %s of %s, and cannot go on with version %s. Leave out 'version', or start anew."
-              .formatted(savedVersion, place, requestedVersion));
+              .formatted(savedVersion, location, requestedVersion));
     }
     return new ScanEnumerator(context, saved);
   }

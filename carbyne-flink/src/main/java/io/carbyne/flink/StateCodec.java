@@ -10,9 +10,10 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
- * A value in one of Flink's checkpoints.
+ * Serializes a value for Flink's checkpoints.
  *
- * @param readings one for each layout that the value has had, oldest first. The last is written
+ * @param readings a reader for each layout that the value has had, oldest first. Only the newest
+ *     layout is written
  */
 record StateCodec<T>(Writing<T> writing, List<Reading<T>> readings)
     implements SimpleVersionedSerializer<T> {

@@ -13,7 +13,7 @@ import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.connector.sink.abilities.SupportsTargetColumnWriting;
 import org.apache.flink.table.types.logical.RowType;
 
-/** A table that takes inserts. */
+/** The planner's view of a table as an insert-only sink. */
 record TableSink(ConnectorOptions options, String tableId, Schema columns, RowType declared)
     implements DynamicTableSink, SupportsTargetColumnWriting {
   @Override
@@ -21,7 +21,10 @@ record TableSink(ConnectorOptions options, String tableId, Schema columns, RowTy
     return ChangelogMode.insertOnly();
   }
 
-  /** Flink fills the columns that an INSERT leaves out with nulls, whatever their defaults are. */
+  /**
+   * Refuses an INSERT that omits a column with a default, because Flink would fill the column with
+   * nulls.
+   */
   @Override
   public boolean applyTargetColumns(int[][] targets) {
     List<Field> omitted = new ArrayList<>(columns.fields());
@@ -34,7 +37,7 @@ record TableSink(ConnectorOptions options, String tableId, Schema columns, RowTy
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
     return SinkV2Provider.of(
         new ExactlyOnceSink(
-            options.place(),
+            options.location(),
             tableId,
             columns,
             declared,
@@ -49,6 +52,6 @@ record TableSink(ConnectorOptions options, String tableId, Schema columns, RowTy
 
   @Override
   public String asSummaryString() {
-    return "Carbyne " + options.place();
+    return "Carbyne " + options.location();
   }
 }

@@ -17,18 +17,20 @@ import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushD
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.DataType;
 
-/** A scan of a table, as Flink's planner narrows it. */
+/**
+ * The planner's view of a scan, which collects the columns, filters and limit that are pushed down.
+ */
 final class TableSource
     implements ScanTableSource,
         SupportsProjectionPushDown,
         SupportsFilterPushDown,
         SupportsLimitPushDown {
-  private final TableMention table;
+  private final TableReference table;
   private Schema projection;
   private final List<Expr> pushed = new ArrayList<>();
   private long limit = Long.MAX_VALUE;
 
-  TableSource(TableMention table) {
+  TableSource(TableReference table) {
     this.table = table;
     this.projection = table.columns();
   }
@@ -71,7 +73,7 @@ final class TableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    // The session's last job may have been explained and never submitted.
+    // A snapshot may still be held for an earlier job that was explained but never submitted.
     table.releaseSnapshot();
     return SourceProvider.of(new SplitSource(table, projection, pushed, limit));
   }
@@ -87,6 +89,6 @@ final class TableSource
 
   @Override
   public String asSummaryString() {
-    return "Carbyne " + table.options().place();
+    return "Carbyne " + table.options().location();
   }
 }

@@ -16,9 +16,10 @@ public final class Audience {
   }
 
   /**
-   * An audience whose queries refuse a tag that no user has, since it is most likely misspelt.
+   * Parses an audience. Its queries refuse a tag that no user has, since the tag is most likely
+   * misspelt.
    *
-   * @throws TagStoreException which points at the place of a mistake
+   * @throws TagStoreException if the expression is invalid; the message points at the mistake
    */
   public static Audience of(String expression) {
     Parser.parse(expression);

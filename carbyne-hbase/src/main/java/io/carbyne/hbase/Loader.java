@@ -5,8 +5,9 @@ import java.io.IOException;
 import java.util.Collection;
 
 /**
- * Writes many users in large batches, several at once. It is for one thread, and a user's last
- * change wins. All is written once {@link #close} returns; after a failure, load it all again.
+ * Writes many users in large batches, several at a time. A loader is not thread-safe, and a user's
+ * last change wins. Everything is written once {@link #close} returns. After a failure, repeat the
+ * entire load.
  */
 public interface Loader extends Closeable {
   /** Gives a user these tags and no others. */

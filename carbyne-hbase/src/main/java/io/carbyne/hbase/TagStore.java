@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * repeated.
  */
 public final class TagStore implements AutoCloseable {
-  /** Suits up to some hundreds of millions of users. */
+  /** The default number of partitions, which suits up to a few hundred million users. */
   public static final int DEFAULT_PARTITIONS = 32;
 
   private final Store store;
@@ -34,11 +34,11 @@ public final class TagStore implements AutoCloseable {
   }
 
   /**
-   * Creates the tables {@code <name>_forward} and {@code <name>_index}, unless they are there.
+   * Creates the tables {@code <name>_forward} and {@code <name>_index}, unless they exist.
    *
    * @param partitions a power of two from 4 to 4,096, which cannot be changed later
-   * @param coprocessorJar where HBase's servers can read it, or null if it is on their class path.
-   *     A store that is there changes to this jar, or keeps its own if this is null
+   * @param coprocessorJar a location that HBase's servers can read, or null if the jar is on their
+   *     class path. An existing store switches to this jar, or keeps its own if this is null
    */
   public static void create(
       Connection connection, String name, int partitions, @Nullable String coprocessorJar)
@@ -46,7 +46,7 @@ public final class TagStore implements AutoCloseable {
     StoreTables.of(name).create(connection, partitions, coprocessorJar);
   }
 
-  /** Deletes both tables, if they are there. */
+  /** Deletes both tables, if they exist. */
   public static void drop(Connection connection, String name) throws IOException {
     StoreTables.of(name).drop(connection);
   }
@@ -61,7 +61,7 @@ public final class TagStore implements AutoCloseable {
     update(uid, List.of(tags), List.of());
   }
 
-  /** Takes tags from a user, who stays in the store even with none. */
+  /** Removes tags from a user. The user stays in the store even with no tags left. */
   public void remove(long uid, Tag... tags) throws IOException {
     update(uid, List.of(), List.of(tags));
   }
@@ -93,12 +93,12 @@ public final class TagStore implements AutoCloseable {
     return queries.count(audience);
   }
 
-  /** The first page of ids, in signed order. A page holds at most a million. */
+  /** Returns the first page of ids, in signed order. A page holds at most a million ids. */
   public long[] ids(Audience audience, int limit) throws IOException {
     return queries.ids(audience, Long.MIN_VALUE, limit);
   }
 
-  /** The page after an id. One that is shorter than the limit is the last. */
+  /** Returns the page that follows an id. A page that is shorter than the limit is the last. */
   public long[] idsAfter(Audience audience, long after, int limit) throws IOException {
     return after == Long.MAX_VALUE ? new long[0] : queries.ids(audience, after + 1, limit);
   }

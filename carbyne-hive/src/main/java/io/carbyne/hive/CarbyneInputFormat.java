@@ -18,7 +18,9 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 
-/** Plans a table's splits, and reads them as batches or as rows, whichever the plan takes. */
+/**
+ * Plans a table's splits, and reads them as vectorized batches or as rows, as Hive's plan requires.
+ */
 public final class CarbyneInputFormat
     implements InputFormat<NullWritable, Writable>,
         VectorizedInputFormatInterface,

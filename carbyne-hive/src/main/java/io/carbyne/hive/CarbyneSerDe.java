@@ -15,7 +15,10 @@ import org.apache.hadoop.io.ObjectWritable;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 
-/** Tells Hive a table's columns. They come from its log, so they follow what Spark alters. */
+/**
+ * Reports a table's columns to Hive. They are read from the table's log, so they reflect schema
+ * changes made in Spark.
+ */
 public final class CarbyneSerDe extends AbstractSerDe {
   private static final String HANDLER = CarbyneStorageHandler.class.getName();
 
@@ -31,7 +34,8 @@ public final class CarbyneSerDe extends AbstractSerDe {
       throws SerDeException {
     Configuration settings = given != null ? given : new Configuration();
     super.initialize(settings, table, partition);
-    // The handler is what guards the files.
+    // The storage handler is required, because it is what stops Hive from deleting the table's
+    // files.
     if (!HANDLER.equals(table.getProperty(hive_metastoreConstants.META_TABLE_STORAGE))) {
       throw new SerDeException(NEEDS_HANDLER);
     }
@@ -41,7 +45,8 @@ public final class CarbyneSerDe extends AbstractSerDe {
     }
     try {
       Schema schema =
-          Pin.schema(table).orElseGet(() -> Pin.ofQuery(settings, location).definition().schema());
+          PinnedSnapshot.schema(table)
+              .orElseGet(() -> PinnedSnapshot.ofQuery(settings, location).definition().schema());
       inspector =
           TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
               HiveTypes.of(settings).struct(schema.fields()));

@@ -21,8 +21,8 @@ import org.apache.hadoop.hive.ql.stats.Partish;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * What {@code STORED BY} names. It offers Hive no split of a predicate, so Hive hands the scan the
- * whole of it and also tests every row that comes back.
+ * The storage handler that {@code STORED BY} names. It does not decompose predicates, so Hive
+ * passes the entire predicate to the scan and also applies it to every row that the scan returns.
  */
 public final class CarbyneStorageHandler extends DefaultStorageHandler implements InputEstimator {
   @Override
@@ -44,7 +44,7 @@ public final class CarbyneStorageHandler extends DefaultStorageHandler implement
   public void configureInputJobProperties(TableDesc table, Map<String, String> job) {
     String location =
         table.getProperties().getProperty(hive_metastoreConstants.META_TABLE_LOCATION);
-    Map<String, String> pinned = Pin.describe(getConf(), location);
+    Map<String, String> pinned = PinnedSnapshot.describe(getConf(), location);
     job.putAll(pinned);
     table.getProperties().putAll(pinned);
   }
@@ -54,11 +54,11 @@ public final class CarbyneStorageHandler extends DefaultStorageHandler implement
     return true;
   }
 
-  /** For choosing joins. Hive answers no query from them. */
+  /** Hive uses these statistics to plan joins, and never to answer a query. */
   @Override
   public Map<String, String> getBasicStatistics(Partish table) {
     List<Segment> segments =
-        Pin.ofQuery(getConf(), table.getTable().getSd().getLocation()).liveSegments();
+        PinnedSnapshot.ofQuery(getConf(), table.getTable().getSd().getLocation()).liveSegments();
     Segment.Totals stored =
         segments.stream().map(Segment::live).reduce(Segment.Totals.ZERO, Segment.Totals::plus);
     return Map.of(
@@ -68,7 +68,10 @@ public final class CarbyneStorageHandler extends DefaultStorageHandler implement
         StatsSetupConst.TOTAL_SIZE, Long.toString(stored.bytes()));
   }
 
-  /** Without this, Hive's server would read a table of any size by itself, and start no tasks. */
+  /**
+   * Estimates a scan's size. Without an estimate, Hive's server would read a table of any size
+   * itself instead of starting tasks.
+   */
   @Override
   public Estimation estimate(JobConf job, TableScanOperator scan, long enough) {
     return HiveScan.of(
@@ -78,14 +81,17 @@ public final class CarbyneStorageHandler extends DefaultStorageHandler implement
         .size();
   }
 
-  /** So that an authorizer is asked about the folder. */
+  /** Returns the table's folder, so that Hive's authorizer checks access to it. */
   @Override
   public URI getURIForAuth(Table table) throws URISyntaxException {
     String location = table.isSetSd() ? table.getSd().getLocation() : null;
     return location == null ? super.getURIForAuth(table) : new Path(location).toUri();
   }
 
-  /** Only CREATE TABLE LIKE asks. Its copy would have no handler to keep the files from a drop. */
+  /**
+   * Refuses CREATE TABLE LIKE, the only caller. The copy would have no storage handler to stop DROP
+   * TABLE from deleting the files.
+   */
   @Override
   public Map<String, String> getNativeProperties(org.apache.hadoop.hive.ql.metadata.Table table) {
     throw CarbyneException.invalid("%s", CarbyneSerDe.NEEDS_HANDLER);

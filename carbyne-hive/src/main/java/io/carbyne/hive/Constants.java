@@ -17,9 +17,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hive's constants as values of a field, where both compare them alike. That leaves out floats,
- * whose NaN Hive orders one way in rows and another in batches, and chars, whose padding it
- * ignores.
+ * Converts Hive's constants to a field's values, for the types that Hive and Carbyne compare alike.
+ * Floats are excluded, because Hive orders NaN differently in rows and in batches. So are chars,
+ * because Hive ignores their padding.
  */
 final class Constants {
   private Constants() {}
@@ -29,7 +29,10 @@ final class Constants {
     return kind == Kind.STRING || kind == Kind.VARCHAR;
   }
 
-  /** The value, given whether the comparison is of order and not only of equality. */
+  /**
+   * Converts a constant. {@code ordered} says that the comparison tests order and not only
+   * equality.
+   */
   static Optional<Value> toValue(Field field, ExprNodeDesc expression, boolean ordered) {
     if (!(expression instanceof ExprNodeConstantDesc literal)) {
       return Optional.empty();
@@ -65,7 +68,10 @@ final class Constants {
         || constant instanceof Byte;
   }
 
-  /** Hive rounds both sides if no decimal type holds them both. */
+  /**
+   * Converts a decimal, or returns null if it is unsafe to compare. Hive rounds both sides of a
+   * comparison if no decimal type holds them both.
+   */
   private static @Nullable Value decimal(Type type, ExprNodeConstantDesc literal) {
     if (!(literal.getValue() instanceof HiveDecimal decimal)
         || !(literal.getTypeInfo() instanceof DecimalTypeInfo declared)) {
@@ -89,7 +95,10 @@ final class Constants {
         : null;
   }
 
-  /** Hive orders text as UTF-8 or as UTF-16, by its plan. They agree below the surrogates. */
+  /**
+   * Converts text, or returns null if its order is ambiguous. Hive orders text as UTF-8 or as
+   * UTF-16, depending on the plan, and the two agree only below the surrogates.
+   */
   private static @Nullable Value text(String text, boolean ordered) {
     return ordered && text.chars().anyMatch(unit -> unit >= Character.MIN_SURROGATE)
         ? null

@@ -16,28 +16,31 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.mapred.InputSplit;
 import org.jspecify.annotations.Nullable;
 
-/** One of a query's scans, at the version that its job was told of. */
+/** One of a query's scans, at the version that the job's configuration names. */
 record HiveScan(ScanNode scan) {
   static HiveScan of(
       Configuration job, @Nullable ExprNodeDesc predicate, Function<Schema, Projection> columns) {
-    TableHandle table = Pin.tableOfJob(job);
+    TableHandle table = PinnedSnapshot.tableOfJob(job);
     // Hive compares strings by their bytes, whatever their collation.
-    ScanNode all = table.scan(Pin.ofJob(job, table)).withoutCollations();
+    ScanNode all = table.scan(PinnedSnapshot.ofJob(job, table)).withoutCollations();
     ScanNode scan = all.select(columns.apply(all.schema()).schema());
     return new HiveScan(
         predicate == null ? scan : scan.where(List.of(new Predicates(scan).loosely(predicate))));
   }
 
-  /** What statistics and indexes leave to be read, with no encoding. */
+  /** Estimates the rows and unencoded bytes that remain after pruning by statistics and indexes. */
   InputEstimator.Estimation size() {
     long rows = scan.statistics().candidateRows();
-    // A count reads no column, and still has work for each row.
+    // One byte is added, since a count reads no column but still does work for each row.
     double bytesPerRow = 1 + scan.statistics().plainBytesPerRow();
     return new InputEstimator.Estimation(
         (int) Math.min(rows, Integer.MAX_VALUE), (long) (rows * bytesPerRow));
   }
 
-  /** The splits name every column, since only a task's settings say for sure which it reads. */
+  /**
+   * Plans splits that name every column, since only a task's configuration says reliably which
+   * columns it reads.
+   */
   InputSplit[] splits(Path folder, int wanted) {
     List<Split> splits = new Planner(Tasks.IN_THREAD).splits(scan, Math.max(1, wanted));
     long length = 1 + size().getTotalLength() / Math.max(1, splits.size());

@@ -10,11 +10,14 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapred.FileSplit;
 
-/** A split on its way to a task. Hive finds a split's table by its path, so that is the folder. */
+/**
+ * A split in the form that Hive sends to a task. Its path is the table's folder, because Hive finds
+ * a split's table by the path.
+ */
 public final class HiveSplit extends FileSplit {
   private final BytesWritable rows;
 
-  /** For Hadoop, which then calls {@link #readFields}. */
+  /** Hadoop calls this constructor, and then {@link #readFields}. */
   public HiveSplit() {
     rows = new BytesWritable();
   }

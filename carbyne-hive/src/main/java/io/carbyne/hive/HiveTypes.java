@@ -15,9 +15,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
- * Carbyne's types as Hive's.
+ * Converts Carbyne's types to Hive's.
  *
- * @param zone the session's, in which Hive shows an instant
+ * @param zone the session's time zone, in which Hive shows an instant
  */
 record HiveTypes(ZoneId zone) {
   static HiveTypes of(Configuration settings) {
@@ -58,7 +58,10 @@ record HiveTypes(ZoneId zone) {
         new ArrayList<>(fields.stream().map(this::of).toList()));
   }
 
-  /** Text of a length that Hive cannot declare is a string. */
+  /**
+   * Returns the kind that Hive sees. A char or varchar whose length Hive cannot declare is a
+   * string.
+   */
   static Kind kindOf(Field field) {
     Kind kind = field.type().kind();
     int length = field.type().precision();

@@ -13,11 +13,13 @@ import org.apache.hadoop.hive.serde.serdeConstants;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses what Hive's definition of a table says about its rows. Only the table's log decides that,
- * so the clause would do nothing, or Hive would plan by a claim that is false.
+ * Refuses the clauses of a Hive table definition that describe the table's rows. Only the table's
+ * log decides that, so such a clause would either do nothing or mislead Hive's planner.
  */
 final class IgnoredClauses {
-  /** Other keys are Hive's own, or a user's notes. */
+  /**
+   * Matches the properties that ask to change a read. Other keys are Hive's own, or a user's notes.
+   */
   private static final Pattern READ_OPTION =
       Pattern.compile(
           "(?i)(carbyne|carbon|delta|iceberg)\\..*|(version|timestamp)AsOf|skip\\.(header|footer)\\.line\\.count");
@@ -45,7 +47,7 @@ final class IgnoredClauses {
       }
     }
     for (String key : keys(table.getSd().getSerdeInfo().getParameters())) {
-      // Hive gives every table this one.
+      // Hive sets this property on every table.
       if (!key.equals(serdeConstants.SERIALIZATION_FORMAT)) {
         throw refusal(key, "SERDEPROPERTIES");
       }
@@ -62,12 +64,16 @@ final class IgnoredClauses {
             .formatted(key, clause));
   }
 
-  /** The true ones are allowed, since SHOW CREATE TABLE lists them. */
+  /** Allows a column list only if it matches the table's. SHOW CREATE TABLE prints such a list. */
   private static void requireOwnColumns(StorageDescriptor stored, Configuration settings)
       throws MetaException {
     HiveTypes types = HiveTypes.of(settings);
     List<String> own =
-        Pin.ofQuery(settings, stored.getLocation()).definition().schema().fields().stream()
+        PinnedSnapshot.ofQuery(settings, stored.getLocation())
+            .definition()
+            .schema()
+            .fields()
+            .stream()
             .map(field -> column(field.name(), types.of(field).getTypeName()))
             .toList();
     List<String> given =

@@ -8,7 +8,7 @@ import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.utils.MetaStoreUtils;
 
-/** Refuses whatever would let Hive delete a table's folder, which other engines share. */
+/** Refuses any DDL that would let Hive delete a table's folder, which other engines share. */
 final class KeepFiles implements HiveMetaHook {
   private final Configuration settings;
 
@@ -24,7 +24,8 @@ final class KeepFiles implements HiveMetaHook {
     }
     requireExternal(table);
     IgnoredClauses.refuseInCreate(table, settings);
-    // The metastore would list the whole folder, and Hive would trust that size over an estimate.
+    // The metastore would otherwise list the entire folder, and Hive would prefer that size to our
+    // estimate.
     table.putToParameters(StatsSetupConst.DO_NOT_UPDATE_STATS, StatsSetupConst.TRUE);
   }
 

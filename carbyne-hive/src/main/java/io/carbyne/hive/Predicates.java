@@ -34,9 +34,9 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 
 /**
- * Translates those parts of Hive's predicate that the scan decides as Hive does.
+ * Translates the parts of Hive's predicate that the scan evaluates as Hive does.
  *
- * @param scan has no collations, as Hive has none
+ * @param scan a scan without collations, since Hive has none
  */
 record Predicates(ScanNode scan) {
   private static final Map<Class<?>, String> SYMBOLS =
@@ -48,12 +48,18 @@ record Predicates(ScanNode scan) {
           GenericUDFOPGreaterThan.class, ">",
           GenericUDFOPEqualOrGreaterThan.class, ">=");
 
-  /** A condition that the scan can decide, and that holds wherever the predicate is true. */
+  /**
+   * Returns a condition that the scan can evaluate, and that is true for at least the rows that
+   * match the predicate.
+   */
   Expr loosely(ExprNodeDesc predicate) {
     return loosely(predicate, false);
   }
 
-  /** Negation goes down to the leaves first, since a loosened condition cannot be negated. */
+  /**
+   * Negation is pushed down to the leaves first, since negating a weakened condition would lose
+   * rows.
+   */
   private Expr loosely(ExprNodeDesc predicate, boolean negated) {
     GenericUDF function =
         predicate instanceof ExprNodeGenericFuncDesc call ? call.getGenericUDF() : null;
@@ -70,7 +76,8 @@ record Predicates(ScanNode scan) {
             : field(predicate)
                 .filter(field -> field.type().kind() == Kind.BOOLEAN)
                 .map(scan::column);
-    // Hive's wildcards have not always matched a line break, so a NOT LIKE may keep more rows.
+    // Hive's wildcards have not always matched a line break, so its NOT LIKE may keep more rows
+    // than the scan's.
     return exact
         .filter(test -> !(negated && test.calls(ValueMatch.LIKE)))
         .map(test -> negated ? Logic.not(test) : test)

@@ -9,12 +9,12 @@ import org.apache.hadoop.hive.serde2.ColumnProjectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that a scan reads. Hive's rows and batches keep a slot for the others too.
+ * The columns that a scan reads. Hive's rows and batches keep a slot for the other columns too.
  *
- * @param places where those columns are in the table, in order
+ * @param places the positions of the read columns in the table, in order
  */
 record Projection(Schema table, List<Integer> places) {
-  /** Null stands for every column. */
+  /** Selects the columns at the given positions, or every column if the list is null. */
   static Projection of(Schema table, @Nullable List<Integer> named) {
     return new Projection(
         table,
@@ -36,7 +36,7 @@ record Projection(Schema table, List<Integer> places) {
     return new Schema(places.stream().map(table.fields()::get).toList());
   }
 
-  /** The field of one of the columns that are read. */
+  /** Returns a field by its index among the columns that are read. */
   Field field(int column) {
     return table.fields().get(places.get(column));
   }

@@ -39,7 +39,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 
-/** One row at a time, for a fetch and for what Hive cannot vectorize. */
+/** Returns one row at a time, for fetch tasks and for plans that Hive cannot vectorize. */
 record RowForm(ZoneId zone, Projection columns) implements Rows.Form {
   @Override
   public Writable create() {

@@ -7,13 +7,13 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.RecordReader;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a split's batches to Hive, a piece at a time. */
+/** Returns a split's batches to Hive, as single rows or as Hive's own batches. */
 final class Rows implements RecordReader<NullWritable, Writable> {
-  /** How Hive takes rows. */
+  /** The form in which Hive receives rows: one at a time, or vectorized. */
   interface Form {
     Writable create();
 
-    /** Puts in one row or more from {@code from} on, and returns how many. */
+    /** Copies one or more rows, starting at {@code from}, and returns how many. */
     int fill(Writable into, Batch batch, int from);
   }
 

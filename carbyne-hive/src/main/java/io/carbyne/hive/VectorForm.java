@@ -23,7 +23,10 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatchCtx;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.StringExpr;
 import org.apache.hadoop.io.Writable;
 
-/** Hive's batches. Strings are not copied: Hive is done with a batch when it asks for the next. */
+/**
+ * Fills Hive's vectorized batches. Strings are not copied, since Hive has finished with a batch by
+ * the time it asks for the next.
+ */
 record VectorForm(VectorizedRowBatchCtx context, Projection columns) implements Rows.Form {
   private static final long MICROS_PER_MILLI = 1000;
   private static final long MICROS_PER_SECOND = 1_000_000;
@@ -85,7 +88,7 @@ record VectorForm(VectorizedRowBatchCtx context, Projection columns) implements 
     }
   }
 
-  /** Hive's vectors hold a char without its padding. */
+  /** Points Hive's vector at the strings' bytes. Hive's vectors hold a char without its padding. */
   private static void refer(
       BytesVector vector, int from, int count, boolean padded, BytesColumnVector into) {
     byte[] data = vector.data();

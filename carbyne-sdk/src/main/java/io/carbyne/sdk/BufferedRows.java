@@ -51,7 +51,7 @@ public final class BufferedRows implements RowWriter {
   public void write(@Nullable Object... values) {
     add(
         vectors -> {
-          // Java passes a lone null as no array at all.
+          // Java passes a single null argument as a null array.
           @Nullable Object[] row = values == null ? new Object[1] : values;
           requireWidth(row.length);
           for (int i = 0; i < row.length; i++) {
@@ -110,7 +110,10 @@ public final class BufferedRows implements RowWriter {
     return new CarbyneException(ErrorCode.BAD_RECORD, message);
   }
 
-  /** Adds all the rows that some work appends to a vector for each column, or none if it fails. */
+  /**
+   * Runs an action that appends rows to the columns' vectors. If it fails, none of its rows are
+   * kept.
+   */
   public void add(Consumer<List<Vector>> appending) {
     requireOpen();
     Failures.run(
@@ -133,7 +136,7 @@ public final class BufferedRows implements RowWriter {
   }
 
   private void flush() {
-    // The sink may have taken some of the rows, so nothing must be committed after its failure.
+    // A sink that fails may have taken some of the rows, so the writer must not commit afterwards.
     state = State.FAILED;
     if (pending.get(0).size() > 0) {
       sink.write(new Batch(pending, pending.get(0).size()));

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Appends Java's values to a field's vector, and refuses those that it cannot hold exactly. */
+/**
+ * Appends Java values to a field's vector, and refuses any value that the field cannot hold
+ * exactly.
+ */
 public final class CellWriter {
   private static final int LONGEST_QUOTED = 60;
 
@@ -74,7 +77,10 @@ public final class CellWriter {
     }
   }
 
-  /** Ends an array or a map whose entries were appended. Keys that differ in Java may not here. */
+  /**
+   * Ends an array or a map whose entries were appended. It refuses duplicate keys, since keys that
+   * differ in Java may be equal once they are converted.
+   */
   public void endRow(ListVector list) {
     list.endRow();
     if (field.type().kind() == Kind.MAP) {

@@ -10,7 +10,7 @@ import io.carbyne.format.type.Type;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The public columns, to and from the stored fields. */
+/** Converts between the API's columns and the stored fields. */
 final class ColumnTypes {
   private ColumnTypes() {}
 

@@ -16,27 +16,27 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a Java value lies among the values of a type.
+ * A Java value, rounded down to a value of a column's type.
  *
- * @param floor the greatest that is not above it; null if all are
- * @param exact whether that one equals it
+ * @param floor the type's greatest value that does not exceed the Java value, or null if all do
+ * @param exact whether the floor equals the Java value
  */
 record Literal(@Nullable Value floor, boolean exact) {
   private static final Literal BELOW_ALL = new Literal(null, false);
   private static final long MICROS_PER_SECOND = 1_000_000;
 
-  /** Null if the type has no place for such a value. */
+  /** Returns null if the value cannot be compared with values of the type. */
   static @Nullable Literal of(Object value, Type type) {
     return switch (type.kind()) {
       case BOOLEAN -> value instanceof Boolean truth ? exactly(Value.of(truth ? 1 : 0)) : null;
-      case TINYINT -> whole(value, Byte.MAX_VALUE);
-      case SMALLINT -> whole(value, Short.MAX_VALUE);
-      case INT -> whole(value, Integer.MAX_VALUE);
-      case BIGINT -> whole(value, Long.MAX_VALUE);
+      case TINYINT -> integer(value, Byte.MAX_VALUE);
+      case SMALLINT -> integer(value, Short.MAX_VALUE);
+      case INT -> integer(value, Integer.MAX_VALUE);
+      case BIGINT -> integer(value, Long.MAX_VALUE);
       case FLOAT, DOUBLE -> real(value, type.kind() == Kind.FLOAT);
       case DECIMAL -> decimal(value, type);
       case DATE ->
-          value instanceof LocalDate date ? whole(date.toEpochDay(), Integer.MAX_VALUE) : null;
+          value instanceof LocalDate date ? integer(date.toEpochDay(), Integer.MAX_VALUE) : null;
       case TIMESTAMP -> value instanceof Instant time ? micros(time) : null;
       case TIMESTAMP_NTZ ->
           value instanceof LocalDateTime time ? micros(time.toInstant(ZoneOffset.UTC)) : null;
@@ -53,7 +53,7 @@ record Literal(@Nullable Value floor, boolean exact) {
     return new Literal(value, true);
   }
 
-  /** Encoding would turn half of a surrogate pair into a question mark. */
+  /** Whether the text has no unpaired surrogate, which encoding would turn into a question mark. */
   private static boolean isUnicode(String text) {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))
@@ -78,7 +78,8 @@ record Literal(@Nullable Value floor, boolean exact) {
     int fraction = time.getNano() / 1000;
     return Math.abs(seconds) < Long.MAX_VALUE / MICROS_PER_SECOND
         ? exactly(Value.of(seconds * MICROS_PER_SECOND + fraction))
-        : whole(BigDecimal.valueOf(seconds, -6).add(BigDecimal.valueOf(fraction)), Long.MAX_VALUE);
+        : integer(
+            BigDecimal.valueOf(seconds, -6).add(BigDecimal.valueOf(fraction)), Long.MAX_VALUE);
   }
 
   private static boolean isIntegral(Object value) {
@@ -88,7 +89,7 @@ record Literal(@Nullable Value floor, boolean exact) {
         || value instanceof Byte;
   }
 
-  private static @Nullable Literal whole(Object value, long largest) {
+  private static @Nullable Literal integer(Object value, long largest) {
     if (isIntegral(value)) {
       long number = ((Number) value).longValue();
       return number < ~largest
@@ -117,7 +118,8 @@ record Literal(@Nullable Value floor, boolean exact) {
     } else if (number.compareTo(least) < 0) {
       return BELOW_ALL;
     }
-    // Rescaling 1E-999999999 would take minutes, and its sign alone decides.
+    // Rescaling a number such as 1E-999999999 would take minutes, and only its sign affects the
+    // floor.
     boolean isTiny = (long) number.scale() - number.precision() > type.scale();
     BigDecimal floor =
         (isTiny ? BigDecimal.valueOf(number.signum(), type.scale() + 1) : number.min(largest))
@@ -125,7 +127,10 @@ record Literal(@Nullable Value floor, boolean exact) {
     return new Literal(Value.ofUnscaled(floor.unscaledValue(), type), floor.compareTo(number) == 0);
   }
 
-  /** A double with a fraction counts as the decimal that it prints as, so that 0.1 is a tenth. */
+  /**
+   * Converts a number to a decimal. A double with a fraction becomes the decimal that it prints as,
+   * so that 0.1 is exactly a tenth.
+   */
   private static @Nullable BigDecimal toDecimal(Object value) {
     if (value instanceof Double || value instanceof Float) {
       double real = ((Number) value).doubleValue();

@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 
-/** Opens what a user calls a location. */
+/** Opens the storage for a path or URI that a user gives. */
 public record Locations(Map<String, String> storageSettings) {
   private static final Pattern SCHEME = Pattern.compile("(?i)[a-z][a-z0-9+.-]+:/");
 
-  /** Hadoop takes any key, and a connector may read any with a dot. These are other tools'. */
+  /**
+   * Matches keys that are meant for other tools. Hadoop accepts any key, and a file system
+   * connector may read any key that contains a dot.
+   */
   private static final Pattern NOT_HADOOPS =
       Pattern.compile("(?i)[^.]*|(spark|carbon|carbyne|aws|s3a?)\\..*");
 
@@ -42,7 +45,8 @@ public record Locations(Map<String, String> storageSettings) {
     if (location.isBlank()) {
       throw CarbyneException.invalid("The location is empty. Give the table's folder.");
     }
-    // Carbyne's rule for such a path differs from Hadoop's, so either guess could be wrong.
+    // Carbyne treats a path with no scheme as local, and Hadoop puts it on fs.defaultFS, so either
+    // guess could be wrong.
     String usual = storageSettings.getOrDefault("fs.defaultFS", "file:///");
     if (!SCHEME.matcher(location).lookingAt() && LocalStorage.pathOf(usual).isEmpty()) {
       throw CarbyneException.invalid(

@@ -12,7 +12,7 @@ import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
 
-/** A data file that is read or written apart from any table. */
+/** A standalone data file, which belongs to no table. */
 public record LoneFile(Storage folder, String name) {
   RowSource open() {
     DataFileHandle file = new DataFileHandle(folder, name);

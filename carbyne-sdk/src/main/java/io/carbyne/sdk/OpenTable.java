@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** A table of the core, behind the public interface. */
+/** Implements the public table interface over one of the core's tables. */
 final class OpenTable implements CarbyneTable {
   private final TableHandle table;
   private final SortMemory memory;

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A scan, which other modules can also read as batches. */
+/** Implements the public scan interface. Other modules can also read it as batches. */
 public final class Query implements Scan {
   private static final long NO_LIMIT = Long.MAX_VALUE;
 
@@ -46,7 +46,7 @@ public final class Query implements Scan {
     return projection;
   }
 
-  /** The field that a condition means by this name. */
+  /** Resolves a column's name or a nested field's path, as a condition does. */
   public Field field(String path) {
     return translating(() -> new WhereTranslator(source).field(path));
   }
@@ -118,7 +118,9 @@ public final class Query implements Scan {
     return StreamSupport.stream(new RowCursor(projection, batches), false).onClose(batches::close);
   }
 
-  /** Exactly its rows. The reader closes itself at its end. */
+  /**
+   * Returns exactly the scan's rows, with the limit applied. The reader closes itself at the end.
+   */
   public BatchReader batches() {
     return new Limited(translating(() -> source.read(projection, conditions, limit)));
   }
@@ -149,7 +151,10 @@ public final class Query implements Scan {
       return rows == batch.rowCount() ? batch : head(batch, rows);
     }
 
-    /** A reader that failed has moved on, so to ask it again would skip rows. */
+    /**
+     * Reads a batch, and closes the reader on failure. A failed reader has already advanced, so
+     * reading again would skip rows.
+     */
     private @Nullable Batch read() {
       try {
         return translating(() -> Optional.ofNullable(all.next())).orElse(null);

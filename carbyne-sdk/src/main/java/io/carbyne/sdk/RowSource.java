@@ -13,7 +13,7 @@ public interface RowSource {
 
   TextMatch parseTextMatch(String query);
 
-  /** The rows that meet some conditions over field ids. There may be more rows than the limit. */
+  /** Reads the rows that meet conditions over field ids. It may return more rows than the limit. */
   BatchReader read(Schema projection, List<Expr> conditions, long limit);
 
   /** The number of rows that meet some conditions, if counting them takes little reading. */

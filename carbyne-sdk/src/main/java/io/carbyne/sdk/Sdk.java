@@ -23,7 +23,7 @@ public final class Sdk implements Carbyne {
   private final Catalog catalog = new Catalog(memory.tasks());
   private final Locations locations;
 
-  /** What {@link Carbyne#create} loads. */
+  /** The service provider that {@link Carbyne#create} loads. */
   public static final class Provider implements Internal.Provider {
     @Override
     public Carbyne create(Map<String, String> storageSettings) {
@@ -60,7 +60,7 @@ public final class Sdk implements Carbyne {
 
   @Override
   public RowWriter writeFile(String location, List<Column> columns) {
-    // A definition refuses the columns that no table could have.
+    // Building a table definition rejects the columns that no table could have.
     return translating(
         () ->
             locations

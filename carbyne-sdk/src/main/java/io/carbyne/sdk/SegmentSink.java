@@ -42,7 +42,7 @@ final class SegmentSink implements Sink {
     try (files) {
       rows = insert.commit(List.of(files.finish())).rows();
     }
-    // After a failure, it is the abort that gives it back.
+    // If the commit fails, abort() returns the memory instead.
     memory.giveBack(share);
     return rows;
   }

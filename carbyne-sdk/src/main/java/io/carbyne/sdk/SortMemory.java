@@ -7,13 +7,13 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * Shares the memory for sorts among open writers. A share cannot shrink, and nobody knows how many
- * writers will follow, so each takes a part of what is left.
+ * Divides the memory for sorting among open writers. A share cannot shrink, and the number of later
+ * writers is unknown, so each writer takes a fraction of what is left.
  */
 final class SortMemory {
   private static final int PARTS = 4;
 
-  /** With less, a sort would spill at every batch. */
+  /** With less memory than this, a sort would spill at every batch. */
   private static final long MIN_BYTES = 4 << 20;
 
   private long freeBytes = SortSpace.heapForSorts();
@@ -34,7 +34,10 @@ final class SortMemory {
         Math.min(alone.memoryBytes(), Math.max(MIN_BYTES, freeBytes / PARTS)), alone.spillFolder());
   }
 
-  /** For the indexes that a commit builds, while its writer's share stands empty. */
+  /**
+   * Returns the tasks in which a commit builds indexes. They reserve no memory, since the writer's
+   * share is idle by then.
+   */
   Tasks tasks() {
     return new Tasks() {
       @Override

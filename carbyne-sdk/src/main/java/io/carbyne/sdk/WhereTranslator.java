@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Translates a condition into an expression over a source's field ids, which a scan can decide. */
+/** Translates a condition to an expression over a source's field ids, which a scan can evaluate. */
 public record WhereTranslator(RowSource source) {
   private static final Value ANY = Value.of("");
 
@@ -77,7 +77,10 @@ public record WhereTranslator(RowSource source) {
     return comparison.of(column, new Expr.Constant(value, column.type()));
   }
 
-  /** False for every value and unknown for a null, so that its negation leaves out nulls too. */
+  /**
+   * Returns a condition that is false for every value and unknown for null, so that its negation
+   * also excludes nulls.
+   */
   private static Expr never(Field field) {
     return Logic.and(
         List.of(Logic.isNull(Expr.Column.of(field)), new Expr.Constant(null, Type.BOOLEAN)));
@@ -94,7 +97,7 @@ public record WhereTranslator(RowSource source) {
     return literal;
   }
 
-  /** What Spark makes of a value before it compares it with a column. */
+  /** Coerces a value as Spark does before comparing it with a column. */
   private static Object coerced(Object value, Type type) {
     return switch (type.kind()) {
       case CHAR -> value instanceof String text ? padded(text, type.precision()) : value;
@@ -103,7 +106,7 @@ public record WhereTranslator(RowSource source) {
     };
   }
 
-  /** Spaces at the end of a char do not count. */
+  /** Pads text to a char's length, ignoring any trailing spaces that it already has. */
   private static String padded(String text, int length) {
     int end = text.length();
     while (end > 0 && text.charAt(end - 1) == ' ') {
@@ -138,7 +141,10 @@ public record WhereTranslator(RowSource source) {
     return field;
   }
 
-  /** A name that has a dot in it wins over the field of a struct. */
+  /**
+   * Resolves a dotted path. A column whose name contains the dot takes precedence over a struct's
+   * field.
+   */
   public Field field(String path) {
     List<Field> candidates = source.schema().fields();
     String rest = path;

@@ -52,8 +52,8 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * Carbyne's tables in Spark. As {@code spark_catalog}, it passes the tables of other formats on to
- * Spark. Under any other name it needs the option {@code warehouse}, and holds only Carbyne's.
+ * Carbyne's catalog for Spark. As {@code spark_catalog}, it delegates tables of other formats to
+ * Spark. Under any other name it needs the option {@code warehouse}, and holds only Carbyne tables.
  */
 @SuppressWarnings("NullAway.Init") // Spark calls initialize first.
 public final class CarbyneCatalog extends DelegatingCatalogExtension
@@ -218,7 +218,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
     if (old.isPresent() && isOurs(info)) {
       return old.get().stageReplacement(info);
     } else if (old.isEmpty() && !isOurs(info)) {
-      // What Spark does for a catalog that cannot stage.
+      // Spark also drops the old table first when a catalog cannot stage a replacement.
       dropTable(name);
     }
     try {

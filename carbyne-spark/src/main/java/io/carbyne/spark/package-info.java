@@ -1,4 +1,4 @@
-/** The classes that Spark is told of by name. */
+/** The entry points that Spark's configuration names. */
 @NullMarked
 package io.carbyne.spark;
 

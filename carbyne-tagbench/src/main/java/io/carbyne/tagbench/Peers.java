@@ -2,7 +2,7 @@ package io.carbyne.tagbench;
 
 import io.carbyne.hbase.client.Store;
 import io.carbyne.hbase.endpoint.Evaluation;
-import io.carbyne.hbase.endpoint.Question;
+import io.carbyne.hbase.endpoint.QueryRequest;
 import io.carbyne.hbase.expression.Expression;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ record Peers(Store store) {
         rows.add(() -> row.advance() ? row.current() : null);
       }
     }
-    return evaluation.answer(rows, Long.MIN_VALUE, Question.COUNT).count();
+    return evaluation.answer(rows, Long.MIN_VALUE, QueryRequest.COUNT).count();
   }
 
   /** Scans the forward table, with a filter in the servers. */

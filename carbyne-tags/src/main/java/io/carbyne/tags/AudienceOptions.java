@@ -4,7 +4,7 @@ import io.carbyne.hbase.Audience;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The audience that a command is given. */
+/** The command-line options that define an audience. */
 final class AudienceOptions {
   @Parameters(
       paramLabel = "EXPRESSION",

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Prints tags as an expression spells them. */
+/** Prints a user's tags in the syntax of an expression. */
 @Command(name = "get", description = "Print one user's tags.", footer = "  carbyne tags get 2")
 final class GetCommand implements Callable<Integer> {
   private final Console console;

@@ -20,9 +20,9 @@ import org.apache.hadoop.hbase.zookeeper.ZKConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which store a command means, and where its HBase is. */
+/** The command-line options that name a store and its HBase cluster. */
 final class StoreOptions {
-  /** HBase's own limits suit a service, and would keep a person waiting for twenty minutes. */
+  /** HBase's default retries suit a service, and would keep a person waiting for twenty minutes. */
   private static final Map<String, String> FEWER_RETRIES =
       Map.of("zookeeper.recovery.retry", "1", HConstants.HBASE_CLIENT_RETRIES_NUMBER, "10");
 

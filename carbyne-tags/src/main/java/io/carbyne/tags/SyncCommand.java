@@ -23,7 +23,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Brings a store to a table's newest version, once or again and again. */
+/** Syncs a store with a table's newest version, once or periodically. */
 @Command(
     name = "sync",
     description = "Bring the store up to date with a table, creating it if need be.",

@@ -17,11 +17,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Spells Trino's aggregate functions as expressions over the core's measures, where those give
- * exactly Trino's result, and collects the measures.
+ * Translates Trino's aggregate functions to expressions over the core's measures, where the result
+ * is exactly Trino's, and collects the measures that they need.
  */
 final class AggregateCalls {
-  // The core gives up on a sum that comes near the end of its range, which Trino could not retry.
+  // The core fails a sum that nears the end of its range, and Trino cannot recompute it.
   private static final double MAX_LONG_SUM = 0x1p62;
   private static final double MAX_WIDE_SUM = 1e37;
 
@@ -33,7 +33,7 @@ final class AggregateCalls {
   private final int firstSlot;
   private final List<Measure> measures = new ArrayList<>();
 
-  /** The measures get the slots from the given one on. */
+  /** The measures are given consecutive slots, starting at {@code firstSlot}. */
   AggregateCalls(ScanStatistics statistics, Map<String, ColumnHandle> columns, int firstSlot) {
     this.statistics = statistics;
     this.columns = columns;
@@ -78,7 +78,10 @@ final class AggregateCalls {
     };
   }
 
-  /** Statistics bound no sum of floats, whose result also depends on the order of the rows. */
+  /**
+   * Sums of floats are never pushed down: statistics do not bound them, and the result depends on
+   * the order of the rows.
+   */
   private Optional<Expr> sum(Expr input) {
     Type type = input.type();
     double limit = type.layout() == Layout.INTEGRAL ? MAX_LONG_SUM : MAX_WIDE_SUM;

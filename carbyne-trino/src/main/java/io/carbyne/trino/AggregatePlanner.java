@@ -12,12 +12,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
 
 /**
- * Has the core plan an aggregate, and keeps the plan only if it should beat Trino's own. A
- * connector cannot give Trino partial results, so the core's plan is one split, on the cores of one
- * worker.
+ * Asks the core to plan an aggregate, and keeps the plan only if it should be faster than Trino's.
+ * A connector cannot return partial results to Trino, so the core's plan runs as one split, on the
+ * cores of one worker.
  */
 final class AggregatePlanner {
-  /** The rows that a cluster of one worker aggregates in a split. More workers share more work. */
+  /**
+   * The most rows that one split aggregates on a cluster of one worker. The limit falls as workers
+   * are added, since Trino could share the work among them.
+   */
   private static final long MAX_ROWS = 10_000_000;
 
   // One thread merges the partial results, in memory that Trino does not count.
@@ -26,14 +29,17 @@ final class AggregatePlanner {
 
   private final IntSupplier workers;
 
-  /** Trino offers a declined aggregate again and again, and planning it may read samples. */
+  /**
+   * Caches plans, because Trino offers a declined aggregate repeatedly and planning may read
+   * samples.
+   */
   private final Map<AggregateNode, Optional<Plan>> plans = new ConcurrentHashMap<>();
 
   AggregatePlanner(IntSupplier workers) {
     this.workers = workers;
   }
 
-  /** Whether an aggregate of expressions over a scan has any chance of being taken. */
+  /** Whether an aggregate of expressions over this scan has any chance of being pushed down. */
   static boolean mayTake(ScanNode scan) {
     return !scan.preAggregates().isEmpty() || scan.statistics().candidateRows() <= MAX_ROWS;
   }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Pushes a whole aggregate into a scan, if the core gives Trino's own answer and gives it sooner.
+ * Pushes an entire aggregate into a scan, if the core gives the same answer as Trino and is faster.
  */
 record AggregatePushDown(ScanPlan plan, TrinoTypes types, AggregatePlanner planner) {
   Optional<AggregationApplicationResult<ConnectorTableHandle>> apply(

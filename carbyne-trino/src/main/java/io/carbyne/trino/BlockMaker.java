@@ -41,7 +41,10 @@ final class BlockMaker {
   private final List<BlockMaker> children;
   private @Nullable Dictionary last;
 
-  /** Trino works on a dictionary once for as long as it is given the same block. */
+  /**
+   * Keeps a dictionary's block, because Trino reuses its work on a dictionary while the block is
+   * the same object.
+   */
   private static final class Dictionary {
     final FlatBytesVector source;
     final Block values;
@@ -189,7 +192,7 @@ final class BlockMaker {
     return bytes(trimmed, valid);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A scan hands out one dictionary until it moves on.
+  @SuppressWarnings("ReferenceEquality") // A scan reuses its dictionary object.
   private Block coded(DictionaryVector vector) {
     Dictionary dictionary = last;
     if (dictionary == null || dictionary.source != vector.dictionary()) {

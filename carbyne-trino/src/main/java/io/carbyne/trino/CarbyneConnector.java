@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class CarbyneConnector implements Connector {
   private static final ClassLoader LOADER = CarbyneConnector.class.getClassLoader();
 
-  /** It travels to the workers, as JSON. */
+  /** Identifies a transaction. Trino sends it to the workers as JSON. */
   public record TransactionHandle(UUID id) implements ConnectorTransactionHandle {}
 
   private final ConnectorContext context;

@@ -15,9 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What Trino finds in the plug-in's folder. */
+/** The entry point that Trino loads from the plug-in's folder. */
 public final class CarbynePlugin implements Plugin, ConnectorFactory {
-  /** The settings of Trino's file systems whose libraries the plug-in leaves out. */
+  /**
+   * Matches the settings that enable a file system whose libraries the plug-in does not include.
+   */
   private static final Pattern LEFT_OUT =
       Pattern.compile("fs\\.(native-)?(azure|gcs|cache)\\.enabled");
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * A stored column, or a field inside its structs.
  *
- * @param path the place of each field among its parent's
+ * @param path the index of each field within its parent struct
  */
 public record ColumnPath(Field column, List<Integer> path) implements TrinoColumn {
   public ColumnPath {
@@ -21,7 +21,7 @@ public record ColumnPath(Field column, List<Integer> path) implements TrinoColum
     return new ColumnPath(column, Stream.concat(path.stream(), further.stream()).toList());
   }
 
-  /** The column, and each field on the way down. */
+  /** Returns the column, followed by each nested field on the path. */
   private List<Field> lineage() {
     List<Field> fields = new ArrayList<>(List.of(column));
     path.forEach(place -> fields.add(fields.getLast().type().children().get(place)));

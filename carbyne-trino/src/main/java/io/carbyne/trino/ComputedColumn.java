@@ -12,7 +12,9 @@ import java.util.Base64;
  * @param encoded the expression's protobuf form in Base64
  */
 public record ComputedColumn(Field field, String encoded) implements TrinoColumn {
-  /** Unlike an expression's own type, the given type keeps the length of a varchar. */
+  /**
+   * The type is passed separately because an expression's own type lacks the length of a varchar.
+   */
   static ComputedColumn of(String name, Type type, Expr value) {
     return new ComputedColumn(
         Field.of(0, name, type), Base64.getEncoder().encodeToString(ExprCodec.toBytes(value)));

@@ -31,8 +31,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Translates the conditions that are no domain of one column, such as LIKE or an OR of two columns,
- * where the scan decides them exactly as Trino does.
+ * Translates the conditions that Trino cannot express as a domain of one column, such as LIKE or an
+ * OR of two columns, if the scan evaluates them exactly as Trino does.
  */
 record Conditions(Map<String, ColumnHandle> columns) {
   private static final Map<FunctionName, String> SYMBOLS =
@@ -71,7 +71,7 @@ record Conditions(Map<String, ColumnHandle> columns) {
         : Optional.empty();
   }
 
-  /** The translations of some parts, if every part has one. */
+  /** Returns the translations of all the parts, or nothing if any part has none. */
   static <T> Optional<List<T>> all(Stream<Optional<T>> parts) {
     List<Optional<T>> each = parts.toList();
     return each.stream().allMatch(Optional::isPresent)
@@ -101,7 +101,10 @@ record Conditions(Map<String, ColumnHandle> columns) {
         : Optional.empty();
   }
 
-  /** A constant that is not null, and has the type of the column that it is compared with. */
+  /**
+   * Translates a constant, if it is not null and has the type of the column that it is compared
+   * with.
+   */
   private Optional<Expr> constant(ConnectorExpression expression, ConnectorExpression column) {
     Object value =
         expression instanceof Constant constant && constant.getType().equals(column.getType())
@@ -114,7 +117,10 @@ record Conditions(Map<String, ColumnHandle> columns) {
             .map(type -> new Expr.Constant(TrinoTypes.toValue(type, value), type));
   }
 
-  /** In Trino both a comparison with NaN and its opposite are false, which no filter can say. */
+  /**
+   * Translates a column that is safe to compare. In Trino a comparison with NaN and its opposite
+   * are both false, which no filter can express.
+   */
   private Optional<Expr> comparable(ConnectorExpression expression) {
     return column(expression)
         .filter(column -> TrinoTypes.comparesAlike(column.field()))

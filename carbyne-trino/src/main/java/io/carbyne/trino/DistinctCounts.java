@@ -7,7 +7,10 @@ import io.carbyne.core.plan.ScanStatistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
 
-/** Guesses how many values a field has. A catalog keeps one, so that a version is sampled once. */
+/**
+ * Estimates the number of distinct values in a field. Each catalog has one instance, so that a
+ * version is sampled only once.
+ */
 final class DistinctCounts {
   private static final int MAX_FIELDS = 50_000;
 
@@ -16,7 +19,7 @@ final class DistinctCounts {
   private final Cache<Key, Long> samples =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_FIELDS).build();
 
-  /** In the part of a table that has these statistics. */
+  /** Returns the estimate for the part of a table that the given statistics describe. */
   long of(ScanPlan plan, Field field, ScanStatistics.Column stored) {
     long values = stored.values();
     if (values == 0) {
@@ -25,13 +28,16 @@ final class DistinctCounts {
     long sampled = Math.min(values, sampled(plan, field));
     if (stored.min() instanceof Value.Integral min && stored.max() instanceof Value.Integral max) {
       long ifDense = (long) Math.min((double) values, (double) max.value() - min.value() + 1);
-      // A sample is rough, so it counts only where it shows that the range is far from full.
+      // A sample is rough, so it is used only if it shows that most values in the range are absent.
       return sampled < ifDense / 2 ? sampled : ifDense;
     }
     return sampled;
   }
 
-  /** Two queries may both sample, which is better than that one waits on a lock for storage. */
+  /**
+   * Returns the sampled count. Two queries may both sample, which is better than holding a lock
+   * while reading from storage.
+   */
   private long sampled(ScanPlan plan, Field field) {
     Snapshot snapshot = plan.source().snapshot();
     Key key =

@@ -17,7 +17,10 @@ import java.util.Optional;
 
 /** Translates Trino's sets of values of one column to conditions. */
 final class Domains {
-  /** Each range is a pass over a page, where Trino would make one pass for them all. */
+  /**
+   * The scan makes one pass over a page for each range, while Trino tests all the ranges in one
+   * pass.
+   */
   private static final int MAX_RANGES = 32;
 
   private final Field field;
@@ -28,7 +31,7 @@ final class Domains {
     this.value = column.unwidened();
   }
 
-  /** A condition that just the domain's values meet, if there is a cheap one. */
+  /** Returns a condition that matches exactly the domain's values, if there is a cheap one. */
   static Optional<Expr> exactly(TrinoColumn column, Domain domain) {
     Domains domains = new Domains(column);
     return domains.of(
@@ -36,9 +39,9 @@ final class Domains {
   }
 
   /**
-   * Conditions that keep at least the rows that joins want.
+   * Translates dynamic filters to conditions that keep every matching row, and possibly others.
    *
-   * @param maxKeys of more than these, only the range is used
+   * @param maxKeys the most keys to list for a column; with more, only their range is used
    */
   static List<Expr> loosely(TupleDomain<ColumnHandle> wanted, int maxKeys) {
     if (wanted.isNone()) {

@@ -9,7 +9,9 @@ import io.trino.spi.TrinoException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Carbyne's failures as Trino's, which would otherwise call each one an internal error. */
+/**
+ * Converts Carbyne's exceptions to Trino's. Trino would otherwise report each as an internal error.
+ */
 final class Errors {
   /** Trino's own connectors number their errors from 0x0100_0000 to below 0x0600_0000. */
   private static final int FIRST_CODE = 0x7CA0_0000;

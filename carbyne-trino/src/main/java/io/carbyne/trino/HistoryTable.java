@@ -19,7 +19,7 @@ import io.trino.spi.type.VarcharType;
 import java.util.List;
 import java.util.Optional;
 
-/** A table's versions, under its name with {@code $history} after it. */
+/** The system table {@code <table>$history}, which lists a table's versions. */
 record HistoryTable(SchemaTableName name, TableHandle table) implements SystemTable {
   private static final String SUFFIX = "$history";
 

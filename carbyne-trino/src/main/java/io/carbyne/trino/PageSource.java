@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A split's batches as Trino's pages. */
+/** Returns a split's batches as Trino's pages. */
 final class PageSource implements ConnectorPageSource {
   private final SplitReader batches;
   private final List<BlockMaker> makers;

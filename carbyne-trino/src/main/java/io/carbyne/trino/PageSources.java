@@ -18,7 +18,10 @@ import java.util.Optional;
 
 /** Opens splits on a worker. */
 record PageSources(Warehouses warehouses, TrinoTypes types) implements ConnectorPageSourceProvider {
-  /** Past these, sorting the keys for each split costs more than Trino's own test of the rows. */
+  /**
+   * With more join keys than this, sorting them for each split costs more than Trino's own
+   * filtering.
+   */
   private static final int MAX_KEYS = 20_000;
 
   @Override

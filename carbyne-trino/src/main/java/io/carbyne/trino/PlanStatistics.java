@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates the output of a plan, which Trino orders its joins by. Limits are left to Trino. */
+/**
+ * Estimates a plan's output, which Trino uses to order its joins. Trino accounts for limits itself.
+ */
 record PlanStatistics(ScanPlan plan, DistinctCounts distinctCounts) {
   TableStatistics estimate() {
     double rows = (double) plan.scan().select(Schema.of()).estimate().rows();
@@ -29,7 +31,9 @@ record PlanStatistics(ScanPlan plan, DistinctCounts distinctCounts) {
     return new TableStatistics(Estimate.of(outputRows), columns);
   }
 
-  /** Takes the keys to be independent, as Trino does. Null is a key too. */
+  /**
+   * Estimates the number of groups. Like Trino, it assumes independent keys. Null counts as a key.
+   */
   private double groupsAmong(double rows) {
     double groups = 1;
     for (TrinoColumn key : plan.groupKeys().values()) {
@@ -84,7 +88,10 @@ record PlanStatistics(ScanPlan plan, DistinctCounts distinctCounts) {
     return min <= max ? Optional.of(new DoubleRange(min, max)) : Optional.empty();
   }
 
-  /** A bound on Trino's scale for its type, or NaN if there is none. */
+  /**
+   * Converts a minimum or a maximum to the double that Trino's statistics use, or to NaN if there
+   * is none.
+   */
   private static double number(Type type, @Nullable Value bound) {
     return bound == null
         ? Double.NaN

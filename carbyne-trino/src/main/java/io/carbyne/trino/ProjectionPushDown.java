@@ -22,8 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Has a scan read only the columns and fields that a projection names, and compute the expressions
- * that it can. Trino offers an aggregate only once the scan gives all of the aggregate's arguments.
+ * Makes a scan read only the columns and fields that a projection names, and compute the
+ * expressions that it can. Trino offers an aggregate only once the scan produces all of the
+ * aggregate's arguments.
  */
 final class ProjectionPushDown {
   private final ScanPlan plan;
@@ -37,7 +38,7 @@ final class ProjectionPushDown {
     this.usedNames = new HashSet<>(assignments.keySet());
   }
 
-  /** The answer is empty if the plan stays as it was. */
+  /** Returns nothing if the plan is unchanged. */
   Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
       List<ConnectorExpression> projections) {
     List<ConnectorExpression> rewritten = projections.stream().map(this::rewrite).toList();
@@ -75,8 +76,9 @@ final class ProjectionPushDown {
   }
 
   /**
-   * The core cannot hand a failing row back to Trino, so statistics must prove that there is none.
-   * Other casts than to a wider integer stay with Trino, which takes a join's keys through them.
+   * Translates a projection that the scan can compute. The core cannot hand a failing row back to
+   * Trino, so statistics must prove that no row fails. Casts other than to a wider integer are left
+   * to Trino, which can push a join's dynamic filter through them.
    */
   private Optional<ComputedColumn> compute(ConnectorExpression projection) {
     if (!(projection instanceof Call) || !plan.isPlainScan()) {

@@ -23,9 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Pushes filters and limits into a scan. Each answer is empty if the plan stays as it was. */
+/** Pushes filters and limits into a scan. Each method returns nothing if the plan is unchanged. */
 record PushDown(ScanPlan plan) {
-  /** A scan would gain nothing from a larger limit, and its sums would overflow. */
+  /** A scan would gain nothing from a larger limit, and arithmetic on the limit would overflow. */
   private static final long LARGEST_LIMIT = Integer.MAX_VALUE;
 
   Optional<ConstraintApplicationResult<ConnectorTableHandle>> filter(Constraint constraint) {
@@ -64,7 +64,10 @@ record PushDown(ScanPlan plan) {
                 false));
   }
 
-  /** A scan that gives at least the first rows in an order. Trino still sorts and cuts them. */
+  /**
+   * Returns a scan that yields at least the first rows in an order. Trino still sorts and limits
+   * them.
+   */
   Optional<ConnectorTableHandle> first(
       long count, List<SortItem> order, Map<String, ColumnHandle> assignments) {
     if (!plan.isPlainScan() || count < 1 || count > LARGEST_LIMIT) {

@@ -55,13 +55,16 @@ record Scalars(Map<String, ColumnHandle> columns) {
       Expr minusOne = new Expr.Constant(Value.of(-1), Type.TINYINT);
       return exactly(Arithmetic.MULTIPLY, type, List.of(operands.getFirst(), minusOne));
     }
-    // Only a built-in function has no schema.
+    // Only built-in functions have no schema, so this excludes a user's function of the same name.
     return Functions.bySqlName(name.getName())
         .filter(function -> name.getCatalogSchema().isEmpty())
         .flatMap(function -> Expr.Call.ifValid(function, type, operands));
   }
 
-  /** Trino and the core do not always round alike, as when they cast a decimal to an integer. */
+  /**
+   * Translates an operation only if it needs no rounding. Trino and the core do not always round
+   * alike, for example in a cast from decimal to integer.
+   */
   private static Optional<Expr> exactly(Arithmetic operator, Type result, List<Expr> operands) {
     IntStream scales = operands.stream().mapToInt(operand -> operand.type().scale());
     int exactScale = operator == Arithmetic.MULTIPLY ? scales.sum() : scales.max().orElse(0);

@@ -20,9 +20,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a scan's splits once its joins have given their keys, so that indexes can find those. */
+/**
+ * Plans a scan's splits after the dynamic filters of its joins have arrived, so that indexes can
+ * look up the keys.
+ */
 record SplitManager(IntSupplier workers, long waitMillis) implements ConnectorSplitManager {
-  /** Every split would carry more keys than these, so the workers apply their own copy. */
+  /**
+   * The most join keys that are copied into every split. With more, each worker applies its own
+   * copy of the dynamic filter.
+   */
   private static final int MAX_KEYS = 1000;
 
   @Override

@@ -15,7 +15,9 @@ record TableVersion(SchemaTableName name, TableHandle table, Snapshot snapshot) 
         .toList();
   }
 
-  /** Every row and column. Trino compares strings by code point, whatever their collation. */
+  /**
+   * Scans every row and column. Collations are dropped, since Trino compares strings by code point.
+   */
   ScanNode scan() {
     return table.scan(name + "@" + snapshot.version(), snapshot).withoutCollations();
   }

@@ -23,7 +23,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 
-/** FOR VERSION AS OF and FOR TIMESTAMP AS OF. */
+/** Finds the snapshot that FOR VERSION AS OF or FOR TIMESTAMP AS OF names. */
 final class TimeTravel {
   private static final Set<Type> INTEGERS =
       Set.of(TinyintType.TINYINT, SmallintType.SMALLINT, IntegerType.INTEGER, BigintType.BIGINT);
@@ -46,7 +46,10 @@ final class TimeTravel {
     return table.snapshotAt((Long) version.getVersion());
   }
 
-  /** Commits are timed in milliseconds. A time with no zone is in the session's. */
+  /**
+   * Converts Trino's time to an instant. Milliseconds are enough, since commit times have no more.
+   * A time with no zone is read in the session's zone.
+   */
   private static Instant instant(Type type, Object time, ZoneId zone) {
     if (time instanceof LongTimestampWithTimeZone precise) {
       return Instant.ofEpochMilli(precise.getEpochMillis());

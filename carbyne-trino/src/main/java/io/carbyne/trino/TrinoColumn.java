@@ -6,17 +6,17 @@ import io.carbyne.core.expr.Expr;
 import io.carbyne.format.type.Field;
 import io.trino.spi.connector.ColumnHandle;
 
-/** A column that a scan gives to Trino. It travels to the workers, as JSON. */
+/** A column that a scan returns to Trino. Trino sends it to the workers as JSON. */
 sealed interface TrinoColumn extends ColumnHandle permits ColumnPath, ComputedColumn {
   /** The name and the type that Trino sees. */
   Field field();
 
-  /** The column's value, over the output of the core's plan. */
+  /** The expression that computes the column from the output of the core's plan. */
   Expr expr();
 
   /**
-   * The value without a cast to a wider integer. Trino puts such casts on the keys of joins, whose
-   * statistics and filters are still those of the stored column.
+   * Returns the expression without any cast to a wider integer. Trino adds such casts to join keys,
+   * and the stored column's statistics and filters still apply to those keys.
    */
   default Expr unwidened() {
     Expr value = expr();

@@ -3,10 +3,10 @@ package io.carbyne.trino;
 import io.trino.spi.connector.ConnectorSplit;
 
 /**
- * A split on its way to a worker, as JSON.
+ * A split in the form that Trino sends to a worker as JSON.
  *
  * @param encoded the core's split, as protobuf
- * @param awaitsJoins whether the worker should still apply what it knows of joins' keys
+ * @param awaitsJoins whether the worker should still apply its own copy of the dynamic filter
  */
 @SuppressWarnings("ArrayRecordComponent") // Trino never compares splits.
 public record TrinoSplit(byte[] encoded, boolean awaitsJoins) implements ConnectorSplit {

@@ -20,11 +20,13 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A folder of one of Trino's file systems, for reading. It stays in the process that opened it. */
+/** A read-only folder on one of Trino's file systems. It cannot be sent to another process. */
 final class TrinoStorage implements Storage {
   private static final long serialVersionUID = 1;
 
-  /** A folder with this many files is worth another request to pass over. */
+  /**
+   * After this many files of one subfolder, a new request that skips the rest is worth its cost.
+   */
   private static final int MANY_FILES = 200;
 
   private final transient TrinoFileSystem files;
@@ -62,7 +64,10 @@ final class TrinoStorage implements Storage {
     return new ReadAhead(new Ranges(file, file.length()), memory);
   }
 
-  /** Each request has an input of its own, since the local one seeks and cannot be shared. */
+  /**
+   * Reads ranges of a file. Each read opens its own input, since Trino's local input seeks and so
+   * cannot be shared.
+   */
   record Ranges(TrinoInputFile file, long length) implements RangeSource {
     @Override
     public String name() {
@@ -87,7 +92,10 @@ final class TrinoStorage implements Storage {
     return call("look for", resolve(path), place -> files.newInputFile(place).exists());
   }
 
-  /** Trino lists files at every depth, so on S3 a large folder is left once it has been named. */
+  /**
+   * Lists a folder's direct children. Trino lists files recursively, so on S3 the rest of a large
+   * subfolder is skipped once its name is known.
+   */
   @Override
   public List<String> list(String directory) {
     String prefix = resolve(directory) + "/";

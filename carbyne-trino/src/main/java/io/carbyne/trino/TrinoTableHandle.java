@@ -9,7 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scan as Trino passes it around. Only its folder travels: a worker has the rest from a split.
+ * Trino's handle for a scan. Only the table's location is sent to workers, which get everything
+ * else from their splits.
  */
 public final class TrinoTableHandle implements ConnectorTableHandle {
   private final String location;

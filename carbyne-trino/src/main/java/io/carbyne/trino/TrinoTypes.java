@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Carbyne's types as Trino's, and Trino's constants as Carbyne's values. */
+/** Converts Carbyne's types to Trino's, and Trino's constants to Carbyne's values. */
 record TrinoTypes(TypeOperators operators) {
   static final long MICROS_PER_MILLI = 1000;
   static final int PICOS_PER_MICRO = 1_000_000;
@@ -79,7 +79,7 @@ record TrinoTypes(TypeOperators operators) {
     };
   }
 
-  /** Trino has no row of no fields. */
+  /** Whether Trino has a type for the field. It has none for a struct with no fields. */
   static boolean canHold(Field field) {
     List<Field> children = field.type().children();
     return children.isEmpty()
@@ -87,7 +87,10 @@ record TrinoTypes(TypeOperators operators) {
         : children.stream().allMatch(TrinoTypes::canHold);
   }
 
-  /** Whether Trino orders its values as Carbyne does, NaN aside. Trino's chars ignore padding. */
+  /**
+   * Whether Trino orders the field's values as Carbyne does, apart from NaN. Chars differ, because
+   * Trino ignores their padding.
+   */
   static boolean isComparable(Field field) {
     return !field.type().isNested() && field.type().kind() != Kind.CHAR;
   }
@@ -101,7 +104,9 @@ record TrinoTypes(TypeOperators operators) {
     return isComparable(field) && !hasNaN(field);
   }
 
-  /** The core's type for an operand or a result of a function, if the core computes with it. */
+  /**
+   * Returns the core's type for a function's operand or result, if the core can compute with it.
+   */
   static Optional<io.carbyne.format.type.Type> toScalarType(Type type) {
     return type instanceof DecimalType decimal
         ? Optional.of(
@@ -110,7 +115,7 @@ record TrinoTypes(TypeOperators operators) {
             .map(kind -> new io.carbyne.format.type.Type(kind, 0, 0, List.of()));
   }
 
-  /** A constant of a comparable type, in the form in which Trino's planner holds it. */
+  /** Converts a constant of a comparable type from the form in which Trino's planner holds it. */
   static Value toValue(io.carbyne.format.type.Type type, Object constant) {
     if (constant instanceof Long stored) {
       return Value.ofStored(stored, type.layout());

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** A catalog's warehouse and tables, as the user of a session may reach them. */
+/** Opens a catalog's warehouse and tables with the credentials of a session's user. */
 final class Warehouses {
   private static final int MAX_USERS = 32;
 
@@ -24,7 +24,10 @@ final class Warehouses {
   private final TrinoFileSystemFactory fileSystems;
   private final Catalog shared = new Catalog();
 
-  /** Cached logs and indexes are read with their opener's credentials, so users share none. */
+  /**
+   * Each user has a separate catalog, since cached logs and indexes are read with the credentials
+   * of whoever opened them.
+   */
   private final Cache<List<Object>, Catalog> catalogsByUser =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_USERS).softValues().build();
 

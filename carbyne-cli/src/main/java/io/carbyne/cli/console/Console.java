@@ -14,7 +14,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.lang.reflect.Field;
 
-/** The three streams of a command, in UTF-8. Results go to stdout, and all else to stderr. */
+/** A command's standard streams, in UTF-8. Results go to stdout, and everything else to stderr. */
 public final class Console {
   private static final String ERASE_LINE = "\r\033[K";
 
@@ -81,7 +81,7 @@ public final class Console {
     return in;
   }
 
-  /** Buffered: the caller flushes. */
+  /** Returns stdout. It is buffered, so the caller must flush it. */
   public Writer out() {
     return out;
   }
@@ -91,7 +91,7 @@ public final class Console {
     return interactive;
   }
 
-  /** Writes a line of results at once. */
+  /** Writes a line to stdout, and flushes it. */
   public synchronized void print(String line) {
     clearStatus();
     try {

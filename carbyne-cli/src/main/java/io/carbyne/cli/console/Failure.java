@@ -18,7 +18,7 @@ public final class Failure {
   private static final Pattern STACK_TRACE = Pattern.compile("(?s)\\R\\tat .*");
   private static final Pattern QUERY_PLAN = Pattern.compile("(?s)(SQLSTATE: \\w+[^\\n]*);\\n.*");
 
-  /** The tags command has no Spark on its class path. */
+  /** Whether Spark is on the class path. It is not for the tags command. */
   private static final boolean HAS_SPARK =
       Failure.class.getResource("/org/apache/spark/SparkThrowable.class") != null;
 

@@ -4,7 +4,7 @@ package io.carbyne.cli.console;
 public final class Printable {
   private Printable() {}
 
-  /** Spells out control characters, except line feeds and tabs. */
+  /** Escapes all control characters except line feeds and tabs. */
   public static String of(String text) {
     if (text.chars().noneMatch(Printable::needsEscape)) {
       return text;

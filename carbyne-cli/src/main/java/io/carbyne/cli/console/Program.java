@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Picocli commands under one name, which all report failure alike. */
+/** A group of picocli commands under one name, which all report failures in the same way. */
 public record Program(String name, String description, List<Object> commands) {
   private static final int FAILED = 1;
   private static final int MISUSED = 2;

@@ -5,7 +5,7 @@ import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** A status line that appears once work has taken a second, and is gone when it ends. */
+/** A status line that appears once work has taken a second, and is erased when the work ends. */
 public final class Progress {
   private static final long DELAY_MILLIS = 1000;
   private static final long PERIOD_MILLIS = 250;

@@ -18,7 +18,7 @@ import io.carbyne.tpch.Tpch;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Loads two tables of TPC-H into Carbyne and Parquet, and asks both a few telling questions. */
+/** Loads two TPC-H tables into Carbyne and Parquet, and times a few typical queries on both. */
 final class Demo {
   private static final int WARM_UPS = 2;
   private static final int ROUNDS = 3;

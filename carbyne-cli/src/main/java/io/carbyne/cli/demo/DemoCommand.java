@@ -32,7 +32,7 @@ public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("carbyne-demo");
-    // A hook runs after Ctrl-C too.
+    // A shutdown hook deletes the folder even after Ctrl-C.
     Runtime.getRuntime().addShutdownHook(new Thread(new Folder(folder)::delete));
     Demo demo = new Demo(console, folder, scale);
     demo.generate();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/** The first rows of some batches, one at a time. */
+/** Iterates over the rows of a batch reader, up to a limit. */
 final class BatchRows implements Iterator<List<?>> {
   private final BatchReader batches;
   private final VectorValues values;

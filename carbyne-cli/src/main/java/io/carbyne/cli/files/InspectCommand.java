@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Shows where the bytes go. */
+/** Shows the layout of a data file or a table, and the size and encodings of each column. */
 @Command(
     name = "inspect",
     description = "Show the layout of a data file or a table, and its encodings.",

@@ -16,7 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The path that a command is given: a local one, or one on a file system of Hadoop's. */
+/** A command's path argument, which is local or on a Hadoop file system. */
 public final class Place {
   @Parameters(paramLabel = "PATH", description = "A local path, or one on hdfs:// or s3a://.")
   String path = "";
@@ -27,7 +27,7 @@ public final class Place {
       description = "A Hadoop setting, such as fs.s3a.endpoint.")
   Map<String, String> settings = new LinkedHashMap<>();
 
-  /** A file's folder, and its name there. */
+  /** A file, as its folder and its name in that folder. */
   record InFolder(Storage folder, String name) {}
 
   /** Opens the table in this folder, and fails if there is none. */

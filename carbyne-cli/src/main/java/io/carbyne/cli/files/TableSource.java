@@ -24,7 +24,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A table's live segments, under its present names and types. */
+/** A table's live segments, read with its current column names and types. */
 final class TableSource implements Source {
   private static final int MAX_SUGGESTIONS = 10;
 

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the values of vectors into those that the output formats know. */
+/** Converts the values in vectors to the Java objects that the output formats print. */
 record VectorValues(ZoneId zone) {
   @Nullable Object get(Vector vector, int row) {
     if (vector.isNull(row)) {

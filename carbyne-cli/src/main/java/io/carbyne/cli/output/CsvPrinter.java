@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 
-/** CSV with a header, as LOAD DATA reads it: null is an empty field, and "" the empty string. */
+/**
+ * Prints CSV with a header, as LOAD DATA reads it: an empty field is null, and "" is the empty
+ * string.
+ */
 final class CsvPrinter implements RowPrinter {
   private final Writer out;
 

@@ -6,13 +6,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 
-/** A way to print rows. None holds more than a bounded number of them. */
+/** The output formats. Each holds only a bounded number of rows in memory. */
 public enum Format {
   TABLE,
   CSV,
   JSON;
 
-  /** Prints and flushes rows of the values that {@link Text} lists, and returns their number. */
+  /**
+   * Prints and flushes rows, and returns their number. {@link Text} lists the types that values may
+   * have.
+   */
   public long print(List<String> columns, Iterator<? extends List<?>> rows, Writer out)
       throws IOException {
     RowPrinter printer =
@@ -34,7 +37,7 @@ public enum Format {
     return count;
   }
 
-  /** As help and completion spell it. */
+  /** Returns the name in lower case, as help and completion show it. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

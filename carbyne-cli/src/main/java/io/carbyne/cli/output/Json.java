@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Spells a value as JSON. What JSON has no type for, NaN included, becomes a string. */
+/** Formats a value as JSON. A value that JSON has no type for, such as NaN, becomes a string. */
 final class Json {
   private final StringBuilder json = new StringBuilder();
 

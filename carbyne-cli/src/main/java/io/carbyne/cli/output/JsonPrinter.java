@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 
-/** One object a line. */
+/** Prints each row as a JSON object on its own line. */
 record JsonPrinter(List<String> columns, Writer out) implements RowPrinter {
   @Override
   public void print(List<?> row) throws IOException {

@@ -6,6 +6,6 @@ import java.util.List;
 interface RowPrinter {
   void print(List<?> row) throws IOException;
 
-  /** Prints the rows that were held back. */
+  /** Prints any rows that are still buffered. */
   default void finish() throws IOException {}
 }

@@ -11,7 +11,10 @@ import java.util.List;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
-/** Aligned columns. It measures a batch of rows at a time, so a later one can widen a column. */
+/**
+ * Prints aligned columns. Widths are measured one batch of rows at a time, so a later batch can
+ * widen a column.
+ */
 final class TablePrinter implements RowPrinter {
   private static final int BATCH_ROWS = 1000;
 

@@ -7,8 +7,8 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * Spells a value: a boolean, number, string, byte array or {@code java.time} value, or a list or
- * {@link Entries} of those.
+ * Formats a value as text. The value is a boolean, number, string, byte array or {@code java.time}
+ * value, or a list or {@link Entries} of those.
  */
 final class Text {
   private Text() {}

@@ -1,4 +1,4 @@
-/** Rows as a table, as CSV or as JSON. */
+/** Prints rows as a table, as CSV or as JSON. */
 @NullMarked
 package io.carbyne.cli.output;
 

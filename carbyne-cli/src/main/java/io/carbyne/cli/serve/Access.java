@@ -11,11 +11,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** How the server checks its clients. It refuses settings that would let strangers in. */
+/**
+ * Decides how the server authenticates clients, and refuses settings that would admit strangers.
+ */
 final class Access {
   static final String TOKEN_VARIABLE = "SPARK_CONNECT_AUTHENTICATE_TOKEN";
 
-  /** The bundle has this class, which reads the variable below. */
+  /**
+   * The class in the Spark bundle that checks passwords. It reads the environment variable below.
+   */
   private static final String PASSWORD_CHECK = "io.carbyne.server.PasswordCheck";
 
   private static final String PASSWORD_VARIABLE = "CARBYNE_SERVER_PASSWORD";
@@ -98,7 +102,10 @@ final class Access {
     }
   }
 
-  /** Hive's settings. They outrank every file, so the server runs with what was checked here. */
+  /**
+   * Returns Hive's authentication settings. They override every configuration file, so the server
+   * runs with what was checked here.
+   */
   Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(Map.of(METHOD, method));
     if (checksPassword) {
@@ -113,7 +120,10 @@ final class Access {
     return settings;
   }
 
-  /** Other users cannot read a process's environment, and Spark neither logs nor lists it. */
+  /**
+   * Passes secrets through the environment, which other users cannot read and Spark neither logs
+   * nor lists.
+   */
   void putSecretsIn(Map<String, String> environment) throws IOException {
     environment.remove(TOKEN_VARIABLE);
     if (checksPassword) {
@@ -136,7 +146,9 @@ final class Access {
             parameters.isEmpty() ? "" : "/default" + parameters);
   }
 
-  /** How to connect. The lines name the password's file, and never the password. */
+  /**
+   * Returns instructions for connecting. They name the password file, and never show the password.
+   */
   List<String> instructions(Path beeline, String jdbcUrl) {
     String file = quoted(passwordFile.path().toString());
     List<String> lines = new ArrayList<>();
@@ -164,7 +176,7 @@ final class Access {
     return lines;
   }
 
-  /** As one word for the shell. */
+  /** Quotes text so that a shell reads it as one word. */
   private static String quoted(String text) {
     return text.matches("[\\w./:-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }

@@ -20,7 +20,7 @@ import java.util.HexFormat;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The file of the server's password, which is Spark Connect's token too. */
+/** The file that holds the server's password, which is also Spark Connect's token. */
 record PasswordFile(Path path) {
   private static final int RANDOM_BYTES = 24;
   private static final int MIN_LENGTH = 12;
@@ -42,7 +42,7 @@ record PasswordFile(Path path) {
         Path.of(System.getProperty("user.home"), ".carbyne", "server-password"));
   }
 
-  /** Makes a random password if there is no file yet. */
+  /** Reads the password. If the file does not exist, it is first created with a random password. */
   String readOrCreate() throws IOException {
     if (!Files.exists(path)) {
       create();
@@ -69,8 +69,8 @@ record PasswordFile(Path path) {
             folder,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       }
-      // The file is created with private permissions. Tightening them later would not shut out a
-      // reader who had already opened it.
+      // The permissions are set at creation. Tightening them later would not shut out a reader who
+      // had already opened the file.
       var permissions =
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
       try (OutputStream out =

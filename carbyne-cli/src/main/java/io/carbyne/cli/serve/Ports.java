@@ -11,7 +11,7 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The addresses at which the server is to listen. */
+/** Resolves and checks the addresses on which the server will listen. */
 final class Ports {
   private static final int LARGEST_PORT = 65_535;
 
@@ -64,8 +64,9 @@ final class Ports {
   }
 
   /**
-   * Keeps others off a port of IPv6's loopback, until the socket is closed. Spark Connect's clients
-   * try that address of {@code localhost} first, and would give their token to whoever listened.
+   * Reserves a port on the IPv6 loopback address until the socket is closed. Spark Connect's
+   * clients try that address of {@code localhost} first, and would send their token to whoever
+   * listened there.
    */
   @SuppressWarnings("AddressSelection") // A literal names exactly one address.
   static Socket reserveOnIpv6(int port) throws IOException {

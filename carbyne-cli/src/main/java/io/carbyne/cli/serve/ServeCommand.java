@@ -18,7 +18,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Starts the server in a process of its own, says when it listens, and ends with it. */
+/**
+ * Starts the server in a separate process, reports when it is listening, and exits when it does.
+ */
 @Command(
     name = "serve",
     sortOptions = false,

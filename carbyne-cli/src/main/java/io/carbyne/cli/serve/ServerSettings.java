@@ -47,7 +47,7 @@ record ServerSettings(
         .forEach(
             (key, value) -> {
               if (key.startsWith("hive.")) {
-                // Both spellings are set, because Spark's files may use either one, and they
+                // Both prefixed forms are set, because Spark's files may use either, and they
                 // override Hive's settings.
                 words.addAll(
                     List.of(
@@ -105,7 +105,7 @@ record ServerSettings(
     add(all, fromFiles, "spark.sql.extensions", ",", "io.carbyne.spark.CarbyneExtensions");
     add(all, fromFiles, "spark.driver.extraClassPath", File.pathSeparator, bundle.toString());
     add(all, fromFiles, "spark.jars", ",", bundle.toUri().toString());
-    // Hive starts a Derby even with no metastore, which would leave a log in the current folder.
+    // Hive starts Derby even with no metastore, and Derby would leave a log in the current folder.
     add(
         all,
         fromFiles,
@@ -150,7 +150,8 @@ record ServerSettings(
         "spark.sql.hive.thriftServer.singleSession",
         "false",
         "Each connection has a session of its own.");
-    // Tasks write as the server's user whatever this says, and could not use a client's folders.
+    // Tasks always write as the server's user, and with impersonation they could not use a client's
+    // folders.
     pin(all, "hive.server2.enable.doAs", "false", "Every connection works as the server's user.");
     return all;
   }

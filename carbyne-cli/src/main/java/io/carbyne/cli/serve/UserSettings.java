@@ -6,8 +6,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * The user's settings for Spark and Hive. Spark has three spellings for each of Hive's, and here
- * they all start with {@code hive.}.
+ * The user's settings for Spark and Hive. Spark accepts each Hive setting under three prefixes,
+ * which are normalized here to {@code hive.}.
  *
  * @param given those from the command line
  * @param fromFiles those from Spark's files
@@ -43,8 +43,8 @@ record UserSettings(Map<String, String> given, Map<String, String> fromFiles) {
    */
   private static Map<String, String> inOneSpelling(Map<String, String> settings) {
     Map<String, String> canonical = new TreeMap<>();
-    // In alphabetical order the three spellings happen to go from lowest to highest priority, so
-    // the highest is put last and wins.
+    // Alphabetical order happens to put the three prefixes from lowest to highest priority, so the
+    // highest is put last and wins.
     new TreeMap<>(settings)
         .forEach(
             (key, value) ->

@@ -4,8 +4,9 @@ import io.carbyne.format.CarbyneException;
 import java.util.Map;
 
 /**
- * Guards the two ports that every Spark driver opens for executors, even with a local master. They
- * take serialized Java objects, so whoever may use them can run code as the driver's user.
+ * Turns on authentication for the two ports that every Spark driver opens for executors, even with
+ * a local master. The ports accept serialized Java objects, so anyone who can use them can run code
+ * as the driver's user.
  */
 public final class DriverAuthentication {
   public static final String SETTING = "spark.authenticate";

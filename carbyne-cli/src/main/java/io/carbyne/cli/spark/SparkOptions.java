@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
-/** Where a command's Spark runs, and where its tables are. */
+/** The command-line options that choose Spark's master and the warehouse folder. */
 public final class SparkOptions {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:/");
 

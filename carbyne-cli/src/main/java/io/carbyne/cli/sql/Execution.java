@@ -36,7 +36,8 @@ final class Execution {
   }
 
   /**
-   * Returns the number of rows printed, unless the statement has no result.
+   * Runs the statement and prints its rows. Returns their number, or nothing if the statement has
+   * no result.
    *
    * @throws CancellationException if it was cancelled before it ended
    */
@@ -89,7 +90,7 @@ final class Execution {
   private Iterator<List<?>> values(Iterator<Row> rows) {
     String zone = spark.conf().get("spark.sql.session.timeZone");
     SparkValues values = new SparkValues(DateTimeUtils.getZoneId(zone));
-    // A write that ended before Ctrl-C took hold must still report what it did.
+    // A write that finished before Ctrl-C took effect must still report its result.
     boolean endedFirst = cancelled;
     return Iterators.transform(
         rows,

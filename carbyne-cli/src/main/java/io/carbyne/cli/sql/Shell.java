@@ -22,7 +22,10 @@ import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
-/** The prompt. An error ends the statements entered with it, and not the shell. */
+/**
+ * The interactive SQL shell. An error skips the remaining statements of that input, but does not
+ * end the shell.
+ */
 final class Shell {
   private final SparkSession spark;
   private final Console console;
@@ -69,7 +72,7 @@ final class Shell {
     }
   }
 
-  /** Returns whether to go on. */
+  /** Runs the statements of one input, and returns false if the user asked to exit. */
   private boolean execute(String input) {
     try {
       for (Statement statement : StatementSplitter.split(input)) {

@@ -11,7 +11,7 @@ import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Turns Spark's values into those that the output formats know. */
+/** Converts Spark's values to the Java objects that the output formats print. */
 record SparkValues(ZoneId zone) {
   List<@Nullable Object> of(Row row) {
     return convertAll(row.toSeq());

@@ -31,7 +31,7 @@ final class SqlCompleter implements Completer {
     words(line.line(), line.word()).forEach(word -> candidates.add(new Candidate(word)));
   }
 
-  /** The words that start with the prefix. Keywords take its letter case. */
+  /** Returns the words that start with the prefix. Keywords follow the prefix's letter case. */
   Set<String> words(String statement, String prefix) {
     boolean lowerCase = !prefix.equals(prefix.toUpperCase(Locale.ROOT));
     Stream<String> keywords =
@@ -58,7 +58,7 @@ final class SqlCompleter implements Completer {
     try {
       return Arrays.stream(spark.table(quoteIfNeeded(table)).columns());
     } catch (Exception e) {
-      // A broken table must not break Tab. A query of it shows the error.
+      // A damaged table must not break completion. Querying the table shows the error.
       return Stream.empty();
     }
   }

@@ -122,7 +122,7 @@ final class StatementSplitter {
     return at("/*") && skipBracketedComment();
   }
 
-  /** Spark's comments nest. */
+  /** Skips a bracketed comment. Such comments can nest in Spark's SQL. */
   private boolean skipBracketedComment() {
     int depth = 0;
     int end = position;

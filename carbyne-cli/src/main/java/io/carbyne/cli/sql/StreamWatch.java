@@ -6,7 +6,7 @@ import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Keeps a script that started streams running for as long as they do. */
+/** Keeps the process alive for as long as the streams that a script started are running. */
 record StreamWatch(SparkSession spark, Console console) {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 

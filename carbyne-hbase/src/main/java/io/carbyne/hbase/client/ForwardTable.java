@@ -28,8 +28,8 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * The table with a row for each user. Each cell has the timestamp that the index gave its change,
- * so any writer can apply a change, at any later time and any number of times.
+ * The table with a row for each user. Each cell carries the timestamp that the index gave its
+ * change, so any writer can apply a change at any later time, and any number of times.
  */
 final class ForwardTable {
   private static final int ROWS_IN_REQUEST = 4000;

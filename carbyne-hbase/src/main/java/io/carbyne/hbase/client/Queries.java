@@ -7,7 +7,7 @@ import io.carbyne.hbase.Tag;
 import io.carbyne.hbase.TagStoreException;
 import io.carbyne.hbase.endpoint.Answer;
 import io.carbyne.hbase.endpoint.Protocol;
-import io.carbyne.hbase.endpoint.Question;
+import io.carbyne.hbase.endpoint.QueryRequest;
 import io.carbyne.hbase.expression.Parser;
 import io.carbyne.hbase.stored.Binary;
 import io.carbyne.hbase.stored.Journal;
@@ -28,7 +28,7 @@ import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Table;
 
-/** Counts, pages of ids, and one user's tags. */
+/** Reads an audience's count, pages of its ids, and a single user's tags. */
 public final class Queries {
   public static final int MAX_PAGE = 1_000_000;
 
@@ -55,14 +55,16 @@ public final class Queries {
       store.call(
           partition,
           Protocol.Method.ASK,
-          new Question("any", List.of(partition), Long.MAX_VALUE, 1),
-          Question::write);
+          new QueryRequest("any", List.of(partition), Long.MAX_VALUE, 1),
+          QueryRequest::write);
     }
     return tags;
   }
 
   public long count(Audience audience) throws IOException {
-    return ask(audience, Long.MIN_VALUE, Question.COUNT).stream().mapToLong(Answer::count).sum();
+    return ask(audience, Long.MIN_VALUE, QueryRequest.COUNT).stream()
+        .mapToLong(Answer::count)
+        .sum();
   }
 
   /** Returns the smallest ids that are at least {@code from}. */
@@ -110,7 +112,8 @@ public final class Queries {
       for (List<Answer> some :
           store.inParallel(
               byRegion(open, again),
-              partitions -> ask(new Question(audience.expression(), partitions, from, limit)))) {
+              partitions ->
+                  ask(new QueryRequest(audience.expression(), partitions, from, limit)))) {
         some.forEach(answer -> open.remove(answer.partition()));
         answers.addAll(some);
       }
@@ -121,9 +124,9 @@ public final class Queries {
     return answers;
   }
 
-  private List<Answer> ask(Question question) throws IOException {
+  private List<Answer> ask(QueryRequest query) throws IOException {
     byte[] reply =
-        store.call(question.partitions().get(0), Protocol.Method.ASK, question, Question::write);
+        store.call(query.partitions().get(0), Protocol.Method.ASK, query, QueryRequest::write);
     return Binary.decode(reply, in -> Binary.readList(in, Answer::read));
   }
 

@@ -40,7 +40,7 @@ public final class Store implements AutoCloseable {
           new LinkedBlockingQueue<>(),
           Store::daemon);
 
-  /** Work on one item. */
+  /** A function of one item that may throw {@link IOException}. */
   public interface Job<T, R> {
     R run(T item) throws IOException;
   }
@@ -94,7 +94,7 @@ public final class Store implements AutoCloseable {
     return connection.getTable(tables.forward());
   }
 
-  /** Calls the endpoint of the region that holds a partition, wherever that is by now. */
+  /** Calls the endpoint of the region that currently holds a partition. */
   <T> byte[] call(int partition, Protocol.Method method, T request, Binary.Encoder<T> encoder)
       throws IOException {
     Binary.Encoder<T> withCount =

@@ -28,7 +28,7 @@ import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.jspecify.annotations.Nullable;
 
-/** The two tables of a store, and how they are made. */
+/** Creates, checks and drops the two HBase tables of a store. */
 public record StoreTables(String name, TableName forward, TableName index) {
   /**
    * The endpoint is named by a string, because loading its class needs HBase's server classes,
@@ -85,7 +85,7 @@ public record StoreTables(String name, TableName forward, TableName index) {
     }
   }
 
-  /** Whether the store is there, and this user may not alter it. Such a user may still write. */
+  /** Whether the store exists but this user may not alter it. Such a user may still write. */
   private boolean existsButCannotBeAltered(Admin admin) throws IOException {
     if (!admin.tableExists(index) || !admin.tableExists(forward)) {
       return false;
@@ -140,7 +140,10 @@ public record StoreTables(String name, TableName forward, TableName index) {
     }
   }
 
-  /** Without a jar, a table that has the endpoint keeps the jar that it has. */
+  /**
+   * Adds the coprocessor to a descriptor. If the jar is null, a table that already has the
+   * coprocessor keeps its current jar.
+   */
   private static TableDescriptor withEndpoint(TableDescriptor table, @Nullable String jar)
       throws IOException {
     TableDescriptorBuilder changed = TableDescriptorBuilder.newBuilder(table);
@@ -189,7 +192,7 @@ public record StoreTables(String name, TableName forward, TableName index) {
     try {
       admin.createTable(table, splits);
     } catch (TableExistsException e) {
-      // Another process was quicker.
+      // Another process created the table first.
     }
   }
 
@@ -204,7 +207,10 @@ public record StoreTables(String name, TableName forward, TableName index) {
     }
   }
 
-  /** The index goes first, so that what an interrupted drop leaves is never taken for a store. */
+  /**
+   * Drops the index table first, so that the remains of an interrupted drop are never mistaken for
+   * a store.
+   */
   public void drop(Connection connection) throws IOException {
     try (Admin admin = connection.getAdmin()) {
       for (TableName table : List.of(index, forward)) {

@@ -1,7 +1,7 @@
 package io.carbyne.hbase.client;
 
 import io.carbyne.hbase.endpoint.Protocol;
-import io.carbyne.hbase.endpoint.Settle;
+import io.carbyne.hbase.endpoint.TrimJournalRequest;
 import io.carbyne.hbase.endpoint.Write;
 import io.carbyne.hbase.stored.Binary;
 import io.carbyne.hbase.stored.Change;
@@ -37,14 +37,14 @@ public record Writes(Store store, long generation) {
       if (write.isOvertakenIn(receipt.journal())) {
         throw Bookmark.overtaken(store);
       }
-      settle(partition, receipt.journal());
+      applyJournal(partition, receipt.journal());
       if (receipt.accepted()) {
         return receipt.journal().clock();
       }
     }
   }
 
-  private void settle(int partition, Journal journal) throws IOException {
+  private void applyJournal(int partition, Journal journal) throws IOException {
     if (journal.entries().isEmpty()) {
       return;
     }
@@ -53,6 +53,9 @@ public record Writes(Store store, long generation) {
       forward.apply(entry.changes(), entry.time());
     }
     store.call(
-        partition, Protocol.Method.SETTLE, new Settle(partition, journal.clock()), Settle::write);
+        partition,
+        Protocol.Method.SETTLE,
+        new TrimJournalRequest(partition, journal.clock()),
+        TrimJournalRequest::write);
   }
 }

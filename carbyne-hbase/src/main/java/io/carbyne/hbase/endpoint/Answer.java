@@ -10,7 +10,7 @@ import java.util.BitSet;
 /**
  * One partition's count, or its ids in ascending order.
  *
- * @param known which of the expression's tags have a user in the part that was asked about
+ * @param known which of the expression's tags have a user in the range that was queried
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Answer(int partition, BitSet known, long count, long[] ids) {

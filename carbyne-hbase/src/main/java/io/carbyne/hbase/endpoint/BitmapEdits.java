@@ -24,14 +24,16 @@ import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Works out the cells that one write changes in a partition, whose lock the caller holds. */
+/**
+ * Computes the cells that one write changes in a partition. The caller holds the partition's lock.
+ */
 final class BitmapEdits {
   private final Region region;
   private final Partitioning partitioning;
   private final int partition;
   private final Map<Long, Chunk> chunks = new HashMap<>();
 
-  /** One cell, as it is stored and as it will be. */
+  /** One cell's bitmap, before and after the write. */
   private static final class Edit {
     final byte[] row;
     final RoaringBitmap before;
@@ -44,7 +46,7 @@ final class BitmapEdits {
     }
   }
 
-  /** The cells in one column. */
+  /** The edited cells of one chunk, which is one column of the index table. */
   private final class Chunk {
     final byte[] column;
     final Edit everyone;
@@ -73,7 +75,10 @@ final class BitmapEdits {
     this.partition = partition;
   }
 
-  /** Returns what the forward table needs of the changes. */
+  /**
+   * Applies changes to the bitmaps in memory, and returns those that the forward table must also
+   * apply.
+   */
   List<Change> apply(List<Change> changes) throws IOException {
     List<Change> needed = new ArrayList<>();
     for (Change change : changes) {

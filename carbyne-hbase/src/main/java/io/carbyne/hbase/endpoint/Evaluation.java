@@ -56,7 +56,10 @@ public final class Evaluation {
     return rows;
   }
 
-  /** Answers as a {@link Question} asks, from the cells of its {@link #rows}. */
+  /**
+   * Computes the answer to a {@link QueryRequest} from the cells of this evaluation's {@link
+   * #rows}.
+   */
   public Answer answer(List<Cells> rows, long from, int limit) throws IOException {
     for (int row = 0; row < rows.size(); row++) {
       advance(row, rows.get(row));
@@ -65,10 +68,10 @@ public final class Evaluation {
     heads.forEach(head -> known.set(head.row));
     LongStream.Builder ids = LongStream.builder();
     long count = 0;
-    while (!heads.isEmpty() && (limit == Question.COUNT || count < limit)) {
+    while (!heads.isEmpty() && (limit == QueryRequest.COUNT || count < limit)) {
       long chunk = heads.element().chunk;
       RoaringBitmap users = evaluate(chunk);
-      if (limit == Question.COUNT) {
+      if (limit == QueryRequest.COUNT) {
         count += users.getLongCardinality();
         continue;
       }

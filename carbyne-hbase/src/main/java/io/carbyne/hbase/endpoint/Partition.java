@@ -23,7 +23,10 @@ import org.apache.hadoop.hbase.regionserver.Region;
 import org.apache.hadoop.hbase.regionserver.RegionScanner;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
 
-/** One partition of the index, in its region. The lock of its journal's row guards all its rows. */
+/**
+ * One partition of the index, on the region that holds it. The row lock of its journal guards all
+ * of its rows.
+ */
 final class Partition {
   /**
    * When the journal is larger than this, a writer must first bring the forward table up to date.
@@ -75,9 +78,9 @@ final class Partition {
     }
   }
 
-  Answer answer(Expression expression, Question question) throws IOException {
+  Answer answer(Expression expression, QueryRequest query) throws IOException {
     Evaluation evaluation = new Evaluation(expression, partitioning, number);
-    long firstChunk = Chunks.chunkOf(partitioning.numberOf(question.from()));
+    long firstChunk = Chunks.chunkOf(partitioning.numberOf(query.from()));
     List<RegionScanner> scanners = new ArrayList<>();
     try {
       // The lock keeps writes out while the scanners are opened, so they all see the same state.
@@ -91,7 +94,7 @@ final class Partition {
         lock.release();
       }
       return evaluation.answer(
-          scanners.stream().map(Partition::oneByOne).toList(), question.from(), question.limit());
+          scanners.stream().map(Partition::oneByOne).toList(), query.from(), query.limit());
     } finally {
       for (RegionScanner scanner : scanners) {
         scanner.close();
@@ -138,7 +141,7 @@ final class Partition {
     }
   }
 
-  void settle(long time) throws IOException {
+  void trimJournal(long time) throws IOException {
     Region.RowLock lock = region.getRowLock(Keys.journalRow(number), false);
     try {
       commit(List.of(), journal().after(time).tick(System.currentTimeMillis(), 0));

@@ -32,11 +32,11 @@ public final class Protocol {
   public enum Method {
     /** Takes nothing, and returns the number of partitions. */
     DESCRIBE,
-    /** Takes a {@link Question}, and returns a list of {@link Answer}s. */
+    /** Takes a {@link QueryRequest}, and returns a list of {@link Answer}s. */
     ASK,
     /** Takes a {@link Write}, and returns its {@link Write.Receipt}. */
     WRITE,
-    /** Takes a {@link Settle}, and returns nothing. */
+    /** Takes a {@link TrimJournalRequest}, and returns nothing. */
     SETTLE;
 
     public MethodDescriptor descriptor() {

@@ -24,12 +24,15 @@ import org.apache.hadoop.hbase.ipc.CoprocessorRpcUtils;
 import org.apache.hadoop.hbase.regionserver.Region;
 import org.jspecify.annotations.Nullable;
 
-/** The coprocessor of the index table. Table descriptors name it, so its name must stay. */
+/**
+ * The coprocessor of the index table. Table descriptors store this class's name, so it must not be
+ * renamed.
+ */
 public final class TagEndpoint implements RegionCoprocessor, Service {
   private @Nullable Region region;
 
   @Override
-  @SuppressWarnings("rawtypes") // As HBase declares it.
+  @SuppressWarnings("rawtypes") // HBase declares the raw type.
   public void start(CoprocessorEnvironment environment) {
     region = ((RegionCoprocessorEnvironment) environment).getRegion();
   }
@@ -85,9 +88,9 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
     try {
       return switch (method) {
         case DESCRIBE -> describe(open, partitions);
-        case ASK -> ask(open, Question.read(request));
+        case ASK -> ask(open, QueryRequest.read(request));
         case WRITE -> write(open, Write.read(request));
-        case SETTLE -> settle(open, Settle.read(request));
+        case SETTLE -> trimJournal(open, TrimJournalRequest.read(request));
       };
     } finally {
       open.closeRegionOperation();
@@ -99,13 +102,13 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
     return Binary.encode(partitions, (count, out) -> out.writeInt(count));
   }
 
-  private static byte[] ask(Region region, Question question) throws IOException {
-    Expression expression = Parser.parse(question.expression());
+  private static byte[] ask(Region region, QueryRequest query) throws IOException {
+    Expression expression = Parser.parse(query.expression());
     List<Answer> answers = new ArrayList<>();
-    for (int number : question.partitions()) {
+    for (int number : query.partitions()) {
       Partition partition = new Partition(region, number);
       if (partition.isHere()) {
-        answers.add(partition.answer(expression, question));
+        answers.add(partition.answer(expression, query));
       }
     }
     return Binary.encode(answers, (all, out) -> Binary.writeList(all, out, Answer::write));
@@ -116,8 +119,8 @@ public final class TagEndpoint implements RegionCoprocessor, Service {
         new Partition(region, write.partition()).write(write), Write.Receipt::write);
   }
 
-  private static byte[] settle(Region region, Settle settle) throws IOException {
-    new Partition(region, settle.partition()).settle(settle.time());
+  private static byte[] trimJournal(Region region, TrimJournalRequest request) throws IOException {
+    new Partition(region, request.partition()).trimJournal(request.time());
     return new byte[0];
   }
 }

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Changes of distinct users in one partition.
+ * A request to apply changes to distinct users of one partition.
  *
  * @param generation the generation of the sync that is writing, or 0 for a direct write
  */

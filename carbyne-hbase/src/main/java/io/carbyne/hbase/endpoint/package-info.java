@@ -1,4 +1,4 @@
-/** The coprocessor, and what it is sent. */
+/** The coprocessor, and its requests and replies. */
 @NullMarked
 package io.carbyne.hbase.endpoint;
 

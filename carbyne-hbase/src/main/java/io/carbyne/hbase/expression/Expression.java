@@ -37,7 +37,7 @@ public sealed interface Expression {
     return Junction.of(true, operands);
   }
 
-  /** One tag. */
+  /** True for the users who have a tag. */
   record Has(Tag tag) implements Expression {
     @Override
     public boolean holdsWithoutTags() {
@@ -55,7 +55,7 @@ public sealed interface Expression {
     }
   }
 
-  /** The opposite. */
+  /** True for the users for whom the operand is false. */
   record Not(Expression operand) implements Expression {
     @Override
     public boolean holdsWithoutTags() {

@@ -4,7 +4,7 @@ import io.carbyne.hbase.TagStoreException;
 import java.util.Locale;
 import java.util.Set;
 
-/** Cuts an expression into tokens, and points at their places. */
+/** Splits an expression into tokens, and builds errors that point at a position in it. */
 public final class Lexer {
   private static final Set<String> KEYWORDS = Set.of("AND", "OR", "NOT", "IN");
   private static final int CONTEXT_CHARACTERS = 60;

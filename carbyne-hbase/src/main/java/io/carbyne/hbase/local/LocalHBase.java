@@ -23,7 +23,8 @@ import org.apache.hadoop.hbase.zookeeper.MiniZooKeeperCluster;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /**
- * ZooKeeper, a master and region servers in this process, on loopback, with their data in a folder.
+ * Runs ZooKeeper, a master and region servers in this process. They listen on loopback and keep
+ * their data in one folder.
  */
 public final class LocalHBase implements AutoCloseable {
   public static final String LOOPBACK = HConstants.LOCALHOST_IP;
@@ -43,7 +44,7 @@ public final class LocalHBase implements AutoCloseable {
     this.cluster = cluster;
   }
 
-  /** ZooKeeper listens on the port, or on a free one if that is 0. */
+  /** Starts the cluster. ZooKeeper listens on the given port, or on a free port if that is 0. */
   public static LocalHBase start(
       Path folder, int port, int regionServers, Map<String, String> extraSettings)
       throws IOException {
@@ -149,7 +150,7 @@ public final class LocalHBase implements AutoCloseable {
     settings.setBoolean("hbase.unsafe.stream.capability.enforce", false);
     settings.set("hbase.wal.provider", "filesystem");
     settings.setBoolean("hbase.shutdown.hook", false);
-    // Start without waiting for more servers, and bear with a machine that is busy or asleep.
+    // Start without waiting for more servers, and tolerate a machine that is busy or suspended.
     settings.setInt("hbase.master.wait.on.regionservers.mintostart", regionServers);
     settings.setInt("hbase.master.wait.on.regionservers.maxtostart", regionServers);
 
@@ -162,7 +163,7 @@ public final class LocalHBase implements AutoCloseable {
     return zooKeeper.getClientPort();
   }
 
-  /** What a client needs to find it. */
+  /** Returns the settings with which a client connects to this cluster. */
   public Configuration clientSettings() {
     Configuration settings = defaults();
     settings.setInt(HConstants.ZOOKEEPER_CLIENT_PORT, port());
@@ -173,7 +174,7 @@ public final class LocalHBase implements AutoCloseable {
     return ConnectionFactory.createConnection(clientSettings());
   }
 
-  /** Waits until it has stopped. */
+  /** Waits until the cluster has stopped. */
   public void join() {
     cluster.join();
   }

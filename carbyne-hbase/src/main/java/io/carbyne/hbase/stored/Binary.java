@@ -11,7 +11,10 @@ import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.io.WritableUtils;
 
-/** Byte strings and lists, each behind its length as one of Hadoop's variable-length integers. */
+/**
+ * Encodes byte strings and lists. Each is prefixed with its length, as one of Hadoop's
+ * variable-length integers.
+ */
 public final class Binary {
   private Binary() {}
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.io.WritableUtils;
 
-/** What happens to one user. Tags are removed before others are added. */
+/** A change to one user's tags. Removals are applied before additions. */
 public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
   /**
    * HBase refuses cells over 10 MB, and a change that it refuses would stay in the journal for
@@ -19,7 +19,7 @@ public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
    */
   private static final int MAX_CHARACTERS = 1_000_000;
 
-  /** Each is stored as its letter. */
+  /** The kinds of change. Each is stored as a single letter. */
   public enum Kind {
     /** Adds and removes some tags, and keeps the user's others. */
     UPDATE('U'),
@@ -85,12 +85,12 @@ public record Change(long uid, Kind kind, List<Tag> removed, List<Tag> added) {
     return kind == Kind.REPLACE || kind == Kind.DELETE;
   }
 
-  /** Whether it puts the user in the store. */
+  /** Whether the change adds the user to the store if the user is absent. */
   public boolean creates() {
     return kind == Kind.UPDATE ? !added.isEmpty() : kind != Kind.DELETE;
   }
 
-  /** Each tag is spelled once, and the changes refer to it by number. */
+  /** Writes each distinct tag once, followed by the changes, which refer to the tags by number. */
   public static void writeAll(List<Change> changes, DataOutputStream out) throws IOException {
     Map<Tag, Integer> numbers = new LinkedHashMap<>();
     Binary.Encoder<Tag> byNumber =

@@ -7,8 +7,8 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * A row of the index holds its bitmap in a cell for each 2^20 numbers. That bounds a cell at about
- * 128 kB, and with it the cost of changing one user.
+ * Splits a bitmap into chunks of 2^20 user numbers, each stored in one cell of an index row. That
+ * limits a cell to about 128 kB, and so bounds the cost of changing one user.
  */
 public final class Chunks {
   private static final int BITS = 20;
@@ -27,7 +27,7 @@ public final class Chunks {
     return (chunk << BITS) + bit;
   }
 
-  /** Columns sort as their chunks do. */
+  /** Returns a chunk's column qualifier. Qualifiers sort in the same order as chunks. */
   public static byte[] column(long chunk) {
     return Bytes.toBytes(chunk ^ Long.MIN_VALUE);
   }

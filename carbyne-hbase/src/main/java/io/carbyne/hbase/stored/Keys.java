@@ -6,7 +6,7 @@ import io.carbyne.hbase.Tag;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.hbase.util.Bytes;
 
-/** Row keys and column names. UTF-8 never has the two bytes that are reserved here. */
+/** Builds row keys and column names. The two reserved bytes never occur in UTF-8. */
 public final class Keys {
   public static final int PREFIX_LENGTH = Short.BYTES;
 
@@ -19,7 +19,7 @@ public final class Keys {
     return new byte[] {'t'};
   }
 
-  /** What all the rows of a partition begin with, in both tables. */
+  /** Returns the prefix of all of a partition's row keys, in both tables. */
   public static byte[] prefix(int partition) {
     return Bytes.toBytes((short) partition);
   }
@@ -35,7 +35,10 @@ public final class Keys {
     return Bytes.add(prefix(partition), bytesOf(tag));
   }
 
-  /** The bitmap of all users. It is the first row after those of the tags. */
+  /**
+   * Returns the key of the row that holds the bitmap of all users. It sorts directly after the
+   * tags' rows.
+   */
   public static byte[] everyoneRow(int partition) {
     return Bytes.add(prefix(partition), new byte[] {RESERVED});
   }

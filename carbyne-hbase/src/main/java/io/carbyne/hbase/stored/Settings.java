@@ -4,7 +4,9 @@ import io.carbyne.hbase.TagStoreException;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
-/** What the descriptors of both tables say about their store. */
+/**
+ * Reads and writes the store's format and partition count, which both tables' descriptors record.
+ */
 public final class Settings {
   private static final String FORMAT = "carbyne.tags.format";
   private static final String PARTITIONS = "carbyne.tags.partitions";

@@ -21,7 +21,7 @@ import org.apache.hadoop.hbase.client.Result;
  * or removed since then has a column of its own.
  */
 public final class UserRow {
-  /** Stands before and after each tag of the list. */
+  /** This byte precedes and follows each tag in the list. */
   public static final byte SEPARATOR = Keys.RESERVED;
 
   private static final byte[] FAMILY = Keys.family();
@@ -31,7 +31,7 @@ public final class UserRow {
 
   private UserRow() {}
 
-  /** The cells of any change but a delete. */
+  /** Returns the cells to write for any change except a delete. */
   public static Put put(byte[] key, Change change, long time, Function<Tag, byte[]> spelling) {
     Put put = new Put(key, time, true);
     if (change.kind() != Change.Kind.UPDATE) {
@@ -58,7 +58,9 @@ public final class UserRow {
     return list.array();
   }
 
-  /** Nothing if the row has no list, as when the user was deleted. */
+  /**
+   * Returns the user's tags, or nothing if the row has no list cell, as after the user was deleted.
+   */
   public static Optional<SortedSet<Tag>> tagsIn(Result row) {
     Cell listCell = row.getColumnLatestCell(FAMILY, LIST);
     if (listCell == null) {

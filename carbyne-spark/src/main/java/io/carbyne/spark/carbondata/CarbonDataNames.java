@@ -7,27 +7,33 @@ import java.util.Map;
 public final class CarbonDataNames {
   public static final String FORMAT = "carbondata";
 
-  /** What {@code STORED BY} may name besides the format. */
+  /**
+   * The storage handler's class name, which {@code STORED BY} accepts as well as the format's name.
+   */
   public static final String STORAGE_HANDLER = "org.apache.carbondata.format";
 
   private static final List<String> STAGING_OPTIONS = List.of("compress", "tempCSV");
 
   private CarbonDataNames() {}
 
-  /** Carbyne's name for a kind of index. CarbonData names its secondary index after itself. */
+  /**
+   * Returns Carbyne's name for a kind of index. CarbonData calls its secondary index "carbondata".
+   */
   public static String indexKind(String given) {
     return given.equalsIgnoreCase(FORMAT) ? "lookup" : given;
   }
 
   /**
-   * Whether a write's option says how CarbonData stages a DataFrame as CSV. No row depends on that.
+   * Whether a write option only controls how CarbonData stages a DataFrame as CSV, which affects no
+   * row.
    */
   public static boolean isStagingOption(String key) {
     return STAGING_OPTIONS.stream().anyMatch(key::equalsIgnoreCase);
   }
 
   /**
-   * The options of CLEAN FILES, without the one that asks to delete failed writes. Those always go.
+   * Returns the options of CLEAN FILES without {@code stale_inprogress}. That option asks to delete
+   * failed writes, which Carbyne always does.
    */
   public static List<Map.Entry<String, String>> cleanOptions(
       List<Map.Entry<String, String>> given) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** The {@code DEFAULT.VALUE.<column>} properties that may follow ADD COLUMNS. */
+/** Parses the {@code DEFAULT.VALUE.<column>} properties that may follow ADD COLUMNS. */
 public final class DefaultValueProperties {
   private static final String PREFIX = "DEFAULT.VALUE.";
 

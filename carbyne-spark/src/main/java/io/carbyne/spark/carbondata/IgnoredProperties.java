@@ -7,7 +7,10 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** CarbonData's tuning properties and load options. Carbyne chooses those matters from the data. */
+/**
+ * CarbonData's tuning properties and load options. They are ignored, since Carbyne makes those
+ * choices from the data.
+ */
 public final class IgnoredProperties {
   private static final Logger LOG = LoggerFactory.getLogger(IgnoredProperties.class);
   private static final Pattern KEYS =
@@ -48,7 +51,7 @@ public final class IgnoredProperties {
     }
   }
 
-  /** The other properties or options, which are for the core to check. */
+  /** Returns the properties or options that are not ignored, for the core to check. */
   public static List<Map.Entry<String, String>> removeFrom(List<Map.Entry<String, String>> given) {
     return given.stream().filter(entry -> !includes(entry.getKey())).toList();
   }

@@ -57,9 +57,9 @@ public final class LoadSettings {
   private LoadSettings() {}
 
   /**
-   * The value that a session gives an option.
+   * Returns the default that a session's settings give an option.
    *
-   * @param session the value of a setting, by its key
+   * @param session looks up a setting's value by its key
    */
   public static Optional<String> defaultOf(
       String option, Function<String, Optional<String>> session) {

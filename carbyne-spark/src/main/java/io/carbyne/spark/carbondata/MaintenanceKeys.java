@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
-/** The keys under which a session sets compaction for the tables that have no such property. */
+/**
+ * The session settings that configure compaction for tables that lack the corresponding property.
+ */
 public final class MaintenanceKeys {
   private static final Map<MaintenanceSetting, String> KEYS =
       Map.of(

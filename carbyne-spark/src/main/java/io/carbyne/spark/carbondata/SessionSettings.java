@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * A session's {@code carbon.*} settings. Spark stores any key, so a mistyped one would do nothing.
+ * Validates a session's {@code carbon.*} settings. Spark stores any key, so a mistyped one would
+ * silently do nothing.
  */
 public final class SessionSettings {
   public static final String CHOSEN_SEGMENTS = "carbon.input.segments.";
@@ -47,7 +48,7 @@ public final class SessionSettings {
     String key = given.replaceFirst("(?i)^spark\\.", "");
     List<String> known = new ArrayList<>(MaintenanceKeys.all());
     known.addAll(LoadSettings.KEYS);
-    // The first three words of this one are followed by a table's name.
+    // In this setting's key, a table's name follows the first three words.
     String[] words = key.split("\\.", 4);
     known.add(CHOSEN_SEGMENTS + words[words.length - 1]);
     return Names.closest(key, known).map(" Did you mean %s?"::formatted).orElse("");
@@ -57,13 +58,13 @@ public final class SessionSettings {
     return key.regionMatches(true, 0, CHOSEN_SEGMENTS, 0, CHOSEN_SEGMENTS.length());
   }
 
-  /** The full name of the table whose segments a setting narrows, if it does so. */
+  /** Returns the table's full name, if the setting restricts a table to some of its segments. */
   public static Optional<List<String>> tableOfChosenSegments(
       SparkSession spark, String key, String value) {
     if (!isOfChosenSegments(key) || value.strip().equals(ALL_SEGMENTS)) {
       return Optional.empty();
     }
-    // The key may spell a catalog in any letter case, and Spark knows only one.
+    // The key may give the catalog's name in any letter case, but Spark needs the registered case.
     List<String> parts =
         new ArrayList<>(List.of(key.substring(CHOSEN_SEGMENTS.length()).split("\\.", -1)));
     String catalog = parts.size() < 3 ? Sessions.SESSION_CATALOG : parts.remove(0);

@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.catalog.Identifier;
 
 /**
- * Spark drops a database by deleting its folder, with whatever it holds that Spark does not know
- * of.
+ * Checks a DROP DATABASE. Spark deletes the database's entire folder, including files that it does
+ * not know about.
  */
 public final class DatabaseGuard {
   private DatabaseGuard() {}
 
-  /** Refuses a drop that would take other tables with it or, with no cascade, any other files. */
+  /** Refuses a drop that would also delete other tables or, without CASCADE, any other files. */
   public static void check(String database, String location, Identifier[] tables, boolean cascade) {
     if (!Locations.isSupported(location) || (!cascade && tables.length > 0)) {
       return;

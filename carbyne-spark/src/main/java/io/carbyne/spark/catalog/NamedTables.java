@@ -34,7 +34,10 @@ public final class NamedTables {
     this.registry = registry;
   }
 
-  /** Where the table is, if it is Carbyne's. {@code carbyne.`/a/path`} names one by its place. */
+  /**
+   * Returns the table's entry, if it is a Carbyne table. {@code carbyne.`/a/path`} names a table by
+   * its path.
+   */
   public Optional<Entry> find(Identifier name) {
     if (isPath(name)) {
       return Optional.of(new Entry(Locations.resolve(name.name()), true));
@@ -64,7 +67,7 @@ public final class NamedTables {
         && name.name().contains("/");
   }
 
-  /** The function chooses a version. */
+  /** Loads a table at the snapshot that {@code version} chooses. */
   public SparkTable load(Identifier name, Entry entry, Function<TableHandle, Snapshot> version) {
     SessionSettings.check(SparkSession.active());
     TableHandle table = tables.table(entry.storage());
@@ -78,7 +81,7 @@ public final class NamedTables {
         entry.external());
   }
 
-  /** Creates an empty table, or names the one that is at the given location. */
+  /** Creates an empty table, or registers the table that already exists at the given location. */
   public SparkTable create(Identifier name, TableInfo info) {
     Entry entry = placeOf(name, info);
     TableHandle table = tables.table(entry.storage());
@@ -96,7 +99,7 @@ public final class NamedTables {
     return loadNew(name, entry);
   }
 
-  /** A table that gets its first rows, and only then its name, when it is committed. */
+  /** Stages a new table. Committing it adds the first rows, and only then registers the name. */
   public Staged stage(Identifier name, TableInfo info) {
     Entry entry = placeOf(name, info);
     TableHandle table = tables.table(entry.storage());
@@ -129,7 +132,7 @@ public final class NamedTables {
         : new Entry(registry.defaultPlace(database(name), name.name()), false);
   }
 
-  /** Names a table that has just been created, or undoes the creation. */
+  /** Registers the name of a newly created table, and undoes the creation if that fails. */
   private void register(Identifier name, Entry entry, TableHandle table) {
     try {
       registry.tableCreated(entry);
@@ -146,7 +149,7 @@ public final class NamedTables {
     return table;
   }
 
-  /** It reads nothing of the table, so a damaged one can be dropped. */
+  /** Drops a table without reading it, so that a damaged table can be dropped. */
   public void drop(Identifier name, Entry entry) {
     if (!entry.external()) {
       tables.table(entry.storage()).drop();

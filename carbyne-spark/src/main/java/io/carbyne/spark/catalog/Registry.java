@@ -9,27 +9,27 @@ import java.util.Optional;
 public interface Registry {
   Optional<Entry> find(String database, String table);
 
-  /** Where a new table goes if it is given no location. */
+  /** Returns the folder of a new table that is given no location. */
   Storage defaultPlace(String database, String table);
 
-  /** Takes note of a table that has just been created, before it is named. */
+  /** Called after a table has been created, and before its name is added. */
   default void tableCreated(Entry entry) {}
 
   void add(String database, String table, Entry entry);
 
   void remove(String database, String table);
 
-  /** Moves the table's folder too, if it is in its default place. */
+  /** Renames a table. Its folder moves too, if it is in the default location. */
   void rename(String database, String table, String newDatabase, String newTable);
 
-  /** Takes note of a table's newest columns. */
+  /** Called with a table's newest columns, so that the registry can record them. */
   default void columnsSeen(String database, String table, Schema columns) {}
 
-  /** Takes note of a database that has been created. */
+  /** Called after a database has been created. */
   default void databaseCreated(String database) {}
 
   default void databaseDropped(String database) {}
 
-  /** Catches up with what other processes did, before names are listed. */
+  /** Picks up the changes that other processes have made. It is called before names are listed. */
   default void refresh() {}
 }

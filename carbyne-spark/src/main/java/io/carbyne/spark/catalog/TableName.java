@@ -36,14 +36,14 @@ public record TableName(CatalogPlugin catalog, Identifier identifier) {
     return findAny(spark, parts).flatMap(SparkTable::of);
   }
 
-  /** The same for a table of any format. */
+  /** Like {@link #find}, but for a table of any format. */
   public static Optional<Table> findAny(SparkSession spark, List<String> parts) {
     return Catalogs.isTemporaryView(spark, parts) ? Optional.empty() : resolve(spark, parts).load();
   }
 
   /**
-   * Carbyne's tables in the database that a name lies in. One that cannot be read is left out with
-   * a warning, so that it does not stand in the way of the others.
+   * Returns the Carbyne tables in the same database as a name. An unreadable table is skipped with
+   * a warning, so that it does not hide the others.
    */
   public static List<SparkTable> readableBeside(SparkSession spark, List<String> parts) {
     TableName place = resolve(spark, parts);
@@ -114,7 +114,7 @@ public record TableName(CatalogPlugin catalog, Identifier identifier) {
     return Catalogs.load(catalog, identifier);
   }
 
-  /** Makes Spark cache a table that has changed again, if it was cached. */
+  /** Refreshes Spark's cache of a table that has changed, if the table is cached. */
   public static void refresh(SparkSession spark, List<String> parts) {
     TableName name = resolve(spark, parts);
     CachedTables.refresh(CachedTables.nameOf(name.catalog.name(), name.identifier));

@@ -3,7 +3,10 @@ package io.carbyne.spark.catalog;
 import io.carbyne.format.CarbyneException;
 import org.apache.spark.SparkThrowable;
 
-/** A table has a name but cannot be opened: it is damaged, out of reach or half dropped. */
+/**
+ * Thrown when a registered table cannot be opened, because it is damaged, unreachable or partly
+ * dropped.
+ */
 public final class UnreadableTableException extends CarbyneException implements SparkThrowable {
   private static final long serialVersionUID = 1;
 
@@ -11,7 +14,10 @@ public final class UnreadableTableException extends CarbyneException implements 
     super(cause.code(), String.valueOf(cause.getMessage()), cause);
   }
 
-  /** Spark's {@code catalog.listTables()} opens every table, and goes on only past this error. */
+  /**
+   * Spark's {@code catalog.listTables()} opens every table, and this is the only error that it
+   * skips.
+   */
   @Override
   public String getCondition() {
     return "TABLE_OR_VIEW_NOT_FOUND";

@@ -21,8 +21,8 @@ import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * Stands in a named catalog where Spark's session catalog stands in the default one. It has the
- * warehouse's databases, and no tables of other formats.
+ * The delegate of a named catalog, in the role that Spark's session catalog has for the default
+ * one. It has the warehouse's databases, and no tables of other formats.
  */
 public record WarehouseDatabases(String name, Warehouse warehouse)
     implements TableCatalog, SupportsNamespaces, FunctionCatalog {

@@ -5,7 +5,7 @@ import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import java.util.Optional;
 
-/** Names that a warehouse folder keeps by itself. */
+/** A registry that keeps table names in the warehouse folder alone. */
 public record WarehouseNames(Warehouse warehouse) implements Registry {
 
   @Override

@@ -1,4 +1,4 @@
-/** From a table's name to its place. */
+/** Resolves a table's name to its location. */
 @NullMarked
 package io.carbyne.spark.catalog;
 

@@ -9,7 +9,7 @@ import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
-/** What Spark runs for a DELETE, UPDATE or MERGE on a {@link ChangeTarget}. */
+/** The batch write that Spark runs for a DELETE, UPDATE or MERGE on a {@link ChangeTarget}. */
 public abstract class ChangeJob implements DeltaBatchWrite {
   public final RowChangeOperation change;
 
@@ -17,7 +17,10 @@ public abstract class ChangeJob implements DeltaBatchWrite {
     this.change = change;
   }
 
-  /** A DELETE whose whole condition the scan can decide needs none of Spark's operators. */
+  /**
+   * Deletes rows without any of Spark's operators, for a DELETE whose entire condition the scan can
+   * evaluate.
+   */
   public abstract void deleteWhere(Expr condition);
 
   @Override
@@ -26,13 +29,16 @@ public abstract class ChangeJob implements DeltaBatchWrite {
     return (partition, task) -> new ChangeWriter(writers);
   }
 
-  /** Attempts write files of their own, and the commit names those of one attempt. */
+  /**
+   * No coordinator is needed: each task attempt writes its own files, and the commit names those of
+   * only one attempt.
+   */
   @Override
   public boolean useCommitCoordinator() {
     return false;
   }
 
-  /** Whoever runs the transaction aborts it. */
+  /** Does nothing, because the code that runs the transaction aborts it. */
   @Override
   public void abort(WriterCommitMessage[] messages) {}
 }

@@ -32,8 +32,8 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * A table as one try at a change sees it: fixed at one snapshot, with a hidden column that gives
- * each row's address there.
+ * A table as one attempt at a DELETE, UPDATE or MERGE sees it: fixed at one snapshot, with a hidden
+ * column for each row's address in that snapshot.
  */
 public final class ChangeTarget
     implements SparkTable.Wrapper,
@@ -87,7 +87,10 @@ public final class ChangeTarget
     return table.newScanBuilder(options);
   }
 
-  /** Spark makes an append of a MERGE that only inserts, but it still races other merges. */
+  /**
+   * Spark plans an insert-only MERGE as an append. It is still committed as a change, since it can
+   * conflict with other merges.
+   */
   @Override
   public DeltaWriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     DeltaWrite delta =

@@ -7,7 +7,7 @@ import io.carbyne.core.expr.Expr;
 import io.carbyne.spark.data.Serialized;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
-/** The job of one try at a change, and its commit. */
+/** Runs and commits one attempt at a DELETE, UPDATE or MERGE. */
 public final class ChangeWrite extends ChangeJob {
   private RowCounts counts = RowCounts.NONE;
 

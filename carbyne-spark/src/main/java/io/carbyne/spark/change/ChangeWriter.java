@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
-/** One task's part of a change. An updated row is deleted where it was, and written anew. */
+/** Writes one task's part of a change. An update deletes the old row and writes a new one. */
 final class ChangeWriter implements DeltaWriter<InternalRow> {
   private final TableWriter writer;
   private final RowBatcher newRows;

@@ -11,8 +11,9 @@ import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
 
 /**
- * Spark alters a table through its catalog as it analyzes MERGE WITH SCHEMA EVOLUTION. This catalog
- * only takes note, so that the new columns can be committed together with the rows.
+ * A catalog that records schema changes without applying them. Spark alters a table through its
+ * catalog while it analyzes MERGE WITH SCHEMA EVOLUTION, but the new columns must be committed
+ * together with the rows.
  */
 public final class SchemaEvolution extends DelegatingCatalogExtension {
   private final SparkTable before;

@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** CLEAN FILES, which returns what went, or what would go. */
+/** CLEAN FILES, which reports what it deleted, or what a dry run would delete. */
 public record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
     implements Statement {
   @Override

@@ -17,7 +17,10 @@ import org.apache.spark.sql.SparkSession;
  * @param noun what the statement calls it
  */
 public record DataMapName(List<String> parts, List<String> table, Noun noun) {
-  /** The word of a statement, which says which kinds it is about. */
+  /**
+   * The keyword that a statement uses, which decides whether it applies to indexes, pre-aggregates
+   * or both.
+   */
   public enum Noun {
     INDEX,
     MATERIALIZED_VIEW,
@@ -32,7 +35,10 @@ public record DataMapName(List<String> parts, List<String> table, Noun noun) {
     return parts.get(parts.size() - 1);
   }
 
-  /** The table that the statement names or, failing that, the database's only one that has it. */
+  /**
+   * Returns the table that the statement names or, if it names none, the only table in the database
+   * that has a data map of this name.
+   */
   Optional<SparkTable> findTable(SparkSession spark) {
     if (!table.isEmpty()) {
       return Optional.of(requireKindIn(TableName.require(spark, table)));
@@ -55,7 +61,9 @@ public record DataMapName(List<String> parts, List<String> table, Noun noun) {
     return owner.source().snapshot().derived().find(name());
   }
 
-  /** Refuses to take an index for a materialized view of the same name, or the reverse. */
+  /**
+   * Fails if the statement says INDEX and the name belongs to a materialized view, or the reverse.
+   */
   public SparkTable requireKindIn(SparkTable owner) {
     DataMap other = findIn(owner).filter(found -> !noun.includes(found)).orElse(null);
     if (other != null) {

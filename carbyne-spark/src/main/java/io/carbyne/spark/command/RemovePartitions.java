@@ -15,7 +15,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** DROP PARTITION and TRUNCATE ... PARTITION. A clause may leave levels open. */
+/**
+ * DROP PARTITION and TRUNCATE ... PARTITION. A clause may give values for only some partition
+ * columns.
+ */
 public record RemovePartitions(
     List<String> table, List<Map<String, @Nullable String>> clauses, boolean ifExists)
     implements Statement {

@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 /**
  * SHOW DATAMAP, INDEXES or MATERIALIZED VIEWS.
  *
- * @param table empty for all of the current database
+ * @param table the table's name, or empty for every table in the current database
  */
 public record ShowDataMaps(List<String> table, Predicate<DataMap> wanted) implements Statement {
   @Override

@@ -9,7 +9,7 @@ import org.apache.spark.SparkContext$;
 /**
  * A task's share of its executor's heap and scratch disk.
  *
- * @param concurrentTasks how many share the heap, or 0 for one a core
+ * @param concurrentTasks how many tasks share the heap, or 0 for one task per core
  */
 public record ExecutorScratch(int concurrentTasks) implements Scratch {
   public static ExecutorScratch of(SparkContext context) {

@@ -101,7 +101,10 @@ public final class RowBatcher {
     };
   }
 
-  /** Only Spark's own binary rows are sure to hold a decimal at its column's scale. */
+  /**
+   * Reads a decimal and rescales it if needed. Only Spark's binary rows are sure to hold a decimal
+   * at its column's scale.
+   */
   private static Decimal decimal(SpecializedGetters cells, int at, Type type) {
     Decimal value = cells.getDecimal(at, type.precision(), type.scale());
     return value.scale() == type.scale()

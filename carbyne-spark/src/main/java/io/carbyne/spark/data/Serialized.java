@@ -15,15 +15,19 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value on its way to or from a task. Spark sends inputs and results with the serializer that the
- * user chose, and Kryo cannot rebuild records or immutable collections. Any can carry bytes.
+ * A value in Java-serialized form, for sending to or from a task. Spark uses the serializer that
+ * the user chose, and Kryo cannot rebuild records or immutable collections, but every serializer
+ * can carry bytes.
  */
 public final class Serialized<T extends Serializable> implements WriterCommitMessage {
   private static final long serialVersionUID = 1;
 
   private final byte[] bytes;
 
-  /** Held by the sender, since Spark deletes a broadcast that only the bytes refer to. */
+  /**
+   * The sender keeps the value reachable, since Spark deletes a broadcast that only the bytes refer
+   * to.
+   */
   private final transient @Nullable T original;
 
   private Serialized(T original, byte[] bytes) {
@@ -41,7 +45,7 @@ public final class Serialized<T extends Serializable> implements WriterCommitMes
     return new Serialized<>(value, bytes.toByteArray());
   }
 
-  /** Shares values among some tasks. */
+  /** Distributes values over the given number of tasks. */
   public static <T extends Serializable> JavaRDD<T> parallelize(
       JavaSparkContext context, List<T> values, int tasks) {
     return context
@@ -54,7 +58,7 @@ public final class Serialized<T extends Serializable> implements WriterCommitMes
     return results.map(Serialized::of).collect().stream().map(Serialized::open).toList();
   }
 
-  /** What the writers of a job sent, each in a parcel. */
+  /** Deserializes the commit messages that a job's writers sent. */
   public static <T extends Serializable> List<T> openAll(
       WriterCommitMessage[] messages, Class<T> type) {
     return Arrays.stream(messages)

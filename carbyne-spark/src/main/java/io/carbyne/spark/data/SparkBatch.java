@@ -9,7 +9,7 @@ import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/** Shows Carbyne's batches to Spark, one after another, with no copy. */
+/** Exposes Carbyne's batches as Spark's columnar batches, one at a time and without copying. */
 public final class SparkBatch {
   private final StructType schema;
   private final VectorView[] columns;
@@ -21,7 +21,9 @@ public final class SparkBatch {
     batch = new ColumnarBatch(columns);
   }
 
-  /** The view holds until the batch's vectors change, or the next call. */
+  /**
+   * Returns a view that is valid until the batch's vectors change or this method is called again.
+   */
   public ColumnarBatch view(Batch rows) {
     for (int i = 0; i < columns.length; i++) {
       columns[i].show(rows.column(i));
@@ -30,14 +32,15 @@ public final class SparkBatch {
     return batch;
   }
 
-  /** Rows that outlive the batch. */
+  /** Copies the rows, so that they stay valid after the batch is reused. */
   public InternalRow[] copyRows(Batch rows) {
     ColumnarBatch view = view(rows);
     InternalRow[] copies = new InternalRow[rows.rowCount()];
     if (Arrays.stream(schema.fields()).allMatch(field -> field.dataType() instanceof AtomicType)) {
       Arrays.setAll(copies, row -> view.getRow(row).copy());
     } else {
-      // A columnar row's own copy is shallow in places, but a projection must be compiled first.
+      // A columnar row's copy() is partly shallow, so nested types need a projection, although it
+      // must be compiled first.
       UnaryOperator<InternalRow> copier = Conversions.rowCopier(schema);
       Arrays.setAll(copies, row -> copier.apply(view.getRow(row)));
     }

@@ -4,13 +4,15 @@ import io.carbyne.core.connect.task.ResultLimit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 
-/** The sizes past which Spark fails a job, for the shortcuts that must stay below them. */
+/**
+ * The size limits beyond which Spark fails a job, for the optimizations that must stay below them.
+ */
 public final class SparkLimits {
   private SparkLimits() {}
 
   /**
-   * What tasks may send to the driver. Half of Spark's limit is left for what wraps a result.
-   * Kryo's buffer sets no limit, since Spark streams a task's result through it.
+   * Returns how much tasks may send to the driver. Half of Spark's limit is reserved for a result's
+   * overhead. Kryo's buffer imposes no limit, since Spark streams a task's result through it.
    */
   public static ResultLimit results(SparkContext context) {
     long limit = context.conf().getSizeAsBytes("spark.driver.maxResultSize", "1g");
@@ -28,7 +30,8 @@ public final class SparkLimits {
       return Runtime.getRuntime().maxMemory()
           / SparkContext$.MODULE$.numDriverCores(context.master());
     }
-    // With no setting, an executor takes all the cores of its machine. The driver is listed too.
+    // Without the setting, an executor uses all of its machine's cores. One is subtracted because
+    // Spark lists the driver too.
     int executors = Math.max(1, context.getExecutorMemoryStatus().size() - 1);
     int cores =
         context.conf().getInt("spark.executor.cores", context.defaultParallelism() / executors);

@@ -63,7 +63,10 @@ public record SparkTasks(JavaSparkContext context) implements Tasks {
     return context.defaultParallelism();
   }
 
-  /** Fails with a task's own error, where Spark would bury it in the story of the job. */
+  /**
+   * Runs a job, and rethrows a task's own error, which Spark would bury in a long report of the
+   * job's failure.
+   */
   public static <R> R unwrapping(Supplier<R> job) {
     try {
       return job.get();

@@ -21,11 +21,14 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.VarcharType;
 
-/** Carbyne's types as Spark's. */
+/** Converts Carbyne's types to Spark's. */
 public final class SparkTypes {
   static final String COLLATION = Field.COLLATION;
 
-  /** A field's comment, default and whatever else Spark attaches, as its JSON. */
+  /**
+   * The field property that holds Spark's metadata as JSON: the comment, the default and anything
+   * else.
+   */
   static final String METADATA = ColumnDefaults.METADATA;
 
   private SparkTypes() {}
@@ -76,10 +79,9 @@ public final class SparkTypes {
     return (StructType) Types.withoutLengths(of(schema));
   }
 
-  /** The metadata among a field's properties. */
   /**
-   * The type that the core's expressions give a value of Spark's, if that is atomic and tables can
-   * hold it.
+   * Returns the core's expression type for a Spark type, if the type is atomic and tables can store
+   * it.
    */
   public static Optional<Type> atomic(DataType type) {
     if (type instanceof DecimalType decimal) {
@@ -101,7 +103,7 @@ public final class SparkTypes {
     return json == null ? Metadata.empty() : Metadata.fromJson(json);
   }
 
-  /** The field's properties, with other metadata. */
+  /** Returns a field's properties with Spark's metadata replaced. */
   public static Map<String, String> withMetadata(
       Map<String, String> properties, Metadata metadata) {
     Map<String, String> changed = new HashMap<>(properties);

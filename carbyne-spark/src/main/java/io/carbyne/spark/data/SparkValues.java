@@ -20,11 +20,13 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Single atomic values, to and from the objects that Catalyst holds them in. */
+/** Converts single atomic values to and from Catalyst's internal objects. */
 public final class SparkValues {
   private SparkValues() {}
 
-  /** The object must be of the type that queries see for this one. */
+  /**
+   * Converts Catalyst's object, which must have the Spark type that queries see for {@code type}.
+   */
   public static Value toValue(Object value, Type type) {
     return switch (type.kind()) {
       case BOOLEAN -> Value.of((Boolean) value ? 1 : 0);
@@ -42,7 +44,7 @@ public final class SparkValues {
     return new Expr.Constant(value == null ? null : toValue(value, type), type);
   }
 
-  /** A char is stored with its padding, which Spark leaves off a column's default. */
+  /** Pads a char. Chars are stored padded, but Spark does not pad a column's default. */
   public static UTF8String padded(UTF8String text, Type type) {
     return type.kind() == Kind.CHAR ? Types.pad(text, type.precision()) : text;
   }

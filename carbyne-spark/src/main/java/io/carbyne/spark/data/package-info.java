@@ -1,4 +1,4 @@
-/** Types, values and vectors, between Spark's form and Carbyne's. */
+/** Converts types, values and vectors between Spark's form and Carbyne's. */
 @NullMarked
 package io.carbyne.spark.data;
 

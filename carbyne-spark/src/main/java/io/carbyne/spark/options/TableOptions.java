@@ -5,7 +5,7 @@ import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.carbondata.CarbonDataNames;
 import io.carbyne.spark.carbondata.IgnoredProperties;
-import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.SparkNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * Every option of a read or a write, and where it may stand. Spark passes on whatever it is given,
- * so an option that nothing checks would be ignored.
+ * Lists the valid options for each kind of read and write. Spark passes on any option that it is
+ * given, so an unchecked one would be silently ignored.
  */
 public final class TableOptions {
   public static final String PATH = "path";
@@ -37,10 +37,13 @@ public final class TableOptions {
   public static final String TXN_APP_ID = "txnAppId";
   public static final String TXN_VERSION = "txnVersion";
 
-  /** Spark's and Carbyne's own notes to a table start so, and no user's option does. */
+  /** The prefix of the options that Spark and Carbyne pass internally. No user option has it. */
   private static final String INTERNAL_PREFIX = "__";
 
-  /** A way to use a table, with its options. Those that say which table are not among them. */
+  /**
+   * A way to use a table, with the options that it accepts. The options that identify the table are
+   * not listed.
+   */
   public enum Use {
     READ("read", VERSION_AS_OF, TIMESTAMP_AS_OF),
     READ_STREAM(
@@ -83,7 +86,7 @@ public final class TableOptions {
     }
   }
 
-  /** The options without those that say which table is meant. */
+  /** Returns the options without those that identify the table. */
   public static CaseInsensitiveStringMap withoutTarget(Map<String, String> options) {
     Map<String, String> rest = new HashMap<>(asGiven(options));
     rest.keySet().removeIf(TableOptions::isTarget);
@@ -110,8 +113,9 @@ public final class TableOptions {
   }
 
   private static boolean isInternal(String key) {
-    // This one is how clusterBy reaches a format.
-    return key.startsWith(INTERNAL_PREFIX) && !key.equalsIgnoreCase(Spellings.CLUSTER_BY_OPTION);
+    // Spark passes clusterBy to a format in an internal option, which must be refused like a
+    // user's.
+    return key.startsWith(INTERNAL_PREFIX) && !key.equalsIgnoreCase(SparkNames.CLUSTER_BY_OPTION);
   }
 
   private static boolean isOfNewTable(String key) {
@@ -131,7 +135,7 @@ public final class TableOptions {
   private static Optional<String> advice(Use use, String key) {
     if (isTarget(key)) {
       return Optional.of("The table is already named, so remove it.");
-    } else if (key.equalsIgnoreCase(Spellings.CLUSTER_BY_OPTION)) {
+    } else if (key.equalsIgnoreCase(SparkNames.CLUSTER_BY_OPTION)) {
       return Optional.of("In place of clusterBy, give the option SORT_COLUMNS.");
     } else if (key.equalsIgnoreCase("readChangeFeed") || key.equalsIgnoreCase("readChangeData")) {
       return Optional.of("Read the changes with table_changes('table', first, last) in SQL.");

@@ -8,7 +8,7 @@ import io.carbyne.spark.data.SparkValues;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** A table's versions, as users name them. */
+/** Parses the version numbers and timestamps by which users name a table's versions. */
 public final class Versions {
   private Versions() {}
 
@@ -21,7 +21,7 @@ public final class Versions {
     }
   }
 
-  /** A timestamp's text, in the session's time zone unless it names one. */
+  /** Parses a timestamp, in the session's time zone unless the text names a zone. */
   public static Instant parseTime(String text) {
     Value micros = SparkValues.parse(text, Field.of(0, "time", Type.TIMESTAMP)).orElseThrow();
     return Instant.EPOCH.plus(((Value.Integral) micros).value(), ChronoUnit.MICROS);

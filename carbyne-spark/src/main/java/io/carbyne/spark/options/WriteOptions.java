@@ -15,7 +15,7 @@ import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.core.meta.RetryKey;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.catalyst.shim.Sessions;
-import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.SparkNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** The options of a batch write, checked. */
+/** The validated options of a batch write. */
 public final class WriteOptions {
   private final CaseInsensitiveStringMap options;
 
@@ -71,7 +71,10 @@ public final class WriteOptions {
     return modeOption().isEmpty() && replaceWhere().isEmpty() && !overwritesSchema();
   }
 
-  /** The mode of this write. The session has a say only if the user has set its mode. */
+  /**
+   * Returns this write's overwrite mode. The session's mode counts only if the user has set it
+   * explicitly.
+   */
   public OverwriteMode overwriteMode() {
     return OverwriteMode.of(
         modeOption(),
@@ -90,7 +93,7 @@ public final class WriteOptions {
     return flag(OVERWRITE_SCHEMA);
   }
 
-  /** Whether it asks an overwrite to keep some of the table's rows, or its columns. */
+  /** Whether the options ask an overwrite to keep some of the table's rows, or its columns. */
   public boolean keepsTable() {
     return replaceWhere().isPresent() || isDynamic() || mergesSchema();
   }
@@ -126,12 +129,12 @@ public final class WriteOptions {
   /** The partitions that {@code partitionBy} or the option names. */
   public List<Transform> partitions() {
     List<String> names =
-        Optional.ofNullable(options.get(Spellings.PARTITION_BY_OPTION))
-            .map(Spellings::partitionColumns)
+        Optional.ofNullable(options.get(SparkNames.PARTITION_BY_OPTION))
+            .map(SparkNames::partitionColumns)
             .orElseGet(() -> List.of(options.getOrDefault(PARTITION_COLUMNS, "").split(",", -1)));
     return names.stream()
         .filter(name -> !name.isBlank())
-        .map(name -> Expressions.identity(Spellings.quote(name.strip())))
+        .map(name -> Expressions.identity(SparkNames.quote(name.strip())))
         .toList();
   }
 

@@ -21,13 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan that runs in tasks, and gives a table's rows or their partial aggregates. */
 public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filtering {
-  /** Where in Spark's planning a scan stands. */
+  /** How far Spark's planning of a scan has got. */
   public enum Use {
-    /** A logical plan holds it, perhaps in several places that get different runtime filters. */
+    /**
+     * A logical plan holds the scan, possibly in several places that get different runtime filters.
+     */
     SHARED,
-    /** The same, after the driver has tried to merge its partial results and has given up. */
+    /**
+     * Like {@link #SHARED}, after the driver has tried to merge the partial results and has given
+     * up.
+     */
     SHARED_IN_TASKS,
-    /** One physical node holds it, so that node's runtime filter can narrow it. */
+    /** A single physical node holds the scan, so that node's runtime filter can narrow it. */
     PRIVATE
   }
 
@@ -75,7 +80,10 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
     return size;
   }
 
-  /** Among partial results, only a key that is a plain column has a column's name. */
+  /**
+   * Returns the columns that accept runtime filters. In partial aggregates, only a key that is a
+   * plain column has a column's name.
+   */
   @Override
   public NamedReference[] filterAttributes() {
     Set<String> names = new HashSet<>(List.of(columns.fieldNames()));
@@ -85,7 +93,10 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
         .toArray(NamedReference[]::new);
   }
 
-  /** A runtime filter only saves work, so a scan that other nodes may share goes without. */
+  /**
+   * Applies a runtime filter, unless other nodes may share the scan. Skipping is safe, since the
+   * filter only saves work.
+   */
   @Override
   public void filter(Predicate[] predicates) {
     if (use == Use.PRIVATE) {
@@ -139,8 +150,8 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
   }
 
   /**
-   * Spark reuses an exchange if the batches beneath it are equal. It compares their runtime filters
-   * itself.
+   * The scan as Spark's {@link Batch}. Spark reuses an exchange if the batches beneath it are
+   * equal. Equality ignores runtime filters, which Spark compares itself.
    */
   private record Splits(CarbyneScan owner, LeafNode filtered) implements Batch {
     @Override

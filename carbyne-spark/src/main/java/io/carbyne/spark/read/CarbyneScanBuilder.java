@@ -20,7 +20,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownTopN;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the limits and the columns that Spark offers a scan. */
+/** Accepts the limits, offsets, top-Ns and column pruning that Spark pushes into a scan. */
 public class CarbyneScanBuilder
     implements SupportsPushDownLimit,
         SupportsPushDownOffset,
@@ -42,7 +42,9 @@ public class CarbyneScanBuilder
     return scan;
   }
 
-  /** Rewrites a plan over the scan, and says whether the scan now does all of it. */
+  /**
+   * Optimizes a plan over the scan, and returns whether the scan now does all of the plan's work.
+   */
   boolean push(Plan plan) {
     Plan rewritten = planner.optimize(plan);
     scan = rewritten.leaves().get(0).scan();

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.types.StructType;
 
-/** A few rows that were found while planning. */
+/** A scan whose few rows were already read on the driver during planning. */
 public record DriverScan(ValuesNode leaf, StructType readSchema) implements PlannedScan, LocalScan {
   @Override
   public InternalRow[] rows() {

@@ -10,8 +10,8 @@ import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 
 /**
- * Takes Spark's predicates too. The extension's rule sees every condition before Spark offers any,
- * so this matters only in a session that lacks the extension.
+ * A scan builder that also accepts Spark's predicates. The extension's rule sees every condition
+ * before Spark offers any, so this matters only in a session without the extension.
  */
 public final class FilteringScanBuilder extends CarbyneScanBuilder
     implements SupportsPushDownV2Filters {

@@ -9,7 +9,7 @@ import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomSumMetric;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 
-/** A scan's figures in Spark's UI. */
+/** A scan's metrics in Spark's UI. */
 public final class Metrics {
   private static final List<String> OF_PLANNING =
       List.of("segments read", "segments skipped", "files read", "files skipped", "blocklets read");
@@ -18,7 +18,7 @@ public final class Metrics {
 
   private Metrics() {}
 
-  /** Spark makes one of these by reflection, with no arguments, to add up the tasks' values. */
+  /** Adds up the tasks' values. Spark instantiates this class by reflection, with no arguments. */
   public static final class Sum extends CustomSumMetric {
     private final String name;
 

@@ -8,7 +8,7 @@ import org.apache.spark.sql.types.StructType;
 /** A leaf of the core's plan, as one of Spark's scans. */
 public sealed interface PlannedScan extends SupportsReportStatistics
     permits CarbyneScan, DriverScan {
-  /** The columns are those of the leaf's output, in Spark's names and types. */
+  /** Wraps a leaf. {@code columns} describes the leaf's output in Spark's names and types. */
   static PlannedScan of(LeafNode leaf, StructType columns) {
     return leaf instanceof ValuesNode values
         ? new DriverScan(values, columns)

@@ -32,12 +32,12 @@ public final class Predicates {
     this.filters = new FilterDerivation(schema);
   }
 
-  /** The condition, if a scan can decide it by itself. */
+  /** Translates a predicate, if a scan can evaluate it without Spark. */
   public Optional<Expr> translate(Predicate predicate) {
     return expr(predicate).filter(filters::canDerive);
   }
 
-  /** The condition that all of them make together, if a scan can decide each. */
+  /** Translates the conjunction of the predicates, if a scan can evaluate every one. */
   public Optional<Expr> translateAll(Predicate[] predicates) {
     return all(predicates).map(Logic::and).filter(filters::canDerive);
   }
@@ -50,7 +50,8 @@ public final class Predicates {
 
   private Optional<Expr> expr(Expression expression) {
     if (expression instanceof Literal<?> literal) {
-      // Spark prints each predicate that is taken, and fails on a binary null.
+      // A binary null is declined, because Spark prints each pushed predicate and fails on that
+      // literal.
       return SparkTypes.atomic(literal.dataType())
           .filter(
               type ->

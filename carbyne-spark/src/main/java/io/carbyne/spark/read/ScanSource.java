@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table at one version, as a query names it.
  *
- * @param segments the ids of those that the session chose, or null for all
+ * @param segments the ids of the segments that the session chose, or null for all
  */
 public record ScanSource(
     String name, TableHandle table, Snapshot snapshot, @Nullable List<String> segments) {

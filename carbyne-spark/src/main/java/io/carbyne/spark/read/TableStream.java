@@ -26,13 +26,13 @@ import org.apache.spark.sql.connector.read.streaming.ReadMaxRows;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** Follows a table's commits, some rows at a time. */
+/** A streaming source that follows a table's commits, with a limit on the rows in each batch. */
 final class TableStream implements MicroBatchStream, SupportsTriggerAvailableNow {
   private static final long USUAL_ROWS = 50_000_000;
 
   /**
-   * A position. It also says where its stream began, since Spark asks for the beginning anew when
-   * it replays the first batch, and the table may have moved on by then.
+   * The stream's offset. It also records where the stream began, since Spark asks for the initial
+   * offset again when it replays the first batch, and the table may have changed by then.
    */
   private static final class Mark extends Offset {
     final String tableId;

@@ -16,7 +16,10 @@ import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a micro-batch, as a table to append to. Spark matches and checks the columns. */
+/**
+ * One attempt at a micro-batch, presented as a table to append to, so that Spark matches and checks
+ * the columns.
+ */
 public final class BatchTarget implements SupportsWrite {
   private final MicroBatchOperation batch;
   private @Nullable Snapshot committed;
@@ -50,7 +53,7 @@ public final class BatchTarget implements SupportsWrite {
         new Write() {
           @Override
           public BatchWrite toBatch() {
-            // The sink's transaction aborts itself.
+            // There is nothing to abort here, since the sink's transaction aborts itself.
             return new SegmentWrite(
                 batch.handle(), messages -> committed = batch.commit(messages), () -> {});
           }

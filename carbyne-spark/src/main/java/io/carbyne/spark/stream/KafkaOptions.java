@@ -7,15 +7,17 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The options that a source hands to Spark's Kafka connector, which ignores any it does not know.
+ * Validates the options for Spark's Kafka connector, which ignores any option that it does not
+ * know.
  */
 public final class KafkaOptions {
   static final String CLIENT = "kafka.";
   static final String ISOLATION = CLIENT + "isolation.level";
 
   /**
-   * After each poll Spark seeks, which throws away the rest of what was fetched. With Kafka's 500,
-   * small records would each be fetched many times. The bytes of a fetch still bound the memory.
+   * Spark seeks after each poll, which discards the rest of the fetched data. With Kafka's default
+   * of 500 records per poll, small records would be fetched many times. The fetch size in bytes
+   * still bounds the memory.
    */
   private static final String RECORDS_PER_POLL = "100000";
 
@@ -46,12 +48,15 @@ public final class KafkaOptions {
     return name.startsWith(CLIENT);
   }
 
-  /** Checks their names, and adds the defaults with which every committed record is read once. */
+  /**
+   * Checks the options' names, and adds the defaults that make a stream read every committed record
+   * once.
+   */
   public static Map<String, String> complete(Map<String, String> given) {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put(ISOLATION, "read_committed");
     options.put(CLIENT + "max.poll.records", RECORDS_PER_POLL);
-    // Spark lets either of the options that start at a time win over this one.
+    // Spark gives either of the options that start at a timestamp precedence over this default.
     options.put("startingOffsets", "earliest");
     given.forEach(
         (name, value) -> {

@@ -28,13 +28,16 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.spark.kafka010.KafkaConfigUpdater;
 
 /**
- * Asks a Kafka cluster what a source reads. Kafka's client is optional, so no other class may name
- * its types.
+ * Asks a Kafka cluster which topics a source reads. Kafka's client is an optional dependency, so no
+ * other class may name its types.
  *
- * @param options as {@link KafkaOptions} gives them, and Spark has accepted them
+ * @param options the options from {@link KafkaOptions}, which Spark has already accepted
  */
 public record KafkaSource(String table, Map<String, String> options) {
-  /** The offsets are those of a checkpoint that may have read uncommitted records. */
+  /**
+   * Describes the cluster and topics. {@code uncheckedOffsets} come from a checkpoint that may have
+   * read uncommitted records, and are validated here.
+   */
   public Origin origin(List<JsonNode> uncheckedOffsets) {
     String choice =
         Stream.of("subscribe", "subscribePattern", "assign")
@@ -54,7 +57,10 @@ public record KafkaSource(String table, Map<String, String> options) {
     }
   }
 
-  /** With the delegation token that Spark's own clients would use. */
+  /**
+   * Returns the client's settings, including the delegation token that Spark's own clients would
+   * use.
+   */
   private Map<String, Object> clientSettings() {
     Map<String, Object> settings = new HashMap<>();
     options.forEach(
@@ -112,8 +118,9 @@ public record KafkaSource(String table, Map<String, String> options) {
   }
 
   /**
-   * A reader of committed records sees a topic end where its first open transaction begins. From
-   * beyond that, Spark would plan a batch that goes backwards, and could never get past it.
+   * Fails if an offset lies beyond a topic's committed records, which end where the first open
+   * transaction begins. From such an offset, Spark would plan a batch that goes backwards, and
+   * could never get past it.
    */
   private void requireCommitted(Admin admin, Set<String> topics, JsonNode offsets) {
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();

@@ -4,13 +4,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What one source of a stream reads. Its offsets mean something only there.
+ * Identifies what one source of a stream reads. The source's offsets are meaningless anywhere else.
  *
  * @param table the source table's name
  * @param kind what the id names: {@link #CLUSTER}, {@link #FOLDER}, or another source's format
- * @param id the id of a Kafka cluster, or a whole path
+ * @param id the id of a Kafka cluster, or a full path
  * @param subscription how the source chooses its topics
- * @param topics their ids, by name. An id is empty where it is not to be compared
+ * @param topics each topic's id by its name. An id is empty if it should not be compared
  */
 public record Origin(
     String table, String kind, String id, String subscription, Map<String, String> topics) {
@@ -21,7 +21,9 @@ public record Origin(
     this(table, kind, id, "", Map.of());
   }
 
-  /** Why offsets taken here mean nothing in the other origin, if that is so. */
+  /**
+   * Returns the reason why this origin's offsets are meaningless in the other origin, if they are.
+   */
   public Optional<String> changeIn(Origin now) {
     if (!kind.equals(now.kind)) {
       return Optional.of(now.table + " now has another format");
@@ -30,7 +32,8 @@ public record Origin(
     }
     for (Map.Entry<String, String> topic : topics.entrySet()) {
       String topicId = now.topics.get(topic.getKey());
-      // Topics come and go under one pattern, and Spark reports the records that it then misses.
+      // Topics may come and go under an unchanged pattern, and Spark itself reports any records
+      // that it misses.
       if (topicId == null && !subscription.equals(now.subscription)) {
         return Optional.of(now.table + " no longer reads the topic " + topic.getKey());
       } else if (topicId != null

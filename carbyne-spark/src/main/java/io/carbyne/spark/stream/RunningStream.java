@@ -55,7 +55,7 @@ public final class RunningStream {
     }
   }
 
-  /** Watches it from a thread of its own. */
+  /** Starts a thread that monitors the stream. */
   RunningStream watched() {
     Thread thread = new Thread(this::watch, "carbyne stream " + lease.name());
     thread.setDaemon(true);
@@ -74,7 +74,7 @@ public final class RunningStream {
     }
   }
 
-  /** Whether it has been started again. */
+  /** Waits for the query to end, and returns whether it was restarted. */
   private boolean awaitEnd() throws StreamingQueryException {
     try {
       query().awaitTermination();
@@ -84,7 +84,7 @@ public final class RunningStream {
       end(null);
       return false;
     } catch (StreamingQueryException e) {
-      // The run that this one replaced may have planned one more batch before it was refused.
+      // The run that this one replaced may have planned one more batch before it was fenced off.
       if (causes(e).noneMatch(RunningStream::isLostRaceForCheckpoint)
           || !lease.holdsIn(table.snapshot())) {
         throw e;
@@ -156,7 +156,7 @@ public final class RunningStream {
     return error;
   }
 
-  /** The most records that a partition of Kafka's was ahead after the last batch. */
+  /** Returns the largest number of unread records in any Kafka partition after the last batch. */
   @Nullable Long lag() {
     StreamingQueryProgress progress = query().lastProgress();
     return progress == null || !isRunning()

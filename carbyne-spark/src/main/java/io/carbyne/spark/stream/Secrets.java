@@ -58,7 +58,10 @@ public final class Secrets {
     }
   }
 
-  /** Runs work whose failure may quote a secret. Such a failure loses its causes, which may too. */
+  /**
+   * Runs work, and masks any secret in its error message. Such an error loses its causes, which may
+   * quote the secret too.
+   */
   public <T> T hiddenFrom(Supplier<T> work) {
     try {
       return work.get();

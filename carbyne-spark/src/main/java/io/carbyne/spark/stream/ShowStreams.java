@@ -14,7 +14,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW STREAMS: those that this application started or, for a table, all that the table knows. */
+/**
+ * SHOW STREAMS, which lists the streams that this application started or, for a table, all that the
+ * table records.
+ */
 public record ShowStreams(Streams streams, Optional<List<String>> sink) implements Statement {
   @Override
   public StructType columns() {

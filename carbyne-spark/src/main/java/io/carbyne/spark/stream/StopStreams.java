@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** STOP STREAMS. Those of other processes end with their next batch. */
+/** STOP STREAMS. Streams in other processes stop at their next batch. */
 public record StopStreams(Streams streams, List<String> sink) implements Statement {
 
   @Override

@@ -12,7 +12,9 @@ import java.util.function.Supplier;
 public final class Streams {
   private final Map<String, RunningStream> started = new TreeMap<>();
 
-  /** Starts a stream, unless one of that name is running here. Gives whether it did. */
+  /**
+   * Starts a stream unless one of that name is running here, and returns whether it started one.
+   */
   public synchronized boolean start(
       String name, TableHandle sink, Supplier<RunningStream> starter) {
     RunningStream before = started.get(name);

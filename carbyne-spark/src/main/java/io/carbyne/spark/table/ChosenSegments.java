@@ -15,7 +15,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.jspecify.annotations.Nullable;
 
-/** The setting that narrows a session's reads of a table. */
+/** Reads the session setting that restricts queries on a table to some of its segments. */
 public final class ChosenSegments {
   private static final String PREFIX = SessionSettings.CHOSEN_SEGMENTS;
   private static final String ALL = SessionSettings.ALL_SEGMENTS;
@@ -23,10 +23,10 @@ public final class ChosenSegments {
   private ChosenSegments() {}
 
   /**
-   * The ids that the session chose for a table, or null for all. A key that names no catalog is for
-   * {@code spark_catalog}.
+   * Returns the segment ids that the session chose for a table, or null for all. A key that names
+   * no catalog applies to {@code spark_catalog}.
    *
-   * @param exists whether the table's database has a table of some other name
+   * @param exists tests whether the same database has a table of a given name
    */
   public static @Nullable List<String> of(
       String catalog, Identifier table, Predicate<String> exists) {
@@ -65,7 +65,7 @@ public final class ChosenSegments {
         .orElse(null);
   }
 
-  /** Whether a key is this one but for a slip in the table's name. */
+  /** Whether a given key is the expected key with a typo in the table's name. */
   private static boolean misspells(String given, String key, Predicate<String> exists) {
     int start = key.lastIndexOf('.') + 1;
     return given.regionMatches(true, 0, key, 0, start)

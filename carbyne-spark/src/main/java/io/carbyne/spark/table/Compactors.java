@@ -5,7 +5,7 @@ import io.carbyne.core.connect.TableMaintenance;
 import io.carbyne.spark.carbondata.MaintenanceKeys;
 import org.apache.spark.sql.SparkSession;
 
-/** Compaction as a session runs it, with the session's settings. */
+/** Sets up a table's maintenance with a session's compaction settings. */
 public final class Compactors {
   private Compactors() {}
 

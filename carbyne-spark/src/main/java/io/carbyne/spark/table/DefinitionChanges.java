@@ -124,7 +124,10 @@ public final class DefinitionChanges {
     return editMetadata(path, metadata -> metadata.putString(COMMENT, comment));
   }
 
-  /** Spark wants both keys, though the core is what gives older rows their value. */
+  /**
+   * Sets or drops a default. Spark needs both metadata keys, although the core supplies the value
+   * for older rows.
+   */
   private static DefinitionChange setDefault(List<String> path, @Nullable DefaultValue value) {
     return editMetadata(
         path,

@@ -9,7 +9,7 @@ import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.carbondata.IgnoredProperties;
 import io.carbyne.spark.catalyst.shim.Sessions;
-import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.SparkNames;
 import io.carbyne.spark.catalyst.shim.Types;
 import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
@@ -28,10 +28,10 @@ import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
-/** Table definitions, to and from what Spark's CREATE TABLE says. */
+/** Converts between table definitions and Spark's description of a CREATE TABLE. */
 public final class Definitions {
 
-  /** Spark's own notes on where and what a table is. */
+  /** The properties in which Spark records a table's format and location. */
   private static final Set<String> OF_THE_CATALOG =
       Set.of(
           TableCatalog.PROP_PROVIDER,
@@ -43,7 +43,7 @@ public final class Definitions {
   private Definitions() {}
 
   public static TableDefinition of(TableInfo info, int firstFieldId) {
-    // A query shows a char or varchar as a string with a note.
+    // A query reports a char or varchar as a string, with the declared type in its metadata.
     StructType declared = Types.asDeclared(info.schema());
     TableDefinition definition = TableDefinition.of(new NewFields(firstFieldId).schema(declared));
     for (var partition : info.partitions()) {
@@ -66,12 +66,15 @@ public final class Definitions {
     return definition.withProperties(ownProperties(info));
   }
 
-  /** A statement about a table that is already there may only repeat what it is. */
+  /** Fails unless everything that a statement declares matches the existing table. */
   public static void checkDescribes(TableInfo info, TableHandle table) {
     checkDescribes(info, table.snapshot().definition(), table.storage());
   }
 
-  /** So may a write's options, which set the place, partitions and properties of a new table. */
+  /**
+   * Fails unless the location, partitions and properties in a write's options match the existing
+   * table.
+   */
   public static void checkOptionsDescribe(WriteOptions options, SparkTable table) {
     Storage place = table.source().table().storage();
     if (options.path().map(Locations::resolve).filter(path -> !path.equals(place)).isPresent()) {
@@ -138,7 +141,7 @@ public final class Definitions {
 
   private static org.apache.spark.sql.connector.expressions.Transform transform(
       PartitionField level) {
-    String column = Spellings.quote(level.column().name());
+    String column = SparkNames.quote(level.column().name());
     return switch (level.transform()) {
       case IDENTITY -> Expressions.identity(column);
       case HOURS -> Expressions.hours(column);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * would let that table's clean-up delete ours.
  */
 public final class ForeignTables {
-  /** A format, known by a folder in the table's root. */
+  /** A table format, recognized by a marker folder in the table's root. */
   private enum Format {
     DELTA("a Delta table", "delta", "_delta_log", null),
     HUDI("a Hudi table", "hudi", ".hoodie", null),
@@ -36,7 +36,7 @@ public final class ForeignTables {
     private final String sparkSource;
     private final String folder;
 
-    /** A file that the folder must hold, where the folder's name is an everyday one. */
+    /** A file that the marker folder must contain, for formats whose folder has a common name. */
     private final @Nullable Pattern file;
 
     Format(String description, String sparkSource, String folder, @Nullable String file) {
@@ -47,7 +47,10 @@ public final class ForeignTables {
     }
   }
 
-  /** The names of data files, with those that Spark and Hive give files of any format. */
+  /**
+   * Matches the names of data files, including the names without an extension that Spark and Hive
+   * use.
+   */
   private static final Pattern DATA_FILE =
       Pattern.compile(
           "(?i).*\\.(parquet|parq|orc|avro|csv|tsv|jsonl?|ndjson)(\\.\\w+)?|part-.*\\d.*|\\d{6}_\\d+.*");
@@ -55,8 +58,8 @@ public final class ForeignTables {
   private ForeignTables() {}
 
   /**
-   * Fails if a path is such a table, lies inside one, or holds one at any depth, and if it holds
-   * plain data files. The path need not exist. Every folder below it is listed.
+   * Fails if a path is a table of another format, lies inside one or contains one at any depth, or
+   * if it holds plain data files. The path need not exist. Every folder below it is listed.
    */
   public static void refuse(Path path, Configuration hadoop) {
     try {
@@ -77,9 +80,9 @@ public final class ForeignTables {
   }
 
   /**
-   * Fails if one of some qualified paths lies inside such a table.
+   * Fails if any of the qualified paths lies inside a table of another format.
    *
-   * @param checked the folders that need no second look, to which this adds
+   * @param checked the folders that were already checked; this method adds to it
    */
   public static void refuseAbove(FileSystem files, List<Path> paths, Set<Path> checked)
       throws IOException {
@@ -101,7 +104,7 @@ public final class ForeignTables {
     }
   }
 
-  /** Fails if an entry of a listing, hidden or not, shows that its folder is such a table. */
+  /** Fails if a listed entry, hidden or not, marks its folder as a table of another format. */
   public static void refuseMarker(FileSystem files, FileStatus entry) throws IOException {
     for (Format format : Format.values()) {
       if (entry.isDirectory()
@@ -129,7 +132,10 @@ public final class ForeignTables {
     }
   }
 
-  /** A table made over them would seem to have lost their rows. Other files do no harm. */
+  /**
+   * Fails if a folder holds data files, since a table created there would seem to have lost their
+   * rows. Other files do no harm.
+   */
   private static void refuseDataFiles(FileSystem files, Path folder) throws IOException {
     FileStatus[] entries;
     try {

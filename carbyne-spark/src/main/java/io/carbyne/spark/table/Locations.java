@@ -11,13 +11,13 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
-/** Storage for the paths that Spark and its users give. */
+/** Opens storage for the paths that Spark and its users give. */
 public final class Locations {
   private static final String LOCAL = "file";
 
   private Locations() {}
 
-  /** A path with no scheme is on Hadoop's default file system. */
+  /** Opens a user's path. A path with no scheme is on Hadoop's default file system. */
   public static Storage resolve(String path) {
     Configuration hadoop = SparkSession.active().sparkContext().hadoopConfiguration();
     Path given = new Path(path);
@@ -32,7 +32,10 @@ public final class Locations {
     return open(new Path(location), () -> Sessions.hadoopSettings(SparkSession.active()));
   }
 
-  /** Hadoop's settings are slow to gather, and a local folder needs none. */
+  /**
+   * Opens a path. Hadoop's settings are supplied lazily, since they are slow to gather and a local
+   * folder needs none.
+   */
   public static Storage open(Path path, Supplier<Configuration> hadoop) {
     return isLocal(path.toUri())
         ? LocalStorage.at(java.nio.file.Path.of(path.toUri().getPath()))

@@ -7,7 +7,7 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
-import io.carbyne.spark.catalyst.shim.Spellings;
+import io.carbyne.spark.catalyst.shim.SparkNames;
 import io.carbyne.spark.catalyst.shim.Types;
 import io.carbyne.spark.data.SparkValues;
 import java.util.HashMap;
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The values that a PARTITION clause gives.
  *
- * @param values by partition level; an empty one is null
+ * @param values the value for each partition level, where an empty optional stands for NULL
  */
 public record PartitionSpec(Map<Integer, Optional<Value>> values) {
 
-  /** A null text is SQL's NULL. */
+  /** Parses a clause's values. A null text stands for SQL's NULL. */
   public static PartitionSpec parse(TableDefinition table, Map<String, @Nullable String> texts) {
     Map<Integer, Optional<Value>> values = new HashMap<>();
     texts.forEach(
@@ -66,12 +66,12 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
     return Partition.having(values);
   }
 
-  /** Whether it leaves no level open. */
+  /** Whether the clause gives a value for every partition level. */
   public boolean namesOnePartition(TableDefinition table) {
     return values.size() == table.partitioning().size();
   }
 
-  /** A partition as Spark lists them: {@code country=US/state=CA}. */
+  /** Formats a partition as Spark lists it, such as {@code country=US/state=CA}. */
   public static String format(TableDefinition table, Partition partition) {
     StringJoiner path = new StringJoiner("/");
     for (int i = 0; i < table.partitioning().size(); i++) {
@@ -79,11 +79,11 @@ public record PartitionSpec(Map<Integer, Optional<Value>> values) {
       Value value = partition.value(i);
       String text =
           value == null
-              ? Spellings.NULL_PARTITION
+              ? SparkNames.NULL_PARTITION
               : level.isIdentity()
                   ? SparkValues.format(value, level.column())
                   : level.transform().format(((Value.Integral) value).value());
-      path.add(level.name() + "=" + Spellings.escapeForPath(text));
+      path.add(level.name() + "=" + SparkNames.escapeForPath(text));
     }
     return path.toString();
   }

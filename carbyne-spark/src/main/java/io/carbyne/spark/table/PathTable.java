@@ -15,10 +15,11 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * A table that a DataFrame names by its path. It takes no writes, because only then does Spark pass
- * every save mode on to the format.
+ * A table that a DataFrame names by its path. It declares no write capability, because only then
+ * does Spark pass every save mode on to the format.
  *
- * @param declared the columns that Spark was given: a reader's schema, or a writer's rows
+ * @param declared the columns that Spark was given: a reader's schema, or the schema of a writer's
+ *     rows
  */
 public record PathTable(Optional<SparkTable> existing, StructType declared)
     implements SupportsRead {
@@ -46,7 +47,7 @@ public record PathTable(Optional<SparkTable> existing, StructType declared)
     return existing.orElseThrow().newScanBuilder(TableOptions.withoutTarget(options));
   }
 
-  /** A reader's schema would otherwise be ignored. */
+  /** Fails if a reader gave a schema that differs from the table's, since it would be ignored. */
   public void requireOwnColumns() {
     StructType own = SparkTypes.of(existing.orElseThrow().definition().schema());
     if (!DataType.equalsIgnoreCaseAndNullability(

@@ -16,7 +16,8 @@ import org.apache.spark.sql.SparkSession;
 /** Opens tables whose own work runs in Spark's tasks. */
 public final class SessionTables {
   /**
-   * A server has a session for each client, and the bound on memory must hold for them together.
+   * There is one catalog per application, because a server has a session for each client and the
+   * memory limit must cover them all.
    */
   private static final Map<Object, Catalog> CATALOGS =
       Collections.synchronizedMap(new WeakHashMap<>());

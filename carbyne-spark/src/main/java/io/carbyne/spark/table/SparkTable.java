@@ -59,7 +59,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           TableCapability.OVERWRITE_DYNAMIC,
           TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
 
-  /** Another of Spark's tables, that stands for this one in a statement. */
+  /** A Spark table that wraps a {@link SparkTable} for the duration of a statement. */
   public interface Wrapper {
     SparkTable table();
   }
@@ -85,7 +85,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return FORMAT.equalsIgnoreCase(name) || CarbonDataNames.FORMAT.equalsIgnoreCase(name);
   }
 
-  /** The Carbyne table that Spark holds, if it is one. */
+  /** Unwraps the Carbyne table from any of Spark's tables, if it holds one. */
   public static Optional<SparkTable> of(org.apache.spark.sql.connector.catalog.Table held) {
     org.apache.spark.sql.connector.catalog.Table table = Catalogs.unwrap(held);
     if (table instanceof Staged staged) {
@@ -99,7 +99,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return table instanceof SparkTable ours ? Optional.of(ours) : Optional.empty();
   }
 
-  /** The table that a write fills to take this one's place, in one commit. */
+  /** Stages a table that a write fills, and that then replaces this table in one commit. */
   public StagedTable stageReplacement(TableInfo info) {
     String location = info.properties().get(TableCatalog.PROP_LOCATION);
     Storage place = source.table().storage();
@@ -116,7 +116,9 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
         pending::abort);
   }
 
-  /** A table that is not there until its first write, or the staged table, is committed. */
+  /**
+   * Returns a table that does not exist until its first write, or the staged table, is committed.
+   */
   public static SparkTable toCreate(String name, PendingTable creation, boolean external) {
     TableTransaction transaction = creation.transaction();
     return new SparkTable(
@@ -128,27 +130,27 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return new SparkTable(source, external, changed);
   }
 
-  /** The same table, for an overwrite whose rows come from a version of it. */
+  /** Returns this table for an overwrite whose new rows are read from the given version of it. */
   public SparkTable readByItsOverwrite(Snapshot read) {
     return with(write.reading(read));
   }
 
-  /** The same table, for an overwrite of only the rows that a function finds. */
+  /** Returns this table for an overwrite that replaces only the rows that the function selects. */
   public SparkTable overwrittenWhere(Function<TableTransaction, OverwriteScope> rows) {
     return with(write.replacing(rows));
   }
 
-  /** The table as a write will leave it, which commits these changes together with its rows. */
+  /** Returns this table with schema changes that the write will commit together with its rows. */
   public SparkTable evolvedBy(List<DefinitionChange> changes) {
     return with(write.writing(DefinitionChange.applyAll(source.snapshot(), changes)));
   }
 
-  /** The same write, for another try. */
+  /** Returns this table for a retry of its write in a new transaction. */
   public SparkTable writtenAgainIn(TableTransaction transaction) {
     return at(transaction.snapshot()).with(write.again(transaction));
   }
 
-  /** Whether it is staged to take the place of the table that is there. */
+  /** Whether this table is staged to replace the existing one. */
   public boolean isReplacement() {
     return !definition().id().equals(source.snapshot().definition().id());
   }
@@ -159,7 +161,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
         new ScanSource(source.name(), source.table(), snapshot, source.segments()), external);
   }
 
-  /** The same table, for a write whose transaction is another's to begin. */
+  /** Returns this table for a write whose transaction the caller supplies. */
   public SparkTable writtenIn(Supplier<TableTransaction> given) {
     return with(write.in(given));
   }
@@ -176,12 +178,18 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return source;
   }
 
-  /** The table to commit to. */
+  /**
+   * Returns the handle for changing rows. It fails for a stream's source table, or if the session
+   * reads only some segments.
+   */
   public TableHandle forChange() {
     return requireRows().requireAllSegments();
   }
 
-  /** The table to change the definition of. A stream's source has one too. */
+  /**
+   * Returns the handle for changing the definition. Unlike {@link #forChange}, it allows a stream's
+   * source table.
+   */
   public TableHandle forAlteration() {
     return requireAllSegments();
   }
@@ -212,7 +220,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return source.name();
   }
 
-  /** With a version, Spark loads the table afresh for each run of a query. */
+  /** Reporting a version makes Spark reload the table for each run of a query. */
   @Override
   public String version() {
     return Long.toString(source.snapshot().version());
@@ -271,7 +279,10 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return true;
   }
 
-  /** Spark finds cached plans by this, and discards a rule's result that equals what it had. */
+  /**
+   * Spark uses equality to find cached plans, and discards a rule's result if it equals the rule's
+   * input.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof SparkTable that

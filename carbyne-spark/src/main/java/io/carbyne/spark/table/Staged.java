@@ -11,11 +11,11 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 
-/** A table that Spark may fill, and then keeps or gives up. */
+/** A staged table, which Spark may write to and then commits or aborts. */
 public record Staged(Table table, Runnable commit, Runnable abort)
     implements StagedTable, SupportsWrite {
 
-  /** Keeps the table if the work succeeds. */
+  /** Runs the work and commits the staged table, or aborts it on failure. */
   public static <T> T fill(StagedTable staged, Supplier<T> work) {
     try {
       T result = work.get();

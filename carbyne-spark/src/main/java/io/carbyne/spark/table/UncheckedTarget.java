@@ -10,9 +10,9 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 
 /**
- * A table that is about to be written, and whose columns Spark is not to compare with the rows'
- * yet. Where no rule may run before Spark's own, this lets Carbyne's see the write first, and they
- * put the table itself back.
+ * Wraps a write's target so that Spark does not yet check the rows' columns against it. Where no
+ * rule can run before Spark's own, this lets Carbyne's rules see the write first. They then put the
+ * real table back.
  */
 public record UncheckedTarget(SparkTable table) implements SparkTable.Wrapper, SupportsWrite {
   @Override

@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement has settled about a write, beyond what Spark tells the table.
+ * What a statement has decided about a write, beyond what Spark passes to the table.
  *
- * @param definition that of the rows written, which differs from the table's if the write replaces
- *     the table or adds columns to it
+ * @param definition the definition of the written rows, which differs from the table's if the write
+ *     replaces the table or adds columns to it
  * @param read the versions of the table that the rows come from
  * @param replaced finds the rows that an overwrite replaces, if a condition chooses them
- * @param transactions null if the write begins its own
+ * @param transactions supplies the transaction, or is null if the write begins its own
  */
 record WriteSetup(
     TableDefinition definition,
@@ -49,7 +49,7 @@ record WriteSetup(
     return new WriteSetup(definition, read, replaced, given);
   }
 
-  /** The same write for another try, which has yet to read anything. */
+  /** Returns the setup for a retry, which has not read any version yet. */
   WriteSetup again(TableTransaction transaction) {
     TableDefinition now = transaction.snapshot().definition();
     return new WriteSetup(
@@ -67,7 +67,7 @@ record WriteSetup(
     TableTransaction transaction = transactions == null ? table.begin(loaded) : transactions.get();
     InsertOperation insert = transaction.insert(kind, definition);
     read.forEach(insert::readingFrom);
-    // Spark asks for the entire table where one of our rules has taken over the condition.
+    // Spark asks to overwrite the entire table when one of our rules has taken over the condition.
     asked
         .map(
             scope ->

@@ -51,7 +51,10 @@ public record SegmentWrite(
     };
   }
 
-  /** Attempts write files of their own, and the commit names those of one attempt. */
+  /**
+   * No coordinator is needed: each task attempt writes its own files, and the commit names those of
+   * only one attempt.
+   */
   @Override
   public boolean useCommitCoordinator() {
     return false;

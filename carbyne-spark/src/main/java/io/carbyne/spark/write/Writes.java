@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what Spark asks of a write into an insert of the core. */
+/** Translates Spark's append or overwrite to the core's insert operation. */
 public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwrite {
   private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
@@ -27,7 +27,7 @@ public final class Writes implements SupportsOverwriteV2, SupportsDynamicOverwri
   private final Runnable afterCommit;
   private @Nullable OverwriteScope overwrite;
 
-  /** The function is called when the write runs, which an explained one never does. */
+  /** {@code inserts} is called only when the write runs, so EXPLAIN never begins an insert. */
   public Writes(
       TableDefinition definition,
       Function<Optional<OverwriteScope>, InsertOperation> inserts,

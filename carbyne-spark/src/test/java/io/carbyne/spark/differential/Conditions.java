@@ -152,7 +152,7 @@ record Conditions(Dice dice, RandomRows rows) {
     return switch (dice.below(11)) {
       case 0, 1 -> in(column);
       case 2 -> between(column);
-      case 4 -> onKey(column, dice.pick(Term.keys(column)));
+      case 4 -> onKey(column, dice.pick(FieldExpression.keys(column)));
       case 5, 6 ->
           column.isText()
               ? like(column)

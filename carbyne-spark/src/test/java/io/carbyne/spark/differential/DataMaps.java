@@ -43,7 +43,7 @@ final class DataMaps {
               name,
               start + time.in(" DMPROPERTIES ('event_time'='@', '" + unit + "_granularity'='1')"),
               List.of(time.sql()),
-              List.of(new Term("date_trunc('" + unit + "', @)", time.id())));
+              List.of(new FieldExpression("date_trunc('" + unit + "', @)", time.id())));
         }
       }
       case "lucene" -> index(table, name, start, List.of(state.column(RandomFields.NOTE)));
@@ -86,17 +86,22 @@ final class DataMaps {
   }
 
   private void preAggregate(
-      ModelTable table, String name, String start, List<String> time, List<Term> timeKey) {
+      ModelTable table,
+      String name,
+      String start,
+      List<String> time,
+      List<FieldExpression> timeKey) {
     State state = table.state();
-    List<Term> keys =
-        terms(state, timeKey.isEmpty() ? 1 : 0, 2, Term::keys).stream()
+    List<FieldExpression> keys =
+        terms(state, timeKey.isEmpty() ? 1 : 0, 2, FieldExpression::keys).stream()
             .filter(key -> timeKey.stream().noneMatch(other -> other.fieldId() == key.fieldId()))
             .toList();
-    List<Term> measures = terms(state, 2, 5, Term::measures);
-    List<Term> conditions = terms(state, 0, dice.oneIn(3) ? 1 : 0, Term::conditions);
+    List<FieldExpression> measures = terms(state, 2, 5, FieldExpression::measures);
+    List<FieldExpression> conditions =
+        terms(state, 0, dice.oneIn(3) ? 1 : 0, FieldExpression::conditions);
     String where =
         conditions.stream()
-            .flatMap(term -> term.sql(state, Term::conditions))
+            .flatMap(term -> term.sql(state, FieldExpression::conditions))
             .map(" WHERE "::concat)
             .collect(joining());
     twins.run(
@@ -106,9 +111,12 @@ final class DataMaps {
             + Queries.groupBy(
                 table.name() + where,
                 Stream.concat(
-                        time.stream(), keys.stream().flatMap(key -> key.sql(state, Term::keys)))
+                        time.stream(),
+                        keys.stream().flatMap(key -> key.sql(state, FieldExpression::keys)))
                     .toList(),
-                measures.stream().flatMap(measure -> measure.sql(state, Term::measures)).toList()));
+                measures.stream()
+                    .flatMap(measure -> measure.sql(state, FieldExpression::measures))
+                    .toList()));
     add(
         table,
         new Derived(
@@ -119,9 +127,9 @@ final class DataMaps {
             conditions));
   }
 
-  private List<Term> terms(
+  private List<FieldExpression> terms(
       State state, int least, int most, Function<Column, List<String>> patterns) {
-    return dice.some(least, most, () -> Term.draw(dice, queries.exact(state), patterns));
+    return dice.some(least, most, () -> FieldExpression.draw(dice, queries.exact(state), patterns));
   }
 
   private static void add(ModelTable table, Derived derived) {

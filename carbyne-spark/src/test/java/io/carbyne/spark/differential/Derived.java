@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 record Derived(
     String name,
     List<Integer> indexed,
-    List<Term> keys,
-    List<Term> measures,
-    List<Term> conditions) {
+    List<FieldExpression> keys,
+    List<FieldExpression> measures,
+    List<FieldExpression> conditions) {
 
   static Derived index(String name, List<Integer> fieldIds) {
     return new Derived(name, fieldIds, List.of(), List.of(), List.of());

@@ -27,7 +27,7 @@ final class History {
   private final RowChanges changes;
   private final DataMaps dataMaps;
   private final SchemaChanges schemaChanges;
-  private final Upkeep upkeep;
+  private final MaintenanceSteps maintenance;
   private final ModelTable first;
   private final ModelTable second;
 
@@ -57,7 +57,7 @@ final class History {
     changes = new RowChanges(dice, twins, rows, conditions);
     dataMaps = new DataMaps(dice, twins, queries);
     schemaChanges = new SchemaChanges(dice, twins, fields, rows, dataMaps);
-    upkeep = new Upkeep(dice, twins);
+    maintenance = new MaintenanceSteps(dice, twins);
     first = layouts.create("t", fields.completeTable(), hasLargeTable(seed));
     second = layouts.create("u", fields.table(), hasLargeTable(seed) && seed % 2 == 1);
   }
@@ -141,7 +141,7 @@ final class History {
         table -> {
           loads.stream(table);
           check(table, table.versions().lastEntry());
-          upkeep.handOff(table);
+          maintenance.handOff(table);
         },
         table -> changes.delete(table, otherThan(table)),
         table -> changes.delete(table, otherThan(table)),
@@ -157,10 +157,10 @@ final class History {
         table -> dataMaps.create(table, dice.pick(DataMaps.KINDS), dice.oneIn(2)),
         table -> dataMaps.create(second, dice.pick(DataMaps.KINDS), false),
         dataMaps::rebuildOrDrop,
-        upkeep::compact,
-        upkeep::compact,
-        upkeep::clean,
-        upkeep::restore,
+        maintenance::compact,
+        maintenance::compact,
+        maintenance::clean,
+        maintenance::restore,
         table -> changeSettings());
   }
 

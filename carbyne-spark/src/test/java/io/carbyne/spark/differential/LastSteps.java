@@ -126,7 +126,8 @@ record LastSteps(Dice dice, Conditions conditions, Queries queries) {
     List<Key> keys = dice.oneIn(10) ? List.of() : dice.some(1, 2, () -> key(state));
     List<String> names = IntStream.range(0, keys.size()).mapToObj(i -> "k" + i).toList();
     Column bounded = awkward(state, column -> !column.field().isCollated());
-    Column summed = dice.pick(state.columns(column -> Term.measures(column).contains("sum(@)")));
+    Column summed =
+        dice.pick(state.columns(column -> FieldExpression.measures(column).contains("sum(@)")));
     Column other = dice.pick(state.columns(Column::isAtomic));
     String sql =
         "SELECT %scount(*) AS n, %s, %s, %s AS extra FROM %s WHERE %s%s"
@@ -137,7 +138,8 @@ record LastSteps(Dice dice, Conditions conditions, Queries queries) {
                 bounded.in("min(@) AS lo, max(@) AS hi"),
                 summed.in("sum(@) AS total"),
                 Queries.readable(
-                    other.in(dice.oneIn(2) ? "count(@)" : dice.pick(Term.measures(other)))),
+                    other.in(
+                        dice.oneIn(2) ? "count(@)" : dice.pick(FieldExpression.measures(other)))),
                 source.sql(),
                 conditions.sparing(state),
                 keys.isEmpty()
@@ -154,7 +156,7 @@ record LastSteps(Dice dice, Conditions conditions, Queries queries) {
         Column awkward = awkward(state, any -> true);
         yield new Key(awkward.sql(), awkward.field().isCollated());
       }
-      case 4 -> new Key(column.in(dice.pick(Term.keys(column))), false);
+      case 4 -> new Key(column.in(dice.pick(FieldExpression.keys(column))), false);
       default -> new Key(column.in(dice.pick(keysOnlySparkComputes(column))), false);
     };
   }
@@ -298,7 +300,7 @@ record LastSteps(Dice dice, Conditions conditions, Queries queries) {
                   dice.pick(
                       "@",
                       "@",
-                      dice.pick(Term.keys(column)),
+                      dice.pick(FieldExpression.keys(column)),
                       "IF(id % 3 = 0, NULL, @)",
                       column.isNumber() ? "IF(id % 4 = 0, double('NaN'), -double(@))" : "array(@)");
               return column.in(pattern) + dice.pick(DIRECTIONS);

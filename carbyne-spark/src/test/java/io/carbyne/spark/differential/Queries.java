@@ -95,9 +95,10 @@ record Queries(Dice dice, Conditions conditions) {
 
   Query aggregate(Source source) {
     State state = source.state();
-    List<String> keys = dice.some(0, 2, () -> expression(exact(state), Term::keys));
+    List<String> keys = dice.some(0, 2, () -> expression(exact(state), FieldExpression::keys));
     List<String> measures =
-        new ArrayList<>(dice.some(1, 3, () -> expression(atomic(state), Term::measures)));
+        new ArrayList<>(
+            dice.some(1, 3, () -> expression(atomic(state), FieldExpression::measures)));
     measures.add(
         "count(*)"
             + dice.perhaps(4, " FILTER (WHERE " + conditions.on(state, atomic(state)) + ")"));
@@ -112,12 +113,12 @@ record Queries(Dice dice, Conditions conditions) {
     State state = source.state();
     List<String> filters = new ArrayList<>();
     stored.conditions().stream()
-        .flatMap(term -> term.sql(state, Term::conditions))
+        .flatMap(term -> term.sql(state, FieldExpression::conditions))
         .forEach(filters::add);
     List<String> keys = new ArrayList<>();
-    for (Term key : stored.keys()) {
+    for (FieldExpression key : stored.keys()) {
       Column column = state.column(key.fieldId());
-      List<String> patterns = Term.keys(column);
+      List<String> patterns = FieldExpression.keys(column);
       String pattern =
           patterns.contains(key.pattern()) && !dice.oneIn(4) ? key.pattern() : dice.pick(patterns);
       if (dice.oneIn(2)) {
@@ -129,7 +130,7 @@ record Queries(Dice dice, Conditions conditions) {
     }
     List<String> measures = new ArrayList<>(List.of("count(*)"));
     dice.some(1, 3, () -> dice.pick(stored.measures())).stream()
-        .flatMap(term -> term.sql(state, Term::measures))
+        .flatMap(term -> term.sql(state, FieldExpression::measures))
         .forEach(measures::add);
     return grouped(
         "roll-up",

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.roaringbitmap.longlong.LongIterator;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
 
-/** Brings a store to a table's newest version. The store goes on answering meanwhile. */
+/** Syncs a store with a table's newest version. The store keeps answering queries meanwhile. */
 public final class Sync {
   private static final Audience EVERYONE = Audience.of("any OR NOT any").allowingUnknownTags();
 
@@ -56,7 +56,7 @@ public final class Sync {
     this.store = store;
   }
 
-  /** The users that the present run has written so far. */
+  /** Returns how many users the current run has written so far. */
   public long progress() {
     return written.get();
   }

@@ -68,7 +68,7 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
     return INTEGERS.contains(type.kind()) || OTHERS.contains(type.kind());
   }
 
-  /** The uid, and then the others. */
+  /** Returns the columns to read: the uid, followed by the columns that make tags. */
   Schema projection() {
     return new Schema(Stream.concat(Stream.of(uid), columns.stream()).toList());
   }
@@ -108,7 +108,7 @@ public record TagColumns(Field uid, List<Field> columns, List<Field> skipped) {
     } else if (!list.isNull(row) && list.type().kind() == Kind.MAP) {
       Set<String> keys = new HashSet<>();
       for (int entry = list.start(row); entry < list.end(row); entry++) {
-        // As in SQL, the first value under a key is the one that counts.
+        // As in SQL, the first value of a duplicate key wins.
         String key = text(list.child(0), entry);
         if (keys.add(key)) {
           addValue(name + "." + key, list.child(1), entry, tags);

@@ -12,7 +12,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
 import scala.Option;
 
-/** What a bitmap function takes. Spark's own coercion would round 1.5 to an id. */
+/**
+ * The argument types of bitmap functions. They are checked here, because Spark's implicit cast
+ * would round 1.5 to an id.
+ */
 enum Argument {
   BITMAP("a bitmap"),
   ID("an integer"),
@@ -41,7 +44,7 @@ enum Argument {
         };
   }
 
-  /** The given arguments, in the types that the function works with. */
+  /** Checks the arguments, and casts them to the types that the function works with. */
   static List<Expression> check(String function, List<Argument> wanted, List<Expression> given) {
     if (given.size() != wanted.size()
         || !IntStream.range(0, given.size())

@@ -21,13 +21,17 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * An aggregate whose result is a bitmap. It passes over nulls. Its state is empty until a value.
+ * An aggregate function whose result is a bitmap. It ignores nulls, and its state is empty until
+ * the first other value.
  */
 public final class BitmapAggregate extends TypedImperativeAggregate<Optional<IdSet>>
     implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** What it makes of its values. */
+  /**
+   * How the inputs are combined: AGG collects ids, and the others take the union or the
+   * intersection of bitmaps.
+   */
   public enum Form {
     AGG,
     UNION,
@@ -48,7 +52,7 @@ public final class BitmapAggregate extends TypedImperativeAggregate<Optional<IdS
   private final int mutableOffset;
   private final int inputOffset;
 
-  /** Catalyst copies it through this, from the elements of its product. */
+  /** Catalyst copies the expression by calling this constructor with its product elements. */
   public BitmapAggregate(Form form, Expression child, int mutableOffset, int inputOffset) {
     this.form = form;
     this.child = child;
@@ -110,7 +114,7 @@ public final class BitmapAggregate extends TypedImperativeAggregate<Optional<IdS
     return bytes.length == 0 ? Optional.empty() : Optional.of(IdSetCodec.decode(bytes));
   }
 
-  /** No set is the intersection of none. */
+  /** Only an intersection can be null, since the intersection of no bitmaps is undefined. */
   @Override
   public boolean nullable() {
     return form == Form.INTERSECT;

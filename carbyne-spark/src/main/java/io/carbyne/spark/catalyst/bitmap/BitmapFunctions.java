@@ -56,7 +56,7 @@ public final class BitmapFunctions {
         Scala.seq(Argument.check(EXPLODE, List.of(Argument.BITMAP), given)));
   }
 
-  /** A row for each id, made as it is asked for. */
+  /** Generates one row for each id, lazily. */
   private record Rows() implements Function1<Row, IterableOnce<InternalRow>>, Serializable {
     @Override
     public IterableOnce<InternalRow> apply(Row arguments) {

@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of one row's bitmaps. Each gives null if an argument is null. */
+/** The scalar functions on bitmaps. Each returns null if an argument is null. */
 public enum BitmapOperation {
   AND(DataTypes.BinaryType, Argument.BITMAP, Argument.BITMAP),
   OR(DataTypes.BinaryType, Argument.BITMAP, Argument.BITMAP),
@@ -30,7 +30,10 @@ public enum BitmapOperation {
   CONTAINS(DataTypes.BooleanType, Argument.BITMAP, Argument.ID),
   FROM_ARRAY(DataTypes.BinaryType, Argument.IDS),
   TO_ARRAY(new ArrayType(DataTypes.LongType, false), Argument.BITMAP),
-  /** Not offered to users: it wraps, so it is planned only where statistics bound the sum. */
+  /**
+   * An internal function. It wraps on overflow, so it is planned only where statistics bound the
+   * sum.
+   */
   SUM(DataTypes.LongType, Argument.BITMAP);
 
   private static final int LONGEST_ARRAY = 100_000_000;
@@ -93,13 +96,16 @@ public enum BitmapOperation {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Decoded(byte[] bytes, IdSet ids) {}
 
-  /** One place in a query where an operation is called. */
+  /** One call site of an operation in a query. */
   static final class Call implements ScalarFunction<Object> {
     private static final long serialVersionUID = 1;
 
     private final BitmapOperation operation;
 
-    /** Many rows are often tested against one bitmap. It is never changed. */
+    /**
+     * Caches the last decoded bitmap, since many rows are often tested against the same one. The
+     * bitmap is never modified.
+     */
     private transient @Nullable Decoded last;
 
     private Call(BitmapOperation operation) {

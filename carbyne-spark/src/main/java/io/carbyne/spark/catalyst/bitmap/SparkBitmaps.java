@@ -19,8 +19,8 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spark has functions on plain arrays of bits, with names like ours. They would take one of our
- * bitmaps and give nonsense, so this rule has each of their arguments checked.
+ * Guards Spark's own bitmap functions, which work on plain bit arrays but have names like ours.
+ * They would return nonsense for one of our bitmaps, so this rule adds a check to their arguments.
  */
 final class SparkBitmaps extends Rule<LogicalPlan> {
   private static final Map<Class<?>, String> OURS =
@@ -50,7 +50,7 @@ final class SparkBitmaps extends Rule<LogicalPlan> {
     return call.withNewChildren(Scala.seq(List.of(new NamedCall(check, call.children()))));
   }
 
-  /** Gives its argument, unless that is a bitmap of ids. */
+  /** Returns its argument unchanged, and fails if the argument is a bitmap of ids. */
   private record PlainBits(String sparks, String ours, boolean isResultNullable)
       implements ScalarFunction<byte @Nullable []> {
     @Override

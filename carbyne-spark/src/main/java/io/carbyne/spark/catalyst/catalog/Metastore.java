@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** Names in Spark's session catalog, such as a Hive metastore. */
+/** A registry that keeps table names in Spark's session catalog, such as a Hive metastore. */
 public record Metastore(SessionCatalog catalog) implements Registry {
 
   @Override
@@ -39,7 +39,7 @@ public record Metastore(SessionCatalog catalog) implements Registry {
                     found.tableType().equals(CatalogTableType.EXTERNAL())));
   }
 
-  /** A database's folder, as Spark spells paths. */
+  /** Returns a database's folder, in the form in which Spark writes paths. */
   String location(String database) {
     return new Path(catalog.getDatabaseMetadata(database).locationUri()).toString();
   }
@@ -103,13 +103,13 @@ public record Metastore(SessionCatalog catalog) implements Registry {
   public void rename(String database, String table, String newDatabase, String newTable) {
     Entry entry = find(database, table).orElseThrow();
     if (!entry.external() && entry.storage() instanceof HadoopStorage folder) {
-      // Hive would copy the files where it cannot move them.
+      // Hive would fall back to copying the files on a storage that cannot move them.
       folder.requireAtomicMoves();
     }
     catalog.renameTable(identifier(database, table), identifier(newDatabase, newTable));
   }
 
-  /** Gives the session catalog a table's columns. It has none until then. */
+  /** Records a table's columns in the session catalog, which has none until this is called. */
   void setColumns(String database, String table, StructType columns) {
     catalog
         .externalCatalog()

@@ -20,11 +20,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Names for a session catalog that lives in memory. The warehouse keeps them over a restart, and
- * the session catalog has a copy, so that Spark's own commands see them.
+ * A registry for an in-memory session catalog. The warehouse keeps the names across restarts, and
+ * the session catalog holds a copy, so that Spark's own commands see them.
  *
- * @param withColumns whether the copy has the columns too, which JDBC's metadata takes from it.
- *     That costs a read of every table's log when the application starts.
+ * @param withColumns whether the copy includes the columns, which JDBC's metadata calls read. That
+ *     costs a read of every table's log when the application starts.
  */
 public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withColumns)
     implements Registry {
@@ -32,7 +32,7 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
 
   @Override
   public Optional<Entry> find(String database, String table) {
-    // Sessions share the session catalog.
+    // The lock is needed because all sessions share the external catalog.
     synchronized (mirror.catalog().externalCatalog()) {
       Optional<Entry> copy = mirror.find(database, table);
       if (copy.isEmpty() && mirror.has(database, table)) {
@@ -64,7 +64,8 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
 
   @Override
   public Storage defaultPlace(String database, String table) {
-    // A database on a storage that we cannot use is not in the warehouse, and the mirror says why.
+    // A database on an unsupported storage is not in the warehouse, and the mirror's error explains
+    // why.
     return Locations.isSupported(mirror.location(database))
         ? warehouse.defaultPlace(database, table)
         : mirror.defaultPlace(database, table);
@@ -116,7 +117,7 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
         names.addAll(Scala.list(mirror.catalog().externalCatalog().listTables(database)));
         names.forEach(table -> refresh(database, table));
       } catch (CarbyneException e) {
-        // A database that lies out of reach must not hide the others.
+        // An unreachable database must not hide the others.
         LOG.warn("The database {} cannot be read: {}", database, e.getMessage());
       }
     }

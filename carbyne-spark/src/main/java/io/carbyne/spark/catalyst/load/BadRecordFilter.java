@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies BAD_RECORDS_ACTION to rows of Parquet or ORC. Each row has three extra cells after its
- * columns: the reason why it is bad or null, the name of its file, and its original values as text.
+ * columns: the reason why it is bad (null for a good row), the name of its file, and its original
+ * values as text.
  */
 record BadRecordFilter(int columnCount, BadRecords badRecords, RejectCounts counts)
     implements Serializable {

@@ -41,11 +41,11 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Parquet or ORC files, with the columns of their folders. Each file is read in its own schema, so
- * files may differ in their columns and types.
+ * Reads Parquet or ORC files, with the columns that their partition folders supply. Each file is
+ * read in its own schema, so files may differ in their columns and types.
  */
 public final class ColumnarFiles {
-  // Up to here, reading the footers one by one costs less than starting tasks.
+  // For up to this many files, reading the footers one by one costs less than starting tasks.
   private static final int MAX_FILES_WITHOUT_TASKS = 16;
   private static final int MAX_LISTED = 10;
 
@@ -71,8 +71,8 @@ public final class ColumnarFiles {
             format, file.getPath());
       }
     }
-    // Hive leaves ORC files of no bytes for buckets with no rows. In Parquet, one is a failed
-    // write.
+    // Hive leaves a zero-length ORC file for an empty bucket. A zero-length Parquet file is a
+    // failed write.
     List<FileStatus> stored =
         listing.files().stream()
             .filter(file -> file.getLen() > 0 || format != LoadOptions.Format.ORC)
@@ -107,7 +107,7 @@ public final class ColumnarFiles {
     return new ColumnarFiles(spark, listing, format);
   }
 
-  /** A table that holds these files' rows, partitioned as their folders are. */
+  /** Describes a table that can hold these files' rows, partitioned as their folders are. */
   public TableInfo asTable(Map<String, String> properties) {
     StructType columns = FileSchemas.merge(bySchema.keySet());
     List<StructField> levels = folders.levels();
@@ -127,8 +127,8 @@ public final class ColumnarFiles {
   }
 
   /**
-   * A column that some files lack is null for them. One that all of them lack is an error, unless
-   * its path is among those that may be absent.
+   * Reads the rows. A column that some files lack is null in their rows. A column that every file
+   * lacks is an error, unless its path is in {@code mayBeAbsent}.
    */
   Rows read(
       Schema columns, Set<String> ignoredFields, Set<String> mayBeAbsent, ValueFormat valueFormat) {
@@ -162,7 +162,7 @@ public final class ColumnarFiles {
   }
 
   private Dataset<Row> open(StructType schema, List<FileStatus> files) {
-    // Spark takes every path for a glob.
+    // Spark treats every path as a glob, so glob characters are escaped.
     String[] paths =
         files.stream()
             .map(file -> file.getPath().toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))

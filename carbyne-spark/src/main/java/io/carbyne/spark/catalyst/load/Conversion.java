@@ -42,7 +42,10 @@ import org.apache.spark.sql.types.StructType;
  */
 record Conversion(Column value, Column failed) {
 
-  /** The format describes how text is parsed when it is converted to another type. */
+  /**
+   * Builds the conversion. {@code valueFormat} says how text is parsed when it is converted to
+   * another type.
+   */
   static Conversion of(Column given, DataType from, Field to, ValueFormat valueFormat) {
     Conversion conversion = convert(given, from, to, valueFormat);
     Column failed = conversion.failed.equalTo(true).eqNullSafe(true);
@@ -53,7 +56,7 @@ record Conversion(Column value, Column failed) {
         to.nullable() ? failed : failed.or(conversion.value.isNull()));
   }
 
-  /** A struct's field, or null in its place if the struct has none. */
+  /** Returns a struct's field, or a null literal if the struct has no such field. */
   static Column fieldOf(Column struct, StructType type, Field wanted) {
     return find(type, wanted)
         .map(found -> struct.getField(found.name()))
@@ -121,7 +124,10 @@ record Conversion(Column value, Column failed) {
     return new Conversion(value, given.isNotNull().and(value.isNull()));
   }
 
-  /** False where the cast changed a value in a way that CSV would refuse. */
+  /**
+   * Returns a condition that is false where the cast changed a value in a way that a CSV load would
+   * refuse.
+   */
   private static Column keepsMeaning(Column given, DataType from, Column cast, DataType to) {
     boolean truncates =
         (from instanceof FractionalType && to instanceof IntegralType)

@@ -111,7 +111,7 @@ public final class FileLoad {
     return Serialized.collect(work.map(task -> reading.write(task, columns, writers)));
   }
 
-  /** The rows have the columns that the files hold. */
+  /** Writes rows that have only the columns that come from the files. */
   private List<CommitMessage> writeRows(JavaRDD<InternalRow> rows, int tasks) {
     if (handle.needsShuffle()) {
       rows = shuffle(rows, tasks);

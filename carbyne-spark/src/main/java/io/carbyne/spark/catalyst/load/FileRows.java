@@ -52,7 +52,9 @@ public final class FileRows {
     this.counts = new RejectCounts(spark.sparkContext().collectionAccumulator());
   }
 
-  /** Lets Parquet or ORC files lack these columns, which a stream's earlier files had. */
+  /**
+   * Allows Parquet or ORC files to lack these columns, because a stream's earlier files had them.
+   */
   FileRows allowingAbsent(Set<String> paths) {
     mayBeAbsent = Set.copyOf(paths);
     return this;
@@ -66,7 +68,7 @@ public final class FileRows {
         : columnar(listing, chosen);
   }
 
-  /** The options, with the format that the files' names show unless it was given. */
+  /** Returns the options, with the format inferred from the files' names if none was given. */
   LoadOptions optionsFor(SourcePaths.Listing listing) {
     return options.forFiles(listing.plainNames(Sessions.hadoopSettings(spark)));
   }

@@ -33,11 +33,11 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * The columns of Parquet and ORC files, read from each file's own footer. A column that its writer
- * left untyped, as pyarrow does one that holds only nulls, has the type void.
+ * Reads the schemas of Parquet and ORC files from their footers. A column that its writer left
+ * untyped, as pyarrow does when a column holds only nulls, gets the type void.
  */
 final class FileSchemas {
-  /** Without it, Spark takes an untyped column for one of integers. */
+  /** Without this setting, Spark reads an untyped column as integers. */
   private static final String RESPECT_UNTYPED =
       "spark.sql.parquet.reader.respectUnknownTypeAnnotation.enabled";
 
@@ -50,7 +50,7 @@ final class FileSchemas {
       return (format == LoadOptions.Format.ORC ? orc(path, hadoop) : parquet(path, hadoop))
           .asNullable();
     } catch (Exception e) {
-      // Spark's own errors, as on a type that it lacks, say more than we could.
+      // Spark's own errors, such as for an unsupported type, say more than ours could.
       String problem =
           e instanceof SparkThrowable
               ? "cannot be read by Spark."
@@ -80,7 +80,10 @@ final class FileSchemas {
         footer, new ParquetToSparkSchemaConverter(settings));
   }
 
-  /** The columns of a table for files of these schemas. What no file gives a type is text. */
+  /**
+   * Merges files' schemas into the columns of one table. A column that is untyped in every file
+   * becomes a string.
+   */
   static StructType merge(Collection<StructType> schemas) {
     DataType merged = new StructType();
     for (StructType schema : schemas) {

@@ -74,7 +74,8 @@ record HadoopFile(
           try {
             super.close();
           } finally {
-            // The file system is closed once nothing refers to its client.
+            // The client must stay reachable until here, since its file system is closed once
+            // nothing refers to it.
             Reference.reachabilityFence(client);
           }
         }

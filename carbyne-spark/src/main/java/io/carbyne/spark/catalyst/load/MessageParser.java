@@ -29,8 +29,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses one message's bytes into a struct: {@code cells}, or null if there are none, and {@code
- * reason}, or null if nothing is wrong.
+ * Parses one message's bytes into a struct of two fields. {@code cells} is the row, or null if
+ * there is none. {@code reason} says what is wrong, or is null for a good message.
  */
 public final class MessageParser implements Serializable {
   private static final long serialVersionUID = 1;
@@ -43,7 +43,7 @@ public final class MessageParser implements Serializable {
   // Each task has its own copy of the function.
   private transient @Nullable Function<byte[], InternalRow> parser;
 
-  /** The options' format is CSV or JSON. */
+  /** The format in the options must be CSV or JSON. */
   MessageParser(Schema columns, LoadOptions options, ZoneId zone, boolean force) {
     this.columns = columns;
     boolean isJson = options.format() == LoadOptions.Format.JSON;
@@ -57,8 +57,9 @@ public final class MessageParser implements Serializable {
   }
 
   /**
-   * The call of {@link #parse}, which Spark compiles into one loop with the source and the checks.
-   * It is marked as not deterministic, or Spark would copy it into each use of its result.
+   * Returns an expression that calls {@link #parse}, which Spark compiles into one loop with the
+   * source and the checks. It is marked as nondeterministic, or Spark would repeat the call at each
+   * use of its result.
    */
   Expression call(Expression message) {
     StructType result =

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionFolders {
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
 
-  /** Outermost first. */
+  /** The partition columns' names, outermost first. */
   private final List<String> names = new ArrayList<>();
 
   private final Map<String, Set<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -130,7 +130,7 @@ final class PartitionFolders {
     return texts;
   }
 
-  /** The folders' columns that a load neither wants nor is told to ignore. */
+  /** Returns the partition columns that the load neither reads nor was told to ignore. */
   List<String> leftOut(Schema wanted, Set<String> ignored) {
     return names.stream()
         .filter(name -> wanted.fields().stream().noneMatch(f -> f.name().equalsIgnoreCase(name)))
@@ -142,7 +142,9 @@ final class PartitionFolders {
     return values.containsKey(column.name()) && !column.type().isNested();
   }
 
-  /** Gives each row its folder's value where its file has none. */
+  /**
+   * Adds the partition columns, taking a value from the folder's name wherever the file has none.
+   */
   Dataset<Row> fill(Dataset<Row> rows, Schema wanted) {
     for (Field field : wanted.fields()) {
       if (supply(field)) {
@@ -203,7 +205,10 @@ final class PartitionFolders {
         .toList();
   }
 
-  /** A plus, and a percent sign that starts no escape, stand for themselves. */
+  /**
+   * Decodes percent escapes. A plus sign, and a percent sign that starts no escape, are kept as
+   * they are.
+   */
   private static String unescape(String name) {
     return ESCAPES
         .matcher(name)

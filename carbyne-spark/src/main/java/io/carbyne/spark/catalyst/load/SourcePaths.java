@@ -48,7 +48,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
     }
   }
 
-  /** Each of the paths must name at least one file. */
+  /** Lists the files. Each of the paths must match at least one file. */
   public Listing list(String paths) {
     return list(paths, true);
   }
@@ -135,7 +135,7 @@ public record SourcePaths(Configuration hadoop, boolean local) {
         if (required) {
           throw e;
         }
-        // A stream's old folders may be cleared away while it looks for new files.
+        // Old folders may be deleted while a stream is looking for new files.
         continue;
       }
       for (FileStatus child : children) {
@@ -154,8 +154,9 @@ public record SourcePaths(Configuration hadoop, boolean local) {
   }
 
   /**
-   * A folder such as {@code _day=1} is a partition, as it is to Spark. A file has the suffix {@code
-   * ._COPYING_} while {@code hadoop fs -put} writes it.
+   * Whether a load skips this entry. A folder such as {@code _day=1} is a partition and is not
+   * hidden, as in Spark. A file has the suffix {@code ._COPYING_} while {@code hadoop fs -put}
+   * writes it.
    */
   static boolean isHidden(FileStatus entry) {
     String name = entry.getPath().getName();

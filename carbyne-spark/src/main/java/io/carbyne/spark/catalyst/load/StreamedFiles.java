@@ -28,13 +28,13 @@ public final class StreamedFiles {
   private final LoadOptions options;
   private final BadRecords badRecords;
 
-  /** The paths of the columns that some Parquet or ORC file of the source has been seen to have. */
+  /** The paths of the columns that have been seen in any of the source's Parquet or ORC files. */
   private final Set<String> held = new HashSet<>();
 
   private @Nullable FileRows lastBatch;
   private String lastNote = "";
 
-  /** A wrong option is refused here, before the first file comes. */
+  /** Validates the options now, before the first file arrives. */
   public StreamedFiles(SparkSession spark, Schema columns, LoadOptions options) {
     this.spark = spark;
     this.columns = columns;
@@ -47,7 +47,10 @@ public final class StreamedFiles {
     }
   }
 
-  /** The rows of some of a folder's files. Their redirected records are named after the batch. */
+  /**
+   * Reads one batch of a folder's files. The files of redirected bad records are named after the
+   * batch.
+   */
   public Dataset<Row> read(List<FileStatus> files, SourcePaths.Listing folder, String batchId) {
     SourcePaths.Listing batch = new SourcePaths.Listing(files, folder.depth());
     if (!options.format().isText()) {
@@ -79,7 +82,10 @@ public final class StreamedFiles {
     }
   }
 
-  /** Logs what a load would have given as its note, once the last batch has run. */
+  /**
+   * Logs the note that LOAD DATA would have returned for the previous batch. Call it after that
+   * batch has run.
+   */
   public void logNote(String source) {
     String note = lastBatch == null ? "" : lastBatch.rejects().fields().note().orElse("");
     lastBatch = null;

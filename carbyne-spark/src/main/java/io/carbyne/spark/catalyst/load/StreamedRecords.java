@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the position of the messages' source among the stream's sources
  */
 public record StreamedRecords(Schema columns, LoadOptions options, int source) {
-  /** Rows from a column {@code value} of CSV or JSON records. */
+  /** Parses rows from the column {@code value}, which holds CSV or JSON records. */
   public Dataset<Row> fromMessages(Dataset<Row> messages) {
     BadRecords badRecords = options.badRecords(Locations::resolve);
     ZoneId zone =

@@ -32,7 +32,7 @@ public final class Relations {
         : Optional.empty();
   }
 
-  /** The table as the relation has it, if that is the present version of the one given. */
+  /** Returns the relation's table, if the relation reads the current version of the given table. */
   public static Optional<SparkTable> presentOf(DataSourceV2Relation read, TableHandle table) {
     return tableOf(read)
         .filter(
@@ -40,7 +40,10 @@ public final class Relations {
                 !readsThePast(read) && found.source().table().storage().equals(table.storage()));
   }
 
-  /** The same columns, name and options, over another table. */
+  /**
+   * Returns a copy of the relation that reads another table, with the same columns, name and
+   * options.
+   */
   public static DataSourceV2Relation over(SparkTable table, DataSourceV2Relation relation) {
     return relation.copy(
         table,
@@ -78,7 +81,7 @@ public final class Relations {
         .toList();
   }
 
-  /** The Carbyne table that a statement names, as a leaf of a plan. */
+  /** Returns a relation for the Carbyne table that a statement names. */
   public static Optional<DataSourceV2Relation> named(SparkSession spark, List<String> parts) {
     return TableName.find(spark, parts)
         .map(

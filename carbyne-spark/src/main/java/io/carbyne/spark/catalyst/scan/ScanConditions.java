@@ -9,9 +9,10 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /**
- * Conditions on a scan, sorted into those that it decides by itself and those that it does not.
+ * Conditions on a scan, divided into those that the scan evaluates and those that are left to
+ * Spark.
  *
- * @param filters the taken conditions, translated
+ * @param filters the taken conditions, translated to the core's expressions
  */
 public record ScanConditions(List<Expression> taken, List<Expr> filters, List<Expression> left) {
   public static ScanConditions of(

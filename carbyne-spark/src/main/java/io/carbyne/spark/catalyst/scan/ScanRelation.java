@@ -28,7 +28,8 @@ public record ScanRelation(LogicalPlan node, DataSourceV2Relation relation, Leaf
         && planned.scan() instanceof PlannedScan scan) {
       return Optional.of(new ScanRelation(node, planned.relation(), scan.leaf()));
     }
-    // Asking for the builder has the table check the read's options, as it would for Spark.
+    // Creating the scan builder makes the table validate the read's options, as it does when Spark
+    // asks.
     return node instanceof DataSourceV2Relation relation
             && isOurs(relation)
             && ((SupportsRead) relation.table()).newScanBuilder(relation.options())
@@ -55,7 +56,7 @@ public record ScanRelation(LogicalPlan node, DataSourceV2Relation relation, Leaf
     return node instanceof DataSourceV2ScanRelation;
   }
 
-  /** Whether the leaf gives the table's rows, and no aggregates of them. */
+  /** Whether the leaf returns the table's rows rather than aggregates of them. */
   public boolean givesRows() {
     return leaf instanceof ScanNode
         || (leaf instanceof ValuesNode values && values.measures().isEmpty());
@@ -66,7 +67,7 @@ public record ScanRelation(LogicalPlan node, DataSourceV2Relation relation, Leaf
     return new ExprTranslator(new ScanColumns(scan, Scala.list(relation.output())));
   }
 
-  /** The same leaf with the same attributes, over a narrower scan whose slots are field ids. */
+  /** Returns this leaf with the same attributes, over a narrower scan whose slots are field ids. */
   public LogicalPlan over(ScanNode narrower) {
     if (narrower.equals(scan())) {
       return node;

@@ -23,8 +23,8 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * Spark pads each char that it reads, which hides the column from filters, indexes and aggregates
- * in the scan. Carbyne stores a char padded, so there is nothing to add.
+ * Removes the padding that Spark applies to each char that it reads, which hides the column from
+ * the scan's filters, indexes and aggregates. Carbyne stores chars already padded.
  */
 public final class SkipPadding extends Rule<LogicalPlan> {
 
@@ -50,7 +50,10 @@ public final class SkipPadding extends Rule<LogicalPlan> {
                                 .orElse(part)))));
   }
 
-  /** The char that this pads, or the struct that it copies in order to pad a member. */
+  /**
+   * Returns the operand of a padding expression: the char that it pads, or the struct that it
+   * copies in order to pad a field.
+   */
   private static Optional<Expression> unpadded(Expression part) {
     if (part instanceof StaticInvoke call
         && call.staticObject() == CharVarcharCodegenUtils.class
@@ -80,8 +83,9 @@ public final class SkipPadding extends Rule<LogicalPlan> {
   }
 
   /**
-   * Spark has moved the note of the char's length from the scan to the alias around the padding. On
-   * a bare column that still had it, the alias would look needless, and an insert would miss it.
+   * Removes the char's length from a column's metadata. Spark has moved that metadata to the alias
+   * around the padding. If the bare column kept it too, the alias would look redundant, and an
+   * insert would lose the length.
    */
   private static Expression withoutNote(Expression value) {
     return value instanceof AttributeReference column

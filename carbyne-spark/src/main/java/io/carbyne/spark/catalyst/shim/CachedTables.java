@@ -9,11 +9,14 @@ import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.CacheManager;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
-/** Keeps what CACHE TABLE holds from answering for a table that has changed. */
+/** Keeps Spark from answering a query from a stale CACHE TABLE entry. */
 public final class CachedTables {
   private CachedTables() {}
 
-  /** Spark takes a cached relation in place of the table that a catalog has just loaded. */
+  /**
+   * Uncaches a table that has changed, since Spark prefers a cached relation to the table that the
+   * catalog has just loaded.
+   */
   public static void dropIfStale(List<String> name, Table loaded) {
     SparkSession spark = SparkSession.active();
     CacheManager cache = spark.sharedState().cacheManager();
@@ -46,7 +49,7 @@ public final class CachedTables {
         .recacheTableOrView(spark, Scala.seq(name), /* includeTimeTravel= */ false);
   }
 
-  /** A table's name as the cache has it. */
+  /** Returns a table's name in the form that the cache uses. */
   public static List<String> nameOf(String catalog, Identifier table) {
     return Stream.of(Stream.of(catalog), Arrays.stream(table.namespace()), Stream.of(table.name()))
         .flatMap(parts -> parts)

@@ -23,14 +23,14 @@ public final class Conversions {
         value, type, Option.apply(SQLConf.get().sessionLocalTimeZone()), EvalMode.ANSI());
   }
 
-  /** The same for one value, in the form that Spark's rows hold it in. */
+  /** Casts a single value by ANSI rules. The value and the result are in Spark's internal form. */
   public static Object ansiCast(Object value, DataType from, DataType to) {
     return ansiCast(new Literal(value, from), to).eval(null);
   }
 
   /**
-   * Makes deep copies of rows. Its code is compiled first, so it pays only for many rows or nested
-   * ones.
+   * Returns a function that makes deep copies of rows. It compiles code first, so it is worthwhile
+   * only for many rows or nested ones.
    */
   public static UnaryOperator<InternalRow> rowCopier(StructType schema) {
     UnsafeProjection projection = UnsafeProjection.create(schema);

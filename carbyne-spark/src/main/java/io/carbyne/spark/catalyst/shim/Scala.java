@@ -11,7 +11,7 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.jdk.javaapi.OptionConverters;
 
-/** Scala's collections, which Catalyst speaks in, to and from Java's. */
+/** Converts between Java's collections and the Scala collections that Catalyst uses. */
 public final class Scala {
   private Scala() {}
 
@@ -35,7 +35,10 @@ public final class Scala {
     return OptionConverters.toJava(value);
   }
 
-  /** A function as Catalyst's transforms take it. It returns its argument to leave it be. */
+  /**
+   * Adapts a function for Catalyst's transforms. The function returns its argument to leave a node
+   * unchanged.
+   */
   public static <T> scala.PartialFunction<T, T> rewrite(UnaryOperator<T> function) {
     return scala.PartialFunction.fromFunction(function::apply);
   }

@@ -10,7 +10,7 @@ import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.Utils;
 
-/** What a session knows, but Spark has no public way to ask. */
+/** Reads session state for which Spark has no public API. */
 public final class Sessions {
 
   public static final String SESSION_CATALOG = CatalogManager.SESSION_CATALOG_NAME();
@@ -23,7 +23,7 @@ public final class Sessions {
   }
 
   /**
-   * Every setting that has been set. {@code SQLConf.get()} would lack them while a view is
+   * Returns every setting that has been set. {@code SQLConf.get()} lacks them while a view is being
    * resolved.
    */
   public static Map<String, String> settings(SparkSession spark) {
@@ -48,7 +48,7 @@ public final class Sessions {
     return Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
   }
 
-  /** Whether the application asks that what is spilled to disk be encrypted. */
+  /** Whether the application requires data that is spilled to disk to be encrypted. */
   public static boolean encryptsSpills() {
     return SparkEnv.get().conf().getBoolean("spark.io.encryption.enabled", false);
   }

@@ -15,12 +15,12 @@ public final class Types {
 
   private Types() {}
 
-  /** The type with a plain string for each char and varchar, which is how queries see them. */
+  /** Replaces each char and varchar with a plain string, which is how queries see them. */
   public static DataType withoutLengths(DataType type) {
     return CharVarcharUtils.replaceCharVarcharWithString(type);
   }
 
-  /** The schema with the chars and varchars that Spark has moved to the columns' metadata. */
+  /** Restores the char and varchar types that Spark has moved into the columns' metadata. */
   public static StructType asDeclared(StructType schema) {
     return CharVarcharUtils.getRawSchema(schema);
   }
@@ -37,12 +37,12 @@ public final class Types {
     return CharVarcharCodegenUtils.readSidePadding(text, length);
   }
 
-  /** The text as a column of char stores it. Spark's error is thrown if the text is too long. */
+  /** Returns the text as a char column stores it, or throws Spark's error if it is too long. */
   public static UTF8String fitChar(UTF8String text, int length) {
     return CharVarcharCodegenUtils.charTypeWriteSideCheck(text, length);
   }
 
-  /** The same for a column of varchar. */
+  /** Like {@link #fitChar}, but for a varchar column. */
   public static UTF8String fitVarchar(UTF8String text, int length) {
     return CharVarcharCodegenUtils.varcharTypeWriteSideCheck(text, length);
   }

@@ -1,6 +1,6 @@
 /**
- * Hides Spark's internals behind its public types, for the packages outside this tree. It uses no
- * other package of Carbyne.
+ * Wraps Spark's internals in its public types, for the packages outside {@code catalyst}. It uses
+ * no other package of Carbyne.
  */
 @NullMarked
 package io.carbyne.spark.catalyst.shim;

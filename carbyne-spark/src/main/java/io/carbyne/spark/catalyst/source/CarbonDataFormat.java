@@ -2,7 +2,7 @@ package io.carbyne.spark.catalyst.source;
 
 import io.carbyne.spark.carbondata.CarbonDataNames;
 
-/** The format under its other name. */
+/** Registers the format under the alias {@code carbondata}. */
 public final class CarbonDataFormat extends CarbyneFormat {
   @Override
   public String shortName() {

@@ -120,7 +120,7 @@ public class CarbyneFormat
     return new TableSink(context.sparkSession(), table, mode, lease);
   }
 
-  /** The table names the types that it cannot store. */
+  /** Accepts every type here, because the table itself reports the types that it cannot store. */
   @Override
   public boolean supportsDataType(DataType type) {
     return true;

@@ -32,7 +32,10 @@ import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Option;
 
-/** {@code DataFrameWriter.save}, in every mode. A table that is there keeps its definition. */
+/**
+ * Implements {@code DataFrameWriter.save} for every save mode. An existing table keeps its
+ * definition.
+ */
 final class Save {
   private final Target target;
   private final Dataset<Row> rows;
@@ -80,7 +83,7 @@ final class Save {
       if (e.code() != ErrorCode.ALREADY_EXISTS || target.find().isEmpty()) {
         throw e;
       }
-      // Another writer has created it meanwhile, so the mode decides.
+      // Another writer has created the table meanwhile, so the save mode now applies to that table.
       run(mode);
     }
   }

@@ -38,7 +38,7 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
     }
   }
 
-  /** The name's parts, if the table is named and not only placed. */
+  /** Returns the parts of the table's name, or nothing if the options give only a path. */
   Optional<List<String>> name() {
     return Optional.ofNullable(options.get(TABLE_NAME))
         .map(name -> options.containsKey(DATABASE) ? options.get(DATABASE) + "." + name : name)

@@ -84,10 +84,13 @@ private final Runnable beforeUse;
     }
   }
 
-  /** Hive's tables have LOAD DATA too, Delta's have a history, and a table may be named history. */
+  /**
+   * Whether a statement may be meant for another parser. Hive tables support LOAD DATA too, Delta
+   * tables have a history, and a table may be named history.
+   */
   private boolean mayBeTheirs(DialectParser.StatementContext statement) {
     if (statement instanceof DialectParser.ChangeContext) {
-      // CHANGE a TYPE int is Spark's, and renames nothing.
+      // Spark has its own CHANGE a TYPE int, which renames nothing.
       return true;
     }
     if (statement instanceof DialectParser.StreamContext) {

@@ -27,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
 record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements Statement {
   private static final String CREATE_TABLE = "CREATE_TABLE";
 
-  /** The load as it is, unless its options ask for a new table. */
+  /** Wraps the load if its options ask for a new table, and otherwise returns the plain load. */
   static Statement ifAsked(LoadFiles given) {
     Map<String, String> options =
         Names.valuesByName("option", given.options(), name -> name.toUpperCase(Locale.ROOT));
@@ -71,7 +71,7 @@ record CreateAndLoad(LoadFiles load, Map<String, String> properties) implements 
               .formatted(String.join(".", load.table()), CREATE_TABLE));
     }
     TableName name = TableName.resolve(spark, load.table());
-    // Reading the files' footers may take long.
+    // The catalog is checked first, since reading the files' footers may take a long time.
     name.checkCatalogIsOurs();
     ColumnarFiles files = ColumnarFiles.at(spark, load.paths(), load.local(), options);
     return name.stageCreate(files.asTable(properties));

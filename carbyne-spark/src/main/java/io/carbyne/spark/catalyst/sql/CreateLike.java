@@ -29,7 +29,7 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
 
   @Override
   public List<Row> run(SparkSession spark) {
-    // The model may be a view, which has only columns to give.
+    // The source may be a view, which contributes only its columns.
     Optional<Table> model = TableName.findAny(spark, source);
     StructType columns =
         model
@@ -74,7 +74,10 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
     return List.of();
   }
 
-  /** Spark's own tables show a char or varchar as a string with a note. */
+  /**
+   * Restores char and varchar types, which Spark's own tables report as strings with the type in
+   * their metadata.
+   */
   private static Column[] declaredColumns(StructType columns) {
     return CatalogV2Util.structTypeToV2Columns(CharVarcharUtils.getRawSchema(columns));
   }

@@ -16,7 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 
-/** Makes statements of the trees about indexes and pre-aggregates, in all their spellings. */
+/** Converts the parse trees of DATAMAP, INDEX and MATERIALIZED VIEW commands to statements. */
 final class DataMapStatements {
   /** The kind that a materialized view has. */
   static final String VIEW_KIND = "preaggregate";
@@ -68,7 +68,10 @@ final class DataMapStatements {
             tree.query().getStart().getStartIndex(), tree.query().getStop().getStopIndex()));
   }
 
-  /** Spark has indexes for other catalogs' tables, and materialized views in its pipelines. */
+  /**
+   * Whether a statement may be Spark's own. Spark has indexes on other catalogs' tables, and
+   * materialized views in its pipelines.
+   */
   static boolean mayBeTheirs(SparkSession spark, DataMapStatementContext tree) {
     List<String> table = table(tree);
     if (tree.MATERIALIZED() != null && tree.CREATE() != null) {
@@ -96,7 +99,10 @@ final class DataMapStatements {
     }
   }
 
-  /** How to write the statement that starts with these tokens, if it is one of these. */
+  /**
+   * Returns the usage text for the statement that starts with these tokens, if this class handles
+   * it.
+   */
   static Optional<String> usage(int first, int second) {
     boolean index = second == DialectLexer.INDEX || second == DialectLexer.INDEXES;
     if (!index && second != DialectLexer.DATAMAP && second != DialectLexer.DATAMAPS) {

@@ -17,8 +17,8 @@ import scala.Option;
 import scala.Product;
 
 /**
- * Takes back DESCRIBE HISTORY and RESTORE of Carbyne's tables, where Delta's parser saw them first.
- * Its plans are read by position, since its classes are not always there.
+ * Reclaims DESCRIBE HISTORY and RESTORE on Carbyne tables when Delta's parser has parsed them
+ * first. Delta's plans are read by field position, since its classes may not be on the class path.
  */
 public final class DeltaStatements extends Rule<LogicalPlan> {
   private static final String HISTORY = "org.apache.spark.sql.delta.commands.DescribeDeltaHistory";

@@ -70,7 +70,7 @@ record LoadFiles(
     return List.of(result);
   }
 
-  /** One try, in the table's own transaction. */
+  /** Runs one attempt at the load, in the transaction that {@code target} carries. */
   Row load(SparkSession spark, SparkTable target) {
     TableDefinition definition = target.definition();
     LoadOptions settings =
@@ -86,7 +86,8 @@ record LoadFiles(
     if (fixed.namesOnePartition(definition)) {
       load.intoOnePartition();
     }
-    // A retry is skipped before its files are looked for, since they may have been moved by now.
+    // A repeated load is skipped before its files are listed, since they may have been moved by
+    // now.
     if (load.isRepeat()) {
       return row(LoadResult.SKIPPED, Rejects.NONE, settings);
     }

@@ -18,7 +18,9 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** A statement's text, as the dialect's grammar sees it. Only as much is read as is needed. */
+/**
+ * Parses a statement's text with the dialect's grammar, reading only as many tokens as it needs.
+ */
 final class Script {
   private static final Set<Integer> FIRST_WORDS =
       Set.of(
@@ -40,7 +42,7 @@ final class Script {
           "(?i)['\"](carbyne|%s|%s)['\"]"
               .formatted(CarbonDataNames.FORMAT, Pattern.quote(CarbonDataNames.STORAGE_HANDLER)));
 
-  /** Far more than a type can need, and far less than would fill the stack. */
+  /** This depth is far more than a type can need, and far less than would overflow the stack. */
   private static final int MAX_DEPTH = 200;
 
   private final String sql;
@@ -81,7 +83,8 @@ final class Script {
   }
 
   /**
-   * Says what is wrong with a statement that failed to parse, if it set out to be the dialect's.
+   * Returns the syntax error of a statement that failed to parse, if it began like one of the
+   * dialect's.
    */
   Optional<CarbyneException> mistake() {
     Token token = misfit;
@@ -124,7 +127,10 @@ final class Script {
         .or(() -> DataMapStatements.usage(tokens.LA(1), tokens.LA(2)));
   }
 
-  /** An UPDATE that assigns to tuples, as Spark's parser takes it, if the table is ours. */
+  /**
+   * Rewrites an UPDATE that assigns to tuples into a form that Spark can parse, if it updates a
+   * Carbyne table.
+   */
   Optional<String> withoutTuples(java.util.function.Predicate<List<String>> isOurs) {
     int start = startOfUpdate();
     if (start < 0) {
@@ -143,7 +149,7 @@ final class Script {
         : Optional.empty();
   }
 
-  /** Where the word UPDATE is, if the statement is one; else -1. */
+  /** Returns the index of the UPDATE token, or -1 if the statement is not an UPDATE. */
   private int startOfUpdate() {
     if (!tokens.LT(1).getText().equalsIgnoreCase("WITH")) {
       return tokens.LA(1) == DialectLexer.UPDATE ? 0 : -1;
@@ -157,14 +163,18 @@ final class Script {
     return -1;
   }
 
-  /** Looking ahead in the stream takes a step for each token that is passed. */
+  /**
+   * Returns the tokens as a list, because looking ahead in the stream costs a step for each token
+   * passed.
+   */
   private List<Token> allTokens() {
     tokens.fill();
     return tokens.getTokens();
   }
 
   /**
-   * The text with STORED AS carbyne in place of our quoted format, which Spark's parser refuses.
+   * Rewrites a STORED clause that names our format in quotes, which Spark's parser refuses, to
+   * STORED AS carbyne.
    */
   Optional<String> withoutStoredBy() {
     if (tokens.LA(1) != DialectLexer.CREATE) {

@@ -16,8 +16,8 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Spark takes a nested char or varchar for a string. It would refuse to lengthen one, and drop a
- * change to string as needless. This shows it the declared type.
+ * Shows Spark the declared type of a nested char or varchar. Spark treats such a field as a string,
+ * so it would refuse to lengthen it, and would drop a change to string as redundant.
  */
 public final class ShowNestedLengths extends Rule<LogicalPlan> {
   private final SparkSession spark;
@@ -53,7 +53,10 @@ public final class ShowNestedLengths extends Rule<LogicalPlan> {
     return part;
   }
 
-  /** As Spark has a column: a string, with its declared type in the metadata. */
+  /**
+   * Returns the field as Spark represents a column: a string, with its declared type in the
+   * metadata.
+   */
   private static StructField withNote(StructField field) {
     return CharVarcharUtils.replaceCharVarcharWithStringInSchema(new StructType().add(field))
         .apply(0);

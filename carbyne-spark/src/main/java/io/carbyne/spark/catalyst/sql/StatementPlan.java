@@ -14,7 +14,10 @@ import scala.Enumeration;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** A statement as a node of Spark's plans. The odd members stand in for what Scala generates. */
+/**
+ * Wraps a statement as a node of Spark's plans. The oddly named members replace those that Scala
+ * would generate.
+ */
 final class StatementPlan extends LogicalPlan implements RunnableCommand {
   private final Statement statement;
   private final Seq<Attribute> output;

@@ -25,7 +25,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.jspecify.annotations.Nullable;
 
-/** Makes plans of the grammar's trees. Spark's parser is asked for types and columns. */
+/**
+ * Converts the grammar's parse trees to plans. Types and column definitions are parsed by Spark.
+ */
 record Statements(ParserInterface spark, Streams streams) {
 
   LogicalPlan plan(DialectParser.StatementContext tree) throws ParseException {

@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Makes statements of the grammar's trees for streams. */
+/** Converts the parse trees of stream commands to statements. */
 record StreamStatements(Streams streams, ParserInterface spark) {
   Statement of(DialectParser.StreamStatementContext tree) throws ParseException {
     Optional<List<String>> table =
@@ -38,7 +38,7 @@ record StreamStatements(Streams streams, ParserInterface spark) {
         : new FinishStreaming(Statements.name(tree.name()));
   }
 
-  /** How to write the statement, given its second token. */
+  /** Returns the usage text for a stream statement, given its second token. */
   static Optional<String> usage(int second) {
     return switch (second) {
       case DialectLexer.STREAM ->

@@ -21,10 +21,12 @@ final class TupleUpdate {
   private final Span clause;
   private final List<Span> assignments;
 
-  /** The tokens from one place to before another. */
+  /** A range of token indexes, which includes {@code from} and excludes {@code to}. */
   private record Span(int from, int to) {}
 
-  /** The statement's first word is at this place, which a WITH clause moves. */
+  /**
+   * {@code start} is the index of the UPDATE token, which is 0 unless a WITH clause precedes it.
+   */
   TupleUpdate(CommonTokenStream stream, int start) {
     stream.fill();
     this.tokens = stream.getTokens();
@@ -38,7 +40,7 @@ final class TupleUpdate {
     return assignments.stream().anyMatch(assignment -> is(assignment.from, "("));
   }
 
-  /** What is malformed stays as it is, for Spark to report. */
+  /** Returns the rewritten SQL. Malformed parts are left unchanged, for Spark to report. */
   String rewrite() {
     String plain = assignments.stream().map(this::rewrite).collect(Collectors.joining(", "));
     return text(new Span(0, clause.from))
@@ -96,7 +98,10 @@ final class TupleUpdate {
     return items;
   }
 
-  /** The first of some tokens that is outside all brackets, or else the span's end. */
+  /**
+   * Returns the index of the first wanted token outside all brackets, or the span's end if there is
+   * none.
+   */
   private int find(Span span, String... wanted) {
     int depth = 0;
     for (int at = span.from; at < span.to; at++) {

@@ -20,13 +20,17 @@ import org.apache.spark.sql.execution.streaming.checkpointing.CheckpointFileMana
 import org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager;
 
 /**
- * Writes a stream's checkpoint as the log is written. Spark would look and then rename, so on local
- * files and S3 two drivers could each record their own end for one batch.
+ * Writes a stream's checkpoint files with put-if-absent, like the table's log. Spark checks for a
+ * file and then renames, so on local disk and S3 two drivers could each record a different end for
+ * one batch.
  */
 public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManager {
   static final String SETTING = "spark.sql.streaming.checkpointFileManagerClass";
 
-  /** Executors make these too, for a stream's state, and have no session to ask. */
+  /**
+   * The settings are kept, because executors also create this class for a stream's state, and they
+   * have no session.
+   */
   private final Configuration settings;
 
   private final HadoopClient client;
@@ -75,7 +79,10 @@ public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManage
     }
   }
 
-  /** On S3 a file replaces the old one in the instant when it is closed, while a rename copies. */
+  /**
+   * Overwrites a file in place. On S3 the new file replaces the old one atomically when it is
+   * closed, whereas a rename copies.
+   */
   private CancellableFSDataOutputStream replacing(Path path) {
     try {
       FSDataOutputStream upload = fs().create(path, true);
@@ -91,8 +98,9 @@ public final class AtomicCheckpoints extends FileSystemBasedCheckpointFileManage
   }
 
   /**
-   * A batch that runs again must replace the state that it wrote before. Spark's plain rename does
-   * so only on local files: HDFS refuses it, and Spark then keeps the old file with no word.
+   * Renames with overwrite, since a batch that runs again must replace the state that it wrote
+   * before. Spark's plain rename does so only on local disk. HDFS refuses it, and Spark then
+   * silently keeps the old file.
    */
   @Override
   public void renameTempFile(Path draft, Path file, boolean overwrite) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Reads a named stream's checkpoint, and keeps the stream's {@link Origins} among Spark's files.
+ * Reads a named stream's checkpoint, and stores the stream's {@link Origins} beside Spark's files.
  */
 record Checkpoint(Storage folder) {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -24,23 +24,26 @@ record Checkpoint(Storage folder) {
   /** In a file of offsets, a version and the batch's settings come before the sources' lines. */
   private static final int LEADING_LINES = 2;
 
-  /** Whether it holds a position in any source. */
+  /** Whether the checkpoint records a position in any source. */
   boolean isBegun() {
     return newestIn(OFFSETS).isPresent()
         || folder.list("sources").stream().anyMatch(s -> !folder.list("sources/" + s).isEmpty());
   }
 
-  /** Where the last batch that was planned ends in each source. */
+  /** Returns each source's end offset for the last batch that was planned. */
   List<JsonNode> plannedOffsets() {
     return newestIn(OFFSETS).map(this::offsetsOf).orElse(List.of());
   }
 
-  /** Where the last batch that Spark will not run again ends in each source. */
+  /** Returns each source's end offset for the last batch that Spark will not run again. */
   List<JsonNode> finishedOffsets() {
     return newestIn("commits").map(this::offsetsOf).orElse(List.of());
   }
 
-  /** Empty if the checkpoint does not have that batch. */
+  /**
+   * Returns each source's end offset for a batch, or an empty list if the checkpoint lacks that
+   * batch.
+   */
   List<JsonNode> offsetsOf(long batch) {
     String file = OFFSETS + "/" + batch;
     return !folder.exists(file)
@@ -62,7 +65,10 @@ record Checkpoint(Storage folder) {
         .map(file -> parse(file, new String(folder.read(file), UTF_8), Origins.class));
   }
 
-  /** Each start writes its own file before it deletes the earlier ones, so one is always whole. */
+  /**
+   * Records the origins. Each start writes its own file before deleting the earlier ones, so a
+   * complete file always exists.
+   */
   void record(long generation, Origins origins) {
     folder.createIfAbsent(
         ORIGINS + "/" + generation, JSON.valueToTree(origins).toString().getBytes(UTF_8));

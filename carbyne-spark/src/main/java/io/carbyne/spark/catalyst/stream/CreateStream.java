@@ -53,7 +53,7 @@ public record CreateStream(
     List<Map.Entry<String, String>> properties,
     LogicalPlan query)
     implements Statement {
-  /** Options of the format, by which the sink learns whose it is. */
+  /** These internal options tell the sink which stream it belongs to. */
   public static final String STREAM = "__stream";
 
   public static final String GENERATION = "__generation";
@@ -84,8 +84,8 @@ public record CreateStream(
     StreamProperties options = StreamProperties.parse(properties);
 
     TableHandle table = target.forChange();
-    // Later settings of the user's session must not reach a stream that runs, nor ours that
-    // session.
+    // The session is cloned, so that the user's later settings do not affect the running stream,
+    // and the stream's do not affect the user.
     org.apache.spark.sql.classic.SparkSession spark = parent.cloneSession();
     spark.conf().set(AtomicCheckpoints.SETTING, AtomicCheckpoints.class.getName());
     options.settings().forEach(spark.conf()::set);
@@ -109,7 +109,8 @@ public record CreateStream(
       throw CarbyneException.invalid(
           "A stream's query must read a source table. Create one with TBLPROPERTIES ('streaming'='source', 'format'='kafka', ...).");
     }
-    // Whatever can be refused is refused before a run elsewhere is ended.
+    // All validation happens before the start, which ends any run of this stream in another
+    // process.
     UnsupportedOperationChecker.checkForStreaming(
         rows.queryExecution().analyzed(), org.apache.spark.sql.streaming.OutputMode.Append());
     resumption.requireSame(spark, stream, origins);
@@ -183,7 +184,10 @@ public record CreateStream(
     }
   }
 
-  /** Columns go by position, as in an INSERT. A misfit shows now, and not with the first batch. */
+  /**
+   * Matches the query's columns to the table's by position, as INSERT does. A mismatch fails now
+   * rather than in the first batch.
+   */
   private static Dataset<Row> fitted(Dataset<Row> rows, SparkTable target) {
     List<Field> columns = target.definition().schema().fields();
     if (rows.columns().length != columns.size()) {

@@ -16,9 +16,9 @@ import org.apache.spark.sql.execution.streaming.runtime.FileStreamSourceLog;
 import scala.Option;
 
 /**
- * The files that a stream has taken, in the log that Spark's own file source keeps. A position in
- * the log is the source's offset. An entry whose batch id is below the position that holds it
- * corrects the time stamp of an earlier one.
+ * Records the files that a stream has taken, in the log format of Spark's own file source. A
+ * position in the log is the source's offset. An entry whose batch id is lower than its position
+ * corrects the timestamp of an earlier entry.
  */
 final class FileLog {
   /** The time stamp of a file that was gone when its batch ran. */
@@ -32,7 +32,8 @@ final class FileLog {
   FileLog(SparkSession spark, String folder, boolean byNameOnly) {
     this.log = new FileStreamSourceLog(FileStreamSourceLog.VERSION(), spark, folder);
     this.byNameOnly = byNameOnly;
-    // Read first, so that another process's next entry fails this one's, and is not passed over.
+    // The position is read before the entries, so that a concurrent entry makes our next append
+    // fail instead of being missed.
     this.position = Scala.optional(log.getLatestBatchId()).map(Long.class::cast).orElse(-1L);
     Stream.of(log.allFiles()).forEach(this::remember);
   }
@@ -84,14 +85,18 @@ final class FileLog {
       return;
     }
     if (!log.add(position + 1, entries.toArray(FileEntry[]::new))) {
-      // Spark's words for this, by which a stream that holds the lease knows to start again.
+      // This is Spark's wording, which a stream that holds the lease recognizes as a reason to
+      // restart.
       throw new IllegalStateException("Concurrent update to the log of a stream's files.");
     }
     position++;
     entries.forEach(this::remember);
   }
 
-  /** The files that were taken after one position and up to another, as last corrected. */
+  /**
+   * Returns the files taken after {@code start} and up to {@code end}, with their latest
+   * corrections.
+   */
   List<FileEntry> between(long start, long end) {
     return start >= end
         ? List.of()

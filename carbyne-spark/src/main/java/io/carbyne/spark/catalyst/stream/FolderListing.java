@@ -24,13 +24,16 @@ import org.apache.spark.sql.execution.streaming.sinks.FileStreamSinkLog;
 import org.apache.spark.sql.execution.streaming.sinks.SinkFileStatus;
 import scala.Option;
 
-/** Lists a source's folder as a load would, but for the files that a stream must not take. */
+/** Lists a source's folder as a load would, except for the files that a stream must not read. */
 final class FolderListing {
-  /** BAD_RECORD_PATH may lie inside the folder, and the stream would read its own rejects. */
+  /**
+   * Matches files of redirected bad records. BAD_RECORD_PATH may lie inside the folder, and the
+   * stream must not read its own rejects.
+   */
   private static final Predicate<String> REDIRECTED =
       Pattern.compile("bad-records-[0-9a-f-]{36}[0-9-]*\\.csv").asMatchPredicate();
 
-  /** Programs write a file under such a name, and rename it when it is whole. */
+  /** Programs write a file with one of these suffixes, and rename it when it is complete. */
   private static final List<String> UNFINISHED =
       List.of(
           ".tmp",
@@ -76,7 +79,10 @@ final class FolderListing {
     return root.toString().chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
   }
 
-  /** Refuses at once what the first batch would, and a path that is likely mistyped. */
+  /**
+   * Fails early on anything that would fail the first batch, and on a path that is probably
+   * mistyped.
+   */
   void check() {
     try {
       if (!isGlob() && !client.files().exists(root)) {
@@ -95,7 +101,10 @@ final class FolderListing {
     list();
   }
 
-  /** An empty file has yet to be written, or has nothing to read. */
+  /**
+   * Lists the files to read. Empty files are skipped, since they are still being written or have no
+   * rows.
+   */
   SourcePaths.Listing list() {
     SourcePaths.Listing all =
         isFileSink()
@@ -111,7 +120,10 @@ final class FolderListing {
         all.depth());
   }
 
-  /** A source that asks for such a suffix, as with {@code *.part}, gets those files. */
+  /**
+   * Whether a file has a temporary suffix. A source whose pattern asks for the suffix, such as
+   * {@code *.part}, still gets the file.
+   */
   private boolean isUnfinished(Path file) {
     String name = file.getName().toLowerCase(Locale.ROOT);
     return UNFINISHED.stream().anyMatch(suffix -> name.endsWith(suffix) && !asksFor(suffix));
@@ -122,14 +134,19 @@ final class FolderListing {
         .anyMatch(pattern -> pattern.toLowerCase(Locale.ROOT).endsWith(suffix));
   }
 
-  /** A partition, such as {@code day=1}, does not count as one. */
+  /**
+   * Whether a file lies in a subfolder. A partition folder, such as {@code day=1}, does not count.
+   */
   private boolean isInSubfolder(Path file) {
     return Stream.iterate(
             file.getParent(), folder -> folder.depth() > root.depth(), Path::getParent)
         .anyMatch(folder -> !folder.getName().contains("="));
   }
 
-  /** A load refuses such a folder. A stream can follow its log, since a sink only adds files. */
+  /**
+   * Whether Spark's file sink writes this folder. A load refuses such a folder, but a stream can
+   * follow the sink's log, since the sink only adds files.
+   */
   private boolean isFileSink() {
     try {
       return !isGlob()
@@ -146,7 +163,10 @@ final class FolderListing {
     return new Path(root, FileStreamSink.metadataDir());
   }
 
-  /** Spark opens the log with the session's {@link AtomicCheckpoints}, and so with our client. */
+  /**
+   * Lists the files in the sink's log. Spark opens the log through the session's {@link
+   * AtomicCheckpoints}, and so with our file system client.
+   */
   private List<FileStatus> committedBySink() {
     FileStreamSinkLog log =
         new FileStreamSinkLog(

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.spark.sql.execution.streaming.runtime.FileStreamOptions;
 
-/** The properties of a source of files: those that choose the files, and those that read them. */
+/**
+ * A file source's properties, divided into those that select files and those that say how to parse
+ * them.
+ */
 final class FolderOptions {
   static final String PATH = "path";
   static final String FORMAT = "format";
@@ -53,17 +56,20 @@ final class FolderOptions {
     ignoresChanges = values.flag(IGNORE_CHANGES, false);
   }
 
-  /** The names that choose files, to suggest for a mistyped one. */
+  /** Returns the names of the properties that select files, as suggestions for a mistyped name. */
   static List<String> choosingNames() {
     return CHOOSING;
   }
 
-  /** All the others, for the reader of the format. */
+  /** Returns the properties that do not select files, which go to the format's reader. */
   Map<String, String> reading() {
     return reading;
   }
 
-  /** The limits of a batch, its order, and what becomes of a file that has been read. */
+  /**
+   * Returns the options that Spark parses: a batch's limits, the order of files, and the clean-up
+   * of files that have been read.
+   */
   FileStreamOptions ofSpark() {
     return ofSpark;
   }
@@ -88,7 +94,10 @@ final class FolderOptions {
     return !choosing.getOrDefault("cleanSource", "off").equalsIgnoreCase("off");
   }
 
-  /** How much older than the newest file another may be. Spark's default of a week loses files. */
+  /**
+   * Returns how much older than the newest file a file may be. There is no limit unless one is set,
+   * because Spark's default of a week loses files.
+   */
   long maxAgeMillis() {
     return choosing.containsKey(MAX_AGE) ? ofSpark.maxFileAgeMs() : Long.MAX_VALUE;
   }

@@ -24,15 +24,20 @@ import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.Tuple2;
 
-/** Makes a {@link FolderSource} for Spark, which can hand a source nothing but options. */
+/** Creates a {@link FolderSource} for Spark, which can pass a source nothing but string options. */
 public final class FolderProvider implements StreamSourceProvider {
-  /** As JSON, since Spark drops lengths and NOT NULL from a schema that it is given. */
+  /**
+   * This option holds the columns as JSON, since Spark drops lengths and NOT NULL from a schema
+   * that it is given.
+   */
   private static final String COLUMNS = "__columns";
 
   private static final String ADOPTED_AT = "__adopted_at";
   private static final String LAST_BATCH = "__last_batch";
 
-  /** The rows of the files that a source's properties name, their format among them. */
+  /**
+   * Opens a stream of the files that a source's properties name. The properties include the format.
+   */
   static Dataset<Row> open(
       SparkSession spark,
       StructType columns,
@@ -55,7 +60,7 @@ public final class FolderProvider implements StreamSourceProvider {
       String provider,
       scala.collection.immutable.Map<String, String> parameters) {
     Request request = new Request(context, parameters);
-    // What can be refused is refused here, by CREATE STREAM.
+    // Validation happens here, so that CREATE STREAM itself reports the errors.
     request.reading();
     new FolderListing(request.spark, request.options).check();
     return new Tuple2<>("files", request.schema());
@@ -79,7 +84,7 @@ public final class FolderProvider implements StreamSourceProvider {
         request.lastBatchInTable);
   }
 
-  /** What {@link #open} asked for. */
+  /** The arguments of {@link #open}, decoded from the options. */
   private static final class Request {
     final org.apache.spark.sql.classic.SparkSession spark;
     final Schema columns;

@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * Gives a stream each file of a folder once. It has Spark's older interface for sources, because
- * only that lets a batch be any query, such as a load's.
+ * A streaming source that reads each file of a folder once. It implements Spark's older source
+ * interface, because only that lets a batch be an arbitrary query, such as a load's.
  */
 final class FolderSource implements Source, SupportsTriggerAvailableNow {
   private final SparkSession spark;
@@ -47,27 +47,30 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
   private final Optional<FileStreamSourceCleaner> cleaner;
   private final String id;
 
-  /** The position in the log up to which Spark had finished with its batches at the start. */
+  /** The log position up to which Spark had finished its batches when this source started. */
   private final long finished;
 
-  /** The position up to which the table had them. It is ahead if a driver died between the two. */
+  /**
+   * The log position up to which the table had the batches. It is ahead of {@link #finished} if a
+   * driver died between the two commits.
+   */
   private final long inTable;
 
   private long cleaned;
   private SourcePaths.@Nullable Listing listing;
   private boolean listsOnce;
 
-  /** Makes rows of the files of one batch. */
+  /** Reads the files of one batch as rows. */
   interface BatchReading {
     /**
-     * Plans the reading.
+     * Plans the read.
      *
-     * @param folder every file that is there, those of the batch included
-     * @param batchId names the batch's redirected records, and is the same if it runs again
+     * @param folder every file in the folder, including those of the batch
+     * @param batchId names the batch's redirected records, and is the same if the batch runs again
      */
     Dataset<Row> read(List<FileStatus> files, SourcePaths.Listing folder, String batchId);
 
-    /** Called between batches, with words that name the source. */
+    /** Called between batches, with a description of the source for messages. */
     default void afterBatch(String source) {}
   }
 
@@ -84,7 +87,8 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
     this.options = options;
     this.reading = reading;
     this.folder = new FolderListing(spark, options);
-    // The checkpoint lies with the table, so the source's own endpoint and keys must not reach it.
+    // The checkpoint is stored with the table, so it must not be opened with the source's own
+    // endpoint and keys.
     SparkSession ofStream = SparkSession.active();
     this.log = new FileLog(ofStream, logFolder, options.ofSpark().fileNameOnly());
     this.newFiles = new NewFiles(folder, options, log, adoptedAt);
@@ -147,7 +151,10 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
     return log.position() < 0 ? null : new FileStreamSourceOffset(log.position());
   }
 
-  /** The first file is taken whatever its size. */
+  /**
+   * Returns the leading files that fit the limit. The first file is always included, whatever its
+   * size.
+   */
   private static List<FileStatus> within(ReadLimit limit, List<FileStatus> files) {
     long maxFiles = limit instanceof ReadMaxFiles most ? most.maxFiles() : Long.MAX_VALUE;
     long maxBytes = limit instanceof ReadMaxBytes most ? most.maxBytes() : Long.MAX_VALUE;
@@ -186,8 +193,9 @@ final class FolderSource implements Source, SupportsTriggerAvailableNow {
   }
 
   /**
-   * After a batch has failed, its user may have corrected a file, or taken it away. The log is
-   * told, so that the first does not count as changed, and the second is read if it comes back.
+   * Returns the current state of a batch's files. After a failed batch, the user may have corrected
+   * or removed a file. Both are recorded in the log, so that a corrected file does not count as
+   * changed, and a removed file is read if it comes back.
    */
   private List<FileStatus> asTheyAre(List<FileEntry> entries, List<FileStatus> listed) {
     Map<Path, FileStatus> present = new HashMap<>();

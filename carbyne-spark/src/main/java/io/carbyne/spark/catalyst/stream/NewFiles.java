@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** Tells which files of a folder a stream has yet to take. */
+/** Finds the files in a folder that a stream has not yet taken. */
 final class NewFiles {
-  /** A file that is being copied in grows within this time. */
+  /** A file that is still being copied is expected to grow within this time. */
   private static final Duration SETTLING = Duration.ofMillis(100);
 
   private final FolderListing folder;
@@ -31,7 +31,7 @@ final class NewFiles {
     }
   }
 
-  /** Changes from before {@link Origins#adoptedAt} are not reported. */
+  /** Changes to files before {@link Origins#adoptedAt} are not reported as errors. */
   NewFiles(FolderListing folder, FolderOptions options, FileLog log, long adoptedAt) {
     this.folder = folder;
     this.options = options;
@@ -39,7 +39,10 @@ final class NewFiles {
     this.adoptedAt = adoptedAt;
   }
 
-  /** Those of a listing that are new and no longer grow, in the order in which to read them. */
+  /**
+   * Returns the listed files that are new and have stopped growing, in the order in which to read
+   * them.
+   */
   List<FileStatus> in(List<FileStatus> listed) {
     List<FileStatus> unknown =
         listed.stream().filter(file -> log.find(file.getPath()).isEmpty()).toList();
@@ -66,7 +69,7 @@ final class NewFiles {
         .toList();
   }
 
-  /** The files that were taken and are no longer in their places, by their time stamps. */
+  /** Returns the files that were taken and have since left their paths, grouped by timestamp. */
   private Map<Long, List<Path>> vanished(List<FileStatus> listed, List<FileStatus> unknown) {
     Set<Path> present = listed.stream().map(FileStatus::getPath).collect(Collectors.toSet());
     Set<Long> times =
@@ -79,15 +82,18 @@ final class NewFiles {
                 Collectors.mapping(FileLog::pathOf, Collectors.toList())));
   }
 
-  /** Whether it was read in another folder, and then put away in one such as {@code done}. */
+  /** Whether a file was read in another folder and then moved, for example to {@code done}. */
   private boolean wasMoved(FileStatus file, Map<Long, List<Path>> vanished) {
-    // One that was already waiting for its batch is new, whatever has vanished since.
+    // A file that was already waiting for its batch is new, whatever has vanished since.
     return !settled.contains(Version.of(file))
         && vanished.getOrDefault(file.getModificationTime(), List.of()).stream()
             .anyMatch(before -> mayBeSame(before, file.getPath()));
   }
 
-  /** An export often gives files of one name and one time stamp in many folders. */
+  /**
+   * Whether two paths may be one file that was moved. Name and timestamp are not enough, since an
+   * export often repeats both in many folders.
+   */
   private boolean mayBeSame(Path before, Path now) {
     if (!before.getName().equals(now.getName())) {
       return false;
@@ -95,7 +101,7 @@ final class NewFiles {
     boolean movedDown =
         Stream.iterate(now.getParent(), Objects::nonNull, Path::getParent)
             .anyMatch(before.getParent()::equals);
-    // When the stream itself removes files, one that has vanished is no sign of a move.
+    // When the stream itself removes files, a vanished file is no evidence of a move.
     return movedDown
         || (!options.cleansUp() && partitionsOf(before).containsAll(partitionsOf(now)));
   }
@@ -108,8 +114,8 @@ final class NewFiles {
   }
 
   /**
-   * Fails if a file has changed since it was read. To read it again could repeat rows, and to pass
-   * it over could lose them.
+   * Fails if a file has changed since it was read. Reading it again could repeat rows, and skipping
+   * it could lose rows.
    *
    * @param readUpTo the position in the log up to which files have been read
    */
@@ -135,7 +141,7 @@ final class NewFiles {
       Thread.sleep(SETTLING.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      // Spark stops a stream by an interrupt, and knows it in this wrapping.
+      // Spark stops a stream by interrupting it, and recognizes the interrupt in this wrapper.
       throw new UncheckedIOException(new InterruptedIOException());
     }
   }

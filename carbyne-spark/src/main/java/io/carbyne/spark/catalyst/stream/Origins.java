@@ -11,15 +11,18 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * What a stream's sources read, in the order of its query. Spark gives a source its offsets by its
- * position alone, wherever it now points.
+ * What each of a stream's sources reads, in the order of its query. This is recorded because Spark
+ * matches offsets to sources by position alone, even if a source now points elsewhere.
  *
  * @param adoptedAt when a checkpoint of release 0.1.0, which recorded no origins, was first
- *     resumed, in milliseconds since 1970; 0 for any other
+ *     resumed, in milliseconds since 1970; 0 for any other checkpoint
  */
 record Origins(List<Origin> sources, long adoptedAt) {
 
-  /** Why a stream that read these cannot resume from the others, if it cannot. */
+  /**
+   * Returns the reason why a stream with these origins cannot resume on the given ones, if there is
+   * one.
+   */
   Optional<String> changeIn(List<Origin> now) {
     if (!tables(sources).equals(tables(now))) {
       return Optional.of(
@@ -35,7 +38,10 @@ record Origins(List<Origin> sources, long adoptedAt) {
     return origins.stream().map(Origin::table).toList();
   }
 
-  /** The same for a checkpoint with no origins, as far as Spark's own files tell. */
+  /**
+   * Like {@link #changeIn}, for a checkpoint that recorded no origins. It relies on what Spark's
+   * own files show.
+   */
   static Optional<String> changeSince(SparkSession spark, Checkpoint checkpoint, List<Origin> now) {
     List<JsonNode> offsets = checkpoint.plannedOffsets();
     for (int source = 0; source < offsets.size(); source++) {

@@ -17,9 +17,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
-/** Makes a load's options of the properties that say how a source's records are written. */
+/** Converts the properties that describe a source's record format to load options. */
 final class RecordOptions {
-  /** What Spark's reader of CSV calls a load's options, where it has another name. */
+  /** Maps the option names of Spark's CSV reader to the load's names, where they differ. */
   private static final Map<String, String> SPARK_NAMES =
       Map.of(
           "SEP", "DELIMITER",
@@ -29,7 +29,10 @@ final class RecordOptions {
           "CHARSET", "ENCODING",
           "NULLVALUE", "SERIALIZATION_NULL_FORMAT");
 
-  /** These describe one load's segment, and no record. */
+  /**
+   * These options describe a load's segment rather than its records, so a source does not accept
+   * them.
+   */
   private static final Set<String> OF_ONE_LOAD =
       Set.of("LABEL", TableProperties.SORT_SCOPE, TableProperties.GLOBAL_SORT_PARTITIONS);
 
@@ -42,9 +45,10 @@ final class RecordOptions {
   }
 
   /**
-   * The options for files.
+   * Returns the load options for a source of files.
    *
-   * @param sparkDefaults whether the stream was begun when Spark's reader parsed its CSV files
+   * @param sparkDefaults whether to keep the defaults of Spark's CSV reader, for a stream that
+   *     began with that reader
    */
   static LoadOptions ofFiles(
       SparkSession spark, String format, Map<String, String> properties, boolean sparkDefaults) {
@@ -66,7 +70,10 @@ final class RecordOptions {
     return parse(format, options, name -> sessionDefault(spark, name));
   }
 
-  /** Takes the options for messages out of the properties, and leaves those of the connector. */
+  /**
+   * Removes the options for parsing messages from the properties and returns them. The connector's
+   * options remain.
+   */
   static LoadOptions takeOfMessages(
       SparkSession spark, String format, Map<String, String> properties) {
     Map<String, String> options = new HashMap<>();

@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** What an earlier run of a named stream left for this one to resume from, if anything. */
+/** The state that an earlier run of a named stream left for this run to resume from, if any. */
 final class Resumption {
   private final @Nullable StreamMark mark;
 
-  /** Null unless it holds a position. */
+  /** The earlier checkpoint, or null unless it records a position. */
   private final @Nullable Checkpoint checkpoint;
 
   private final @Nullable Origins origins;
@@ -38,7 +38,10 @@ final class Resumption {
     return new Checkpoint(table.storage().child(mark.checkpoint()));
   }
 
-  /** Without it Spark would begin anew, and repeat or skip records with no word. */
+  /**
+   * Fails if the checkpoint is gone. Spark would otherwise start afresh, and silently repeat or
+   * skip records.
+   */
   private static void requireCheckpoint(TableHandle table, @Nullable StreamMark mark) {
     if (mark != null
         && mark.last() != null
@@ -61,7 +64,10 @@ final class Resumption {
     return last == null ? -1 : last.number();
   }
 
-  /** The offsets of a checkpoint that does not say what they are of. Any other gives none. */
+  /**
+   * Returns the planned offsets of a checkpoint that recorded no origins, and an empty list
+   * otherwise.
+   */
   List<JsonNode> offsetsWithoutOrigins() {
     return checkpoint != null && origins == null ? checkpoint.plannedOffsets() : List.of();
   }

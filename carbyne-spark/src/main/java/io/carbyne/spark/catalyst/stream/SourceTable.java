@@ -48,7 +48,7 @@ final class SourceTable {
   /** A source's rows, and where they come from. */
   record Opened(Dataset<Row> rows, Origin origin) {}
 
-  /** The overrides are the stream's own options for bad records. */
+  /** {@code overrides} holds the stream's own options for bad records. */
   SourceTable(
       SparkSession spark,
       SparkTable table,
@@ -72,7 +72,7 @@ final class SourceTable {
             .toLowerCase(Locale.ROOT);
   }
 
-  /** The number tells this source from the query's others. */
+  /** Opens the source. {@code number} distinguishes it from the query's other sources. */
   Opened open(int number) {
     Schema columns = table.definition().schema();
     if (RecordOptions.isLoadFormat(format)) {
@@ -80,7 +80,8 @@ final class SourceTable {
     } else if (!properties.containsKey(RECORD_FORMAT)
         && !format.equals("kafka")
         && !format.equals("socket")) {
-      // Such a source reads its own records, so the stream's options are for its other sources.
+      // Such a source parses its own records, so the stream's bad-record options apply only to its
+      // other sources.
       BAD_RECORD_OPTIONS.forEach(properties::remove);
       Map<String, String> own = SourceProperties.of(table.definition().properties());
       for (String option : BAD_RECORD_OPTIONS) {
@@ -105,7 +106,7 @@ final class SourceTable {
         new StreamedRecords(columns, options, number).fromMessages(messages.rows), messages.origin);
   }
 
-  /** Rows with a column {@code value}. */
+  /** Opens a stream of raw messages, each in the column {@code value}. */
   private Opened messages() {
     if (format.equals("kafka")) {
       Map<String, String> options = KafkaOptions.complete(properties);
@@ -125,8 +126,8 @@ final class SourceTable {
   }
 
   private Opened files(StructType columns) {
-    // A load takes Hadoop's settings from its session. Those of a source must reach no other
-    // source, nor the table.
+    // A load takes Hadoop's settings from its session. The session is cloned, so that this source's
+    // settings affect neither other sources nor the table.
     SparkSession own = spark.cloneSession();
     Map<String, String> options = new HashMap<>(Map.of(FolderOptions.FORMAT, format));
     properties.forEach(

@@ -24,7 +24,10 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Has Spark read a stream's files, in a format that no load reads, such as text or XML. */
+/**
+ * Reads a stream's files with Spark's own readers, for formats that LOAD DATA lacks, such as text
+ * or XML.
+ */
 final class SparkReading implements FolderSource.BatchReading {
   /** Spark's options for writing files or guessing their columns, which a source never does. */
   private static final Set<String> NOT_FOR_READING =
@@ -47,10 +50,10 @@ final class SparkReading implements FolderSource.BatchReading {
   private final StructType schema;
   private final FolderOptions options;
 
-  /** A field that no column takes, and the column that it nearly spells. */
+  /** A field that matches no column, and the column whose name it nearly has. */
   private record NearMiss(String field, String column) {}
 
-  /** Spark would ignore an option that it does not know, so that is refused here. */
+  /** Refuses unknown options, which Spark would ignore. */
   SparkReading(SparkSession spark, String format, StructType schema, FolderOptions options) {
     this.spark = spark;
     this.format = format;
@@ -59,7 +62,10 @@ final class SparkReading implements FolderSource.BatchReading {
     optionsOf(format).ifPresent(this::refuseOtherOptions);
   }
 
-  /** Empty for a format that is not Spark's own, whose options cannot be known. */
+  /**
+   * Returns a format's valid options, or nothing for a third-party format, whose options cannot be
+   * known.
+   */
   private static Optional<List<String>> optionsOf(String format) {
     return switch (format) {
       case "text" -> Optional.of(List.of("wholetext", "lineSep"));
@@ -89,7 +95,8 @@ final class SparkReading implements FolderSource.BatchReading {
   }
 
   /**
-   * One pass finds the names in the whole batch. Only a suspect name costs a pass for each file.
+   * Fails if a field's name looks like a misspelt column. One pass finds the names in the entire
+   * batch, and files are checked one by one only if a name is suspect.
    */
   private void refuseMisspelt(List<Path> paths) {
     if (nearMisses(fieldsIn(paths), schema, false).findAny().isEmpty()) {
@@ -109,7 +116,10 @@ final class SparkReading implements FolderSource.BatchReading {
     return load(reader(paths).option("inferSchema", false), paths).schema();
   }
 
-  /** The flag leaves out the columns that were also found under their right names. */
+  /**
+   * Finds the near misses. {@code onlyMissing} excludes columns that were also found under their
+   * correct names.
+   */
   private static Stream<NearMiss> nearMisses(DataType found, DataType wanted, boolean onlyMissing) {
     if (!(element(found) instanceof StructType fields)
         || !(element(wanted) instanceof StructType columns)) {
@@ -143,7 +153,7 @@ final class SparkReading implements FolderSource.BatchReading {
         spark
             .read()
             .format(format)
-            // By default, Spark's parser of XML would make nulls of a record that does not fit.
+            // By default, Spark's XML parser would turn a malformed record into nulls.
             .option("mode", "FAILFAST")
             .options(options.reading())
             .options(BorrowedFileSystem.settingsFor(paths, Sessions.hadoopSettings(spark)))

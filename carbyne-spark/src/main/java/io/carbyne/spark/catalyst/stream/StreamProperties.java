@@ -13,9 +13,9 @@ import org.apache.spark.sql.streaming.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The STMPROPERTIES of a stream, checked.
+ * The validated STMPROPERTIES of a stream.
  *
- * @param settings those that stand in for the session's
+ * @param settings the settings that override the session's
  */
 record StreamProperties(
     Trigger trigger, Map<String, String> badRecords, Map<String, String> settings) {

@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 
-/** Gives a streaming query our sink and our source, where it names a Carbyne table. */
+/** Substitutes Carbyne's sink and source wherever a streaming query names a Carbyne table. */
 public final class StreamRules extends Rule<LogicalPlan> {
   private final SparkSession spark;
 

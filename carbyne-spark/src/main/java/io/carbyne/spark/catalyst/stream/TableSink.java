@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * Commits each micro-batch once. It has Spark's older interface for sinks, because only that lets a
- * batch run again when clean-up or a schema change is in its way.
+ * Commits each micro-batch exactly once. It implements Spark's older sink interface, because only
+ * that lets a batch run again after a conflict with clean-up or a schema change.
  */
 public final class TableSink implements Sink {
   private final SparkSession spark;
@@ -60,7 +60,7 @@ public final class TableSink implements Sink {
     this.maintenance = table.maintenance(settings);
   }
 
-  /** Spark settles the folder only after it has made the sink. */
+  /** Sets the checkpoint folder, which Spark resolves only after it has created the sink. */
   TableSink checkpointedIn(String folder) {
     checkpoint = folder;
     return this;
@@ -73,7 +73,8 @@ public final class TableSink implements Sink {
             spark.sparkContext().getLocalProperty("sql.streaming.queryId"),
             number,
             inputChecksum(number));
-    // The stream's own plan must do the running, since its state and metrics hang on it.
+    // The stream's own physical plan must produce the rows, since the stream's state and metrics
+    // belong to that plan.
     LogicalPlan rows =
         ((org.apache.spark.sql.classic.SparkSession) spark)
             .internalCreateDataFrame(batch.queryExecution().toRdd(), batch.schema(), false)
@@ -106,7 +107,10 @@ public final class TableSink implements Sink {
     handOffIfDue(after);
   }
 
-  /** Spark writes down where a batch ends before it runs it, and replays it from that file. */
+  /**
+   * Returns a checksum of the batch's offsets file. Spark records where a batch ends before running
+   * it, and replays the batch from that file.
+   */
   private int inputChecksum(long epoch) {
     String folder = checkpoint;
     return folder == null ? 0 : Checksums.of(Locations.resolve(folder).read("offsets/" + epoch));

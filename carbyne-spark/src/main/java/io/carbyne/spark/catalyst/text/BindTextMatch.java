@@ -36,7 +36,8 @@ import org.apache.spark.sql.types.StringType;
 import scala.Option;
 
 /**
- * Gives each text search the columns that its query names as arguments, so that Spark sees them.
+ * Adds the columns that a text search's query string names to the call's arguments, so that Spark
+ * knows that they are read.
  */
 final class BindTextMatch extends Rule<LogicalPlan> {
   @Override
@@ -95,7 +96,7 @@ final class BindTextMatch extends Rule<LogicalPlan> {
     return new GlobalLimit(limit, new LocalLimit(limit, bound));
   }
 
-  /** The relations that a node reads, also through the names that a WITH clause gives. */
+  /** Returns the relations that a node reads, following references to WITH clauses. */
   private static List<LogicalPlan> leavesOf(LogicalPlan node, LogicalPlan root) {
     List<LogicalPlan> leaves = new ArrayList<>();
     for (LogicalPlan leaf : Scala.list(node.collectLeaves())) {
@@ -120,7 +121,7 @@ final class BindTextMatch extends Rule<LogicalPlan> {
     return values;
   }
 
-  /** Of the tables under the node, the query must make sense for exactly one. */
+  /** Binds a query string to a table. Exactly one of the tables under the node must fit it. */
   private static Expression bind(String query, LogicalPlan node, List<LogicalPlan> leaves) {
     List<Attribute> input =
         Scala.list(node.children()).stream()
@@ -167,8 +168,9 @@ final class BindTextMatch extends Rule<LogicalPlan> {
   }
 
   /**
-   * The table's own column or, as above a view, the only string column of its name. One that the
-   * select list leaves out is given by name, for Spark to find as it does for ORDER BY and HAVING.
+   * Resolves a searched field to the table's own column or, as above a view, to the only string
+   * column of that name. A column that the select list omits is left unresolved, for Spark to find
+   * as it does for ORDER BY and HAVING.
    */
   private static Expression column(
       Field field, LogicalPlan node, LogicalPlan relation, List<Attribute> input) {

@@ -6,8 +6,8 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * A call of {@link UnboundTextMatch}. It counts as unresolved, since Spark would otherwise take it
- * for a constant, and rewrite the query around it before its columns are known.
+ * A call of {@link UnboundTextMatch}. It reports itself as unresolved, since Spark would otherwise
+ * treat it as a constant and rewrite the query around it before its columns are known.
  */
 public final class UnboundCall extends ApplyFunctionExpression {
   private static final long serialVersionUID = 1;

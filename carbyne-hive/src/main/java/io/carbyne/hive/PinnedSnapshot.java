@@ -18,21 +18,23 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.session.SessionStateUtil;
 
-/** Holds a query to one version of a table, from its compiling to its tasks. */
-final class Pin {
+/** Pins a query to one version of a table, from compilation through to its tasks. */
+final class PinnedSnapshot {
   private static final String FOLDER = "carbyne.query.folder";
   private static final String VERSION = "carbyne.query.version";
   private static final String COMMIT = "carbyne.query.commit";
   private static final String SCHEMA = "carbyne.query.schema";
 
-  private Pin() {}
+  private PinnedSnapshot() {}
 
-  /** Nothing is cached between queries, which may be those of different users. */
+  /**
+   * Opens a table with no cache shared between queries, since they may belong to different users.
+   */
   private static TableHandle open(Configuration settings, String location) {
     return new Catalog().table(HadoopStorage.at(new Path(location), settings));
   }
 
-  /** The version that was the newest when the query first asked. */
+  /** Returns the version that was newest when the query first asked for this table. */
   static Snapshot ofQuery(Configuration settings, String location) {
     String key = "carbyne.snapshot." + location;
     return SessionStateUtil.getResource(settings, key)
@@ -46,7 +48,9 @@ final class Pin {
             });
   }
 
-  /** What a job is told. */
+  /**
+   * Returns the job properties that record the table's folder, and the pinned version and schema.
+   */
   static Map<String, String> describe(Configuration settings, String location) {
     Snapshot snapshot = ofQuery(settings, location);
     byte[] schema = Schemas.encode(snapshot.definition().schema());
@@ -72,7 +76,10 @@ final class Pin {
     return snapshot;
   }
 
-  /** The columns that a job was told of, so that no task reads the log. Empty while compiling. */
+  /**
+   * Returns the schema in the job's properties, so that no task has to read the log. It is empty
+   * while the query is being compiled.
+   */
   static Optional<Schema> schema(Properties table) {
     String text = table.getProperty(SCHEMA);
     return text == null

@@ -9,24 +9,25 @@ import io.carbyne.sdk.TableVersion;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * One mention of a table in a query. Flink plans each apart, and a view or a compiled plan may run
- * long afterwards. So planning fixes only the columns, and the version is chosen for each job.
+ * One reference to a table in a query. Flink plans each reference separately, and a view or a
+ * compiled plan may run long afterwards. So planning fixes only the columns, and the version is
+ * chosen for each job.
  */
-final class TableMention {
+final class TableReference {
   private final ConnectorOptions options;
   private final RowType declared;
   private final SharedSnapshots shared;
   private final TableVersion planned;
   private final Schema columns;
 
-  TableMention(ConnectorOptions options, RowType declared, SharedSnapshots shared) {
+  TableReference(ConnectorOptions options, RowType declared, SharedSnapshots shared) {
     this.options = options;
     this.declared = declared;
     this.shared = shared;
-    TableHandle table = options.place().open();
+    TableHandle table = options.location().open();
     Long version = options.version();
     Snapshot snapshot = version == null ? table.snapshot() : table.snapshotAt(version);
-    snapshot.definition().requireRows(options.place().path());
+    snapshot.definition().requireRows(options.location().path());
     this.planned = new TableVersion(table, snapshot);
     this.columns = DeclaredColumns.toRead(declared, planned.schema());
   }
@@ -50,13 +51,13 @@ final class TableMention {
     if (options.version() != null) {
       return planned.snapshot();
     }
-    Snapshot snapshot = shared.of(options.place());
+    Snapshot snapshot = shared.of(options.location());
     TableDefinition definition = snapshot.definition();
     if (!definition.id().equals(planned.snapshot().definition().id())
         || !DeclaredColumns.toRead(declared, definition.schema()).equals(columns)) {
       throw CarbyneException.invalid(
           "The table at %s was replaced, or its columns changed, after the query was planned. Create the view, Table or plan again.",
-          options.place());
+          options.location());
     }
     return snapshot;
   }

@@ -16,12 +16,18 @@ import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one subtask's rows to a file for each checkpoint. After a restart it has a new name. */
-final class Stager implements CommittingSinkWriter<RowData, Stager.Report> {
-  /** What a stager wrote for one checkpoint. It is sent even with no file, as a sign of life. */
-  record Report(String stager, List<String> files) {
+/**
+ * Writes one subtask's rows to one staged file per checkpoint. Each writer has a random name, which
+ * changes when the job restarts.
+ */
+final class StagingWriter implements CommittingSinkWriter<RowData, StagingWriter.Report> {
+  /**
+   * The files that a writer made for one checkpoint. A report is sent even with no files, to show
+   * that the writer is alive.
+   */
+  record Report(String writer, List<String> files) {
     void write(DataOutput out) throws IOException {
-      out.writeUTF(stager);
+      out.writeUTF(writer);
       StateCodec.writeNames(files, out);
     }
 
@@ -37,14 +43,14 @@ final class Stager implements CommittingSinkWriter<RowData, Stager.Report> {
   private long filesDone;
   private @Nullable RowWriter file;
 
-  Stager(Storage folder, Schema columns, Function<RowData, @Nullable Object[]> values) {
+  StagingWriter(Storage folder, Schema columns, Function<RowData, @Nullable Object[]> values) {
     this.folder = folder;
     this.columns = columns;
     this.values = values;
   }
 
-  static boolean wrote(String stager, String file) {
-    return file.startsWith(stager);
+  static boolean wrote(String writer, String file) {
+    return file.startsWith(writer);
   }
 
   private String fileName() {

@@ -5,8 +5,10 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 
-/** How Spark writes names in SQL, in folders and in the options of a write. */
-public final class Spellings {
+/**
+ * Spark's conventions for quoted identifiers, partition folder names and internal write options.
+ */
+public final class SparkNames {
 
   /** The name of the folder of a partition whose value is null. */
   public static final String NULL_PARTITION = ExternalCatalogUtils.DEFAULT_PARTITION_NAME();
@@ -17,13 +19,13 @@ public final class Spellings {
   /** The option in which a writer passes on its {@code partitionBy}. */
   public static final String PARTITION_BY_OPTION = DataSourceUtils.PARTITIONING_COLUMNS_KEY();
 
-  private Spellings() {}
+  private SparkNames() {}
 
   public static String quote(String identifier) {
     return QuotingUtils.quoteIdentifier(identifier);
   }
 
-  /** A value as it stands in the name of a partition's folder. */
+  /** Escapes a value for use in the name of a partition's folder. */
   public static String escapeForPath(String value) {
     return ExternalCatalogUtils.escapePathName(value);
   }

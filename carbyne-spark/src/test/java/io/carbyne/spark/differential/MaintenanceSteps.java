@@ -3,7 +3,7 @@ package io.carbyne.spark.differential;
 import java.util.List;
 
 /** Compaction, handoff, clean-up and restore. */
-record Upkeep(Dice dice, Twins twins) {
+record MaintenanceSteps(Dice dice, Twins twins) {
   void compact(ModelTable table) {
     List<String> live = twins.segments(table.name(), "Success");
     String how = dice.pick("'MINOR'", "'MAJOR'", "'PURGE'", "'CUSTOM'");

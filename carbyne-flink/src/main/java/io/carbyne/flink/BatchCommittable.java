@@ -8,14 +8,17 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * What is to be done once a checkpoint is complete. Checkpoints hold it until then.
+ * The sink's committable: a batch to commit once its checkpoint is complete. Checkpoints store it
+ * until then.
  *
  * @param abandoned the files in the batch's folder that nothing needs once the batch is committed
  * @param last whether the input has ended
  */
-record Delivery(StagedBatch batch, List<String> abandoned, boolean last) {
-  static StateCodec<Delivery> codec() {
-    return new StateCodec<>(Delivery::write, List.of(Delivery::readFirstLayout, Delivery::read));
+record BatchCommittable(StagedBatch batch, List<String> abandoned, boolean last) {
+  static StateCodec<BatchCommittable> codec() {
+    return new StateCodec<>(
+        BatchCommittable::write,
+        List.of(BatchCommittable::readFirstLayout, BatchCommittable::read));
   }
 
   private void write(DataOutput out) throws IOException {
@@ -26,20 +29,21 @@ record Delivery(StagedBatch batch, List<String> abandoned, boolean last) {
     out.writeBoolean(last);
   }
 
-  private static Delivery read(DataInput in) throws IOException {
+  private static BatchCommittable read(DataInput in) throws IOException {
     byte[] encoded = new byte[in.readInt()];
     in.readFully(encoded);
-    return new Delivery(StagedBatch.decode(encoded), StateCodec.readNames(in), in.readBoolean());
+    return new BatchCommittable(
+        StagedBatch.decode(encoded), StateCodec.readNames(in), in.readBoolean());
   }
 
-  /** The savepoints of release 0.1.0 spell the batch out field by field. */
-  private static Delivery readFirstLayout(DataInput in) throws IOException {
+  /** Reads the layout of release 0.1.0, whose savepoints store the batch field by field. */
+  private static BatchCommittable readFirstLayout(DataInput in) throws IOException {
     StagedBatch batch =
         new StagedBatch(
             in.readUTF(),
             in.readUTF(),
             StateCodec.readNames(in),
             in.readBoolean() ? new StreamMark.Epoch(in.readUTF(), in.readLong(), 0) : null);
-    return new Delivery(batch, StateCodec.readNames(in), in.readBoolean());
+    return new BatchCommittable(batch, StateCodec.readNames(in), in.readBoolean());
   }
 }

@@ -14,7 +14,7 @@ import java.util.List;
  * @param from the least uid that is wanted
  * @param limit how many ids each partition may give, or {@link #COUNT}
  */
-public record Question(String expression, List<Integer> partitions, long from, int limit) {
+public record QueryRequest(String expression, List<Integer> partitions, long from, int limit) {
   public static final int COUNT = 0;
 
   public void write(DataOutputStream out) throws IOException {
@@ -24,8 +24,8 @@ public record Question(String expression, List<Integer> partitions, long from, i
     out.writeInt(limit);
   }
 
-  static Question read(DataInputStream in) throws IOException {
-    return new Question(
+  static QueryRequest read(DataInputStream in) throws IOException {
+    return new QueryRequest(
         new String(Binary.readBytes(in), UTF_8),
         Binary.readList(in, DataInputStream::readInt),
         in.readLong(),

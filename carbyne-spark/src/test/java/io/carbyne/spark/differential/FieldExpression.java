@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * A key, a measure or a condition over one field, which it follows through renames. In the pattern,
  * {@code @} stands for the field. No result of one depends on the order of the rows.
  */
-record Term(String pattern, int fieldId) {
+record FieldExpression(String pattern, int fieldId) {
   private static final int MAX_SUMMED_DIGITS = 24;
 
   static List<String> keys(Column column) {
@@ -55,8 +55,8 @@ record Term(String pattern, int fieldId) {
     return column.isNumber() ? List.of("@ IS NOT NULL", "@ > 0") : List.of("@ IS NOT NULL");
   }
 
-  static Term draw(Dice dice, Column column, Function<Column, List<String>> patterns) {
-    return new Term(dice.pick(patterns.apply(column)), column.id());
+  static FieldExpression draw(Dice dice, Column column, Function<Column, List<String>> patterns) {
+    return new FieldExpression(dice.pick(patterns.apply(column)), column.id());
   }
 
   /** Its SQL, unless the field has been widened to a type that the pattern does not suit. */

@@ -7,8 +7,8 @@ import io.carbyne.sdk.Locations;
 import java.io.Serializable;
 import java.util.Map;
 
-/** Where a table is, in a form that travels with a job. */
-record Place(String path, Map<String, String> hadoop) implements Serializable {
+/** A table's path and Hadoop settings, in a form that can be serialized with a job. */
+record TableLocation(String path, Map<String, String> hadoop) implements Serializable {
   Storage storage() {
     return new Locations(hadoop).folder(path);
   }
@@ -17,7 +17,7 @@ record Place(String path, Map<String, String> hadoop) implements Serializable {
     return new Catalog().table(storage());
   }
 
-  /** The settings may hold secrets. */
+  /** Prints only the path, since the settings may hold secrets. */
   @Override
   public String toString() {
     return path;
