@@ -32,7 +32,7 @@ class PackageGraphTest {
 
   /** Spark keeps these in Catalyst's packages, but its data source interfaces name them. */
   private static final String IN_SPARKS_INTERFACES =
-      ".*\\.(InternalRow|SpecializedGetters|ArrayData|MapData|(NoSuch|NonEmpty)\\w+Exception|\\w+AlreadyExistsException)";
+      ".*\\.(InternalRow|SpecializedGetters|ArrayData|MapData|(NoSuch|NonEmpty)\\w+Exception|\\w+AlreadyExistsException);?";
 
   @Test
   void noPackagesFormACycle() {
