@@ -15,7 +15,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,7 +33,7 @@ final class AudiencesCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin final RaceOptions options = new RaceOptions(2, 7);
+  @Mixin final RaceOptions options = new RaceOptions(2, 7, Store.generated());
 
   @Option(
       names = "--questions",
@@ -49,11 +48,12 @@ final class AudiencesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    options.allowOnly(Store.generated());
     Population population = new Population((long) (USERS_PER_SCALE * options.scale), TAGS);
     RaceSpark spark = options.startSpark(console);
     List<AudiencesContender> stores =
-        Stream.of(Store.CARBYNE, Store.PARQUET, Store.ICEBERG)
-            .filter(options.stores::contains)
+        options.stores.stream()
+            .sorted()
             .map(
                 store ->
                     new AudiencesContender(

@@ -53,7 +53,7 @@ final class CallsCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin final RaceOptions options = new RaceOptions(30, 31);
+  @Mixin final RaceOptions options = new RaceOptions(30, 31, Store.generated());
   @Mixin final PeerOptions peers = new PeerOptions(2, 2_000);
 
   @Option(
@@ -87,6 +87,7 @@ final class CallsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    options.allowOnly(Store.generated());
     CallRecords records = new CallRecords((long) (ROWS_PER_SCALE * options.scale));
     if (segments < 1 || records.rowCount() < (long) GROWTH * segments) {
       throw new IllegalArgumentException(
@@ -96,9 +97,7 @@ final class CallsCommand implements Callable<Integer> {
     RaceSpark spark = options.startSpark(console);
     List<Contender> contenders = new ArrayList<>();
     for (Store store : options.stores) {
-      if (store != Store.DUCKDB) {
-        contenders.add(enter(store, spark, records));
-      }
+      contenders.add(enter(store, spark, records));
     }
     console.print(
         "%,d calls in %s loads; warm-ups: %s, rounds: %s"

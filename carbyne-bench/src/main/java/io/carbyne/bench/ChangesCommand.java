@@ -9,8 +9,8 @@ import io.carbyne.cli.race.Race;
 import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Tuning;
+import io.carbyne.tpch.CsvTable;
 import io.carbyne.tpch.Tpch;
-import io.carbyne.tpch.TpchTable;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -125,7 +125,7 @@ final class ChangesCommand implements Callable<Integer> {
 
   private void compareWithClean(
       CarbyneContender carbyne, Dataset dataset, Map<String, String> scans) {
-    TpchTable table = dataset.tables().get(0);
+    CsvTable table = dataset.tables().get(0);
     carbyne.use();
     carbyne.query(
         "CREATE OR REPLACE TABLE %s (%s) USING carbyne".formatted(CLEAN_TABLE, table.columnDdl()));

@@ -4,7 +4,7 @@ import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Folder;
 import io.carbyne.cli.race.RaceSpark;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -45,7 +45,7 @@ record DeltaContender(RaceSpark spark, Dataset dataset, Path folder) implements 
 
   @Override
   public void load() {
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       spark
           .readCsv(dataset, table)
           .write()
@@ -60,7 +60,7 @@ record DeltaContender(RaceSpark spark, Dataset dataset, Path folder) implements 
     SparkSession.setActiveSession(spark.session());
     spark.execute("CREATE DATABASE IF NOT EXISTS " + database());
     spark.execute("USE " + database());
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       if (!spark.session().catalog().tableExists(table.name())) {
         spark.session().catalog().createTable(table.name(), location(table), "delta");
       }
@@ -84,7 +84,7 @@ record DeltaContender(RaceSpark spark, Dataset dataset, Path folder) implements 
     return "delta_" + dataset.name();
   }
 
-  private String location(TpchTable table) {
+  private String location(CsvTable table) {
     return folder.resolve(table.name()).toString();
   }
 }

@@ -3,7 +3,7 @@ package io.carbyne.bench;
 import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.Folder;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ final class DuckDbContender implements Contender, AutoCloseable {
   @Override
   public void load() {
     try (Statement statement = connection().createStatement()) {
-      for (TpchTable table : dataset.tables()) {
+      for (CsvTable table : dataset.tables()) {
         statement.execute("CREATE TABLE %s (%s)".formatted(table.name(), table.columnDdl()));
         statement.execute(insertion(table));
         for (String column : dataset.lookupColumns(table)) {
@@ -102,7 +102,7 @@ final class DuckDbContender implements Contender, AutoCloseable {
     }
   }
 
-  private String insertion(TpchTable table) {
+  private String insertion(CsvTable table) {
     String file = "'" + dataset.csvFile(table).toString().replace("'", "''") + "'";
     List<String> order = dataset.sortColumns(table);
     if (order.isEmpty()) {

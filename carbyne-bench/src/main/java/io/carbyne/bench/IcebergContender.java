@@ -4,7 +4,7 @@ import io.carbyne.cli.race.Contender;
 import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Tuning;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ record IcebergContender(RaceSpark spark, Dataset dataset, Path folder) implement
 
   @Override
   public void load() {
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       CreateTableWriter<Row> writer =
           spark.readCsv(dataset, table).writeTo(nameOf(table)).using("iceberg");
       for (Map.Entry<String, String> property :
@@ -84,7 +84,7 @@ record IcebergContender(RaceSpark spark, Dataset dataset, Path folder) implement
 
   @Override
   public void undoChanges() {
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       String first =
           "SELECT snapshot_id FROM %s.snapshots WHERE parent_id IS NULL".formatted(nameOf(table));
       spark.execute(
@@ -93,7 +93,7 @@ record IcebergContender(RaceSpark spark, Dataset dataset, Path folder) implement
     }
   }
 
-  private String nameOf(TpchTable table) {
+  private String nameOf(CsvTable table) {
     return "iceberg.%s.%s".formatted(dataset.name(), table.name());
   }
 

@@ -16,6 +16,8 @@ public final class Main {
     List<Object> commands =
         List.of(
             new TpchCommand(console),
+            new TpcdsCommand(console),
+            new PageViewsCommand(console),
             new LoadCommand(console),
             new SortedCommand(console),
             new LookupCommand(console),
@@ -34,7 +36,7 @@ public final class Main {
             new DayCommand(console),
             new ClusterCommand(console),
             new KernelsCommand());
-    String description = "Race Carbyne against Parquet, Iceberg, Delta and DuckDB.";
+    String description = "Race Carbyne against Parquet, Comet, Iceberg, Delta and DuckDB.";
     return new Program("carbyne bench", description, commands).run(console, arguments);
   }
 }

@@ -25,7 +25,7 @@ final class RaceOptions {
   @Option(
       names = "--scale",
       paramLabel = "N",
-      description = "The TPC-H scale; 1 is about 1 GB of CSV. Default: 1.")
+      description = "The size of the data; 1 is about 1 GB of TPC-H. Default: 1.")
   double scale = 1;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Timed runs of each contender.")
@@ -39,7 +39,7 @@ final class RaceOptions {
       split = ",",
       paramLabel = "NAME",
       description = "Some of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-  Set<Store> stores = EnumSet.complementOf(EnumSet.of(Store.DELTA));
+  Set<Store> stores = EnumSet.of(Store.CARBYNE, Store.PARQUET, Store.ICEBERG, Store.DUCKDB);
 
   @Option(
       names = "--dir",
@@ -74,6 +74,14 @@ final class RaceOptions {
 
   RoundRobinTimer turns() {
     return new RoundRobinTimer(new Rounds(warmUps, rounds));
+  }
+
+  /** Refuses a contender that a benchmark cannot run, rather than leaving it out. */
+  void allowOnly(Set<Store> known) {
+    if (!known.containsAll(stores)) {
+      throw new IllegalArgumentException(
+          "This benchmark runs %s. Leave the others out of --contenders.".formatted(known));
+    }
   }
 
   boolean reloads(Store store) {

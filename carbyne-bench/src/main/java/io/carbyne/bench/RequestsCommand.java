@@ -6,8 +6,8 @@ import io.carbyne.cli.race.Dataset;
 import io.carbyne.cli.race.ParquetContender;
 import io.carbyne.cli.race.Tuning;
 import io.carbyne.hadoop.testing.Minio;
+import io.carbyne.tpch.CsvTable;
 import io.carbyne.tpch.Tpch;
-import io.carbyne.tpch.TpchTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,7 @@ final class RequestsCommand implements Callable<Integer> {
         new Dataset("requests", options.csvFolder(), List.of(Tpch.table("lineitem")), Tuning.SCANS);
     dataset.generateMissingCsv(options.scale);
     try (S3RequestCounter track = new S3RequestCounter(console, options, minio)) {
-      TpchTable table = dataset.tables().get(0);
+      CsvTable table = dataset.tables().get(0);
       track.delayRequests(Duration.ofMillis(delayMillis));
       track.measure(
           "CREATE TABLE", "CREATE TABLE lineitem (%s) USING carbyne".formatted(table.columnDdl()));

@@ -24,7 +24,7 @@ final class SizesCommand implements Callable<Integer> {
 
   private final Console console;
 
-  @Mixin final RaceOptions options = new RaceOptions(0, 1);
+  @Mixin final RaceOptions options = new RaceOptions(0, 1, Store.generated());
 
   SizesCommand(Console console) {
     this.console = console;
@@ -32,6 +32,7 @@ final class SizesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    options.allowOnly(Store.generated());
     long rows = Math.max(1, (long) (ROWS_PER_SCALE * options.scale));
     RaceSpark spark = options.startSpark(console);
     race(spark, "calls", CallRecords.COLUMNS, new CallRecords(rows).select(0, rows));

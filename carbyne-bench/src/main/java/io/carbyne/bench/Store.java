@@ -1,14 +1,22 @@
 package io.carbyne.bench;
 
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 
 /** The kinds of contender, in the order of the results' columns. */
 enum Store {
   CARBYNE,
   PARQUET,
+  COMET,
   ICEBERG,
   DELTA,
   DUCKDB;
+
+  /** The stores that can hold the tables which Spark generates. */
+  static Set<Store> generated() {
+    return EnumSet.of(CARBYNE, PARQUET, ICEBERG);
+  }
 
   @Override
   public String toString() {

@@ -1,5 +1,7 @@
 package io.carbyne.bench;
 
+import io.carbyne.bench.comet.CometContender;
+import io.carbyne.bench.comet.CometProcess;
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
 import io.carbyne.cli.race.CarbyneContender;
@@ -13,6 +15,7 @@ import io.carbyne.cli.race.RaceSpark;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Workload;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -20,7 +23,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs the chosen contenders on one data set of TPC-H, with their files under one folder. */
+/** Runs the chosen contenders on one data set, with their files under one folder. */
 final class Track implements AutoCloseable {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
@@ -35,7 +38,7 @@ final class Track implements AutoCloseable {
     this.console = console;
     this.options = options;
     this.dataset = dataset;
-    console.showStatus("Generating TPC-H data");
+    console.showStatus("Generating data");
     dataset.generateMissingCsv(options.scale);
 
     RaceSpark spark = options.startSpark(console);
@@ -49,7 +52,12 @@ final class Track implements AutoCloseable {
   /** Loads the tables that no earlier run has left, and prints the header of the results. */
   void begin() throws IOException {
     for (Map.Entry<Store, Contender> entry : contenders.entrySet()) {
-      loadUnlessKept(entry.getKey(), entry.getValue());
+      // Comet reads Parquet's files, so it loads them only if Parquet is not in the race.
+      if (entry.getKey() != Store.COMET) {
+        loadUnlessKept(entry.getKey(), entry.getValue());
+      } else if (!contenders.containsKey(Store.PARQUET)) {
+        loadUnlessKept(Store.PARQUET, entry.getValue());
+      }
     }
     printHeader();
   }
@@ -66,6 +74,7 @@ final class Track implements AutoCloseable {
     begin();
     workloads.forEach(this::race);
     scoreboard.printGeometricMean();
+    scoreboard.printTotal();
     scoreboard.printSizes();
   }
 
@@ -74,6 +83,10 @@ final class Track implements AutoCloseable {
   }
 
   void raceLoads() {
+    if (contenders.containsKey(Store.COMET)) {
+      throw new IllegalArgumentException(
+          "Comet only reads the files that Parquet has loaded. Leave it out of --contenders.");
+    }
     contenders.values().forEach(contender -> new Folder(contender.folder()).delete());
     printHeader();
     Workload load = new LoadWorkload("Load", dataset);
@@ -89,6 +102,9 @@ final class Track implements AutoCloseable {
     if (contenders.get(Store.DUCKDB) instanceof DuckDbContender duckDb) {
       duckDb.close();
     }
+    if (contenders.get(Store.COMET) instanceof CometContender comet) {
+      comet.close();
+    }
   }
 
   private Contender enter(Store store, RaceSpark spark) {
@@ -96,10 +112,22 @@ final class Track implements AutoCloseable {
     return switch (store) {
       case CARBYNE -> new CarbyneContender(spark, dataset);
       case PARQUET -> new ParquetContender(spark, dataset, folder);
+      case COMET ->
+          new CometContender(
+              startComet(),
+              new ParquetContender(spark, dataset, folder(Store.PARQUET).resolve(dataset.name())));
       case ICEBERG -> new IcebergContender(spark, dataset, folder);
       case DELTA -> DeltaContender.inOwnSession(dataset, folder);
       case DUCKDB -> new DuckDbContender(dataset, folder);
     };
+  }
+
+  private CometProcess startComet() {
+    try {
+      return new CometProcess(folder(Store.COMET), options.settings);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Path folder(Store store) {

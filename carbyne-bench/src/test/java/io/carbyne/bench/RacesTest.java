@@ -52,6 +52,19 @@ class RacesTest {
   }
 
   @Test
+  void aQueryOfTpcdsHasOneAnswer() {
+    assertThat(race("tpcds", "--queries=30,43", "--contenders=carbyne,parquet"))
+        .contains("Q30", "Q43", "Total");
+  }
+
+  @Test
+  void everyQuestionOnPageViewsHasOneAnswer() {
+    assertThat(race("pageviews"))
+        .containsPattern("Carbyne +Parquet +Comet +DuckDB +Ratio")
+        .containsPattern("last_views( +[\\d,.]+ ms){4} ");
+  }
+
+  @Test
   void lookUpsFindTheSameRows() {
     assertThat(race("lookup")).contains("By order", "By part");
   }

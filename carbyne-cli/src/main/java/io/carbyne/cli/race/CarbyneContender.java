@@ -1,6 +1,6 @@
 package io.carbyne.cli.race;
 
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -30,7 +30,7 @@ public record CarbyneContender(RaceSpark spark, Dataset dataset) implements Cont
   @Override
   public void load() {
     use();
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       spark.execute(
           "CREATE TABLE %s (%s) USING carbyne%s"
               .formatted(table.name(), table.columnDdl(), properties(table)));
@@ -42,7 +42,7 @@ public record CarbyneContender(RaceSpark spark, Dataset dataset) implements Cont
     }
   }
 
-  public static String loadStatement(Dataset dataset, TpchTable table, String target) {
+  public static String loadStatement(Dataset dataset, CsvTable table, String target) {
     String path = dataset.csvFile(table).toString().replace("'", "\\'");
     return "LOAD DATA INPATH '%s' INTO TABLE %s".formatted(path, target);
   }
@@ -70,7 +70,7 @@ public record CarbyneContender(RaceSpark spark, Dataset dataset) implements Cont
     return "carbyne_" + dataset.name();
   }
 
-  private String properties(TpchTable table) {
+  private String properties(CsvTable table) {
     List<String> columns = dataset.sortColumns(table);
     return columns.isEmpty()
         ? ""

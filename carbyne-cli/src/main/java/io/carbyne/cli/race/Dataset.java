@@ -1,17 +1,17 @@
 package io.carbyne.cli.race;
 
 import io.carbyne.format.CarbyneException;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Some tables of TPC-H, and how every contender lays them out.
+ * Some generated tables, and how every contender lays them out.
  *
  * @param name a plain SQL name
  */
-public record Dataset(String name, Path csvFolder, List<TpchTable> tables, Tuning tuning) {
+public record Dataset(String name, Path csvFolder, List<? extends CsvTable> tables, Tuning tuning) {
   private static final String PATTERN_CHARACTERS = ",*?[]{}\\";
 
   public Dataset {
@@ -24,14 +24,14 @@ public record Dataset(String name, Path csvFolder, List<TpchTable> tables, Tunin
   }
 
   public void generateMissingCsv(double scale) {
-    for (TpchTable table : tables) {
+    for (CsvTable table : tables) {
       if (!Files.exists(csvFile(table))) {
         table.writeCsv(csvFolder, scale);
       }
     }
   }
 
-  public Path csvFile(TpchTable table) {
+  public Path csvFile(CsvTable table) {
     return table.csvFile(csvFolder);
   }
 
@@ -39,11 +39,11 @@ public record Dataset(String name, Path csvFolder, List<TpchTable> tables, Tunin
     return tables.stream().mapToLong(table -> csvFile(table).toFile().length()).sum();
   }
 
-  public List<String> sortColumns(TpchTable table) {
+  public List<String> sortColumns(CsvTable table) {
     return tuning.sortColumns().stream().filter(table.columnNames()::contains).toList();
   }
 
-  public List<String> lookupColumns(TpchTable table) {
+  public List<String> lookupColumns(CsvTable table) {
     return tuning.lookupColumns().stream().filter(table.columnNames()::contains).toList();
   }
 }

@@ -3,7 +3,7 @@ package io.carbyne.cli.race;
 import static java.util.stream.Collectors.joining;
 
 import io.carbyne.tpch.Answer;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -28,7 +28,7 @@ public record LoadWorkload(String name, Dataset dataset) implements Workload {
     return Answer.of(rows);
   }
 
-  private static String summaryQuery(TpchTable table) {
+  private static String summaryQuery(CsvTable table) {
     return table.columnNames().stream()
         .map("count(%1$s), min(%1$s), max(%1$s)"::formatted)
         .collect(joining(", ", "SELECT ", " FROM " + table.name()));

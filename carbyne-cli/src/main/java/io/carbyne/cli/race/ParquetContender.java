@@ -1,6 +1,6 @@
 package io.carbyne.cli.race;
 
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ public record ParquetContender(RaceSpark spark, Dataset dataset, Path folder) im
 
   @Override
   public void load() {
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       spark
           .readCsv(dataset, table)
           .write()
@@ -41,7 +41,7 @@ public record ParquetContender(RaceSpark spark, Dataset dataset, Path folder) im
     spark.execute("CREATE DATABASE IF NOT EXISTS " + database());
     spark.execute("USE " + database());
     Catalog catalog = spark.session().catalog();
-    for (TpchTable table : dataset.tables()) {
+    for (CsvTable table : dataset.tables()) {
       if (!catalog.tableExists(table.name())) {
         catalog.createTable(table.name(), location(table), "parquet");
       }
@@ -57,7 +57,7 @@ public record ParquetContender(RaceSpark spark, Dataset dataset, Path folder) im
     return "spark_catalog.parquet_" + dataset.name();
   }
 
-  private String location(TpchTable table) {
+  private String location(CsvTable table) {
     return folder.resolve(table.name()).toAbsolutePath().toString();
   }
 

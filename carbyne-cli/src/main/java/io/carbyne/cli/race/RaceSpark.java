@@ -1,7 +1,7 @@
 package io.carbyne.cli.race;
 
 import io.carbyne.cli.spark.EmbeddedSpark;
-import io.carbyne.tpch.TpchTable;
+import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public record RaceSpark(SparkSession session) {
   }
 
   /** A table's rows as a peer loads them: by Spark's CSV reader, and sorted within each task. */
-  public org.apache.spark.sql.Dataset<Row> readCsv(Dataset dataset, TpchTable table) {
+  public org.apache.spark.sql.Dataset<Row> readCsv(Dataset dataset, CsvTable table) {
     var rows =
         session
             .read()

@@ -59,6 +59,15 @@ public final class Scoreboard {
     print("Geometric mean", means, Scoreboard::millis, geometricMean(ratios));
   }
 
+  /** Prints each contender's sum of the times so far. */
+  public void printTotal() {
+    List<Double> totals =
+        IntStream.range(0, contenders.size())
+            .mapToObj(index -> times.stream().mapToDouble(line -> line.get(index)).sum())
+            .toList();
+    print("Total", totals, Scoreboard::millis, ratio(totals));
+  }
+
   public void printThroughput(List<Double> seconds, long bytes, int cores) {
     DoubleFunction<String> speed =
         time -> String.format(Locale.ROOT, "%.1f", bytes / 1e6 / time / cores);
