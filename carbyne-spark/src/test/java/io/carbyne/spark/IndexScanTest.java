@@ -4,7 +4,7 @@ import static io.carbyne.spark.testing.TestSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.spark.catalyst.driver.DriverPlanExec;
+import io.carbyne.spark.catalyst.exec.DriverPlanExec;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.util.List;

@@ -50,7 +50,8 @@ class ReferenceTest {
 
   @Test
   void everyStatementHasRowsWithAllItsKeywords() throws IOException {
-    String grammar = Files.readString(Path.of("src/main/antlr4/io/carbyne/spark/catalyst/sql/Dialect.g4"));
+    String grammar =
+        Files.readString(Path.of("src/main/antlr4/io/carbyne/spark/catalyst/sql/Dialect.g4"));
     List<List<String>> rows =
         section("Statements").lines().map(row -> keywords(row.split(" \\| ", 2)[0])).toList();
     List<String> alternatives =

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.txn.Table;
-import io.carbyne.spark.catalyst.driver.DriverPlanExec;
+import io.carbyne.spark.catalyst.exec.DriverPlanExec;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;

@@ -5,14 +5,9 @@ import io.carbyne.core.aggregate.PartialResults;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.exec.AggregateOperator;
 import io.carbyne.core.exec.GiveUpException;
-import io.carbyne.core.exec.LimitOperator;
-import io.carbyne.core.exec.MapOperator;
 import io.carbyne.core.exec.Operator;
 import io.carbyne.core.exec.RowBuffer;
-import io.carbyne.core.exec.SortOperator;
-import io.carbyne.core.expr.Expr;
 import io.carbyne.core.plan.AggregateNode;
-import io.carbyne.core.plan.Assignment;
 import io.carbyne.core.plan.EngineNode;
 import io.carbyne.core.plan.FilterNode;
 import io.carbyne.core.plan.JoinNode;
@@ -53,7 +48,8 @@ record LocalExecution(Operator next, Tasks tasks, Planner.Limits limits, ScanMet
     Tasks runner = little ? Tasks.IN_THREAD : tasks;
     long allowance = runner.resultLimit().shareOf(splits.size());
     long heap = limits.taskHeapBytes();
-    return runner.map(splits, split -> PartialResults.of(split, allowance, heap));
+    return runner.map(
+        splits, split -> PartialResults.of(split, allowance, heap, /* fewOnly= */ true));
   }
 
   @Override
@@ -85,13 +81,12 @@ record LocalExecution(Operator next, Tasks tasks, Planner.Limits limits, ScanMet
 
   @Override
   public Operator filter(FilterNode node) {
-    return feed(node.input(), MapOperator.filter(node.conditions(), node.input().output(), next));
+    return feed(node.input(), Stage.of(node).open(next));
   }
 
   @Override
   public Operator project(ProjectNode node) {
-    List<Expr> values = node.assignments().stream().map(Assignment::value).toList();
-    return feed(node.input(), MapOperator.project(values, node.input().output(), next));
+    return feed(node.input(), Stage.of(node).open(next));
   }
 
   @Override
@@ -110,13 +105,7 @@ record LocalExecution(Operator next, Tasks tasks, Planner.Limits limits, ScanMet
 
   @Override
   public Operator topN(TopNNode node) {
-    Operator limit = new LimitOperator(node.offset(), node.end(), next);
-    return feed(
-        node.input(),
-        node.order().isEmpty()
-            ? limit
-            : new SortOperator(
-                node.output(), node.order(), node.end(), limits.resultBytes(), limit));
+    return feed(node.input(), Stage.of(node, limits.resultBytes()).open(next));
   }
 
   @Override

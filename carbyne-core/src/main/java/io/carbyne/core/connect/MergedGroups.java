@@ -49,7 +49,10 @@ final class MergedGroups implements BatchReader {
     List<PartialResults> parts =
         work.storage()
             .mapInParallel(
-                work.parts(), part -> PartialResults.of(part, Long.MAX_VALUE, Aggregator.MEMORY));
+                work.parts(),
+                part ->
+                    PartialResults.of(
+                        part, Long.MAX_VALUE, Aggregator.MEMORY, /* fewOnly= */ false));
     for (PartialResults part : parts) {
       metrics.add(part.metrics());
       part.unpack(work.aggregation().partials(), merger::add);

@@ -123,6 +123,11 @@ public final class Planner {
     return SplitCutter.cut(plan, parallelism).stream().map(Split::new).toList();
   }
 
+  /** See {@link ShuffledAggregate#of}. */
+  public Optional<ShuffledAggregate> shuffle(Plan plan) {
+    return ShuffledAggregate.of(plan, tasks.parallelism());
+  }
+
   /**
    * Leaves out of a scan what is not needed for this many rows. More rows may be left, so the
    * engine must still apply the limit.

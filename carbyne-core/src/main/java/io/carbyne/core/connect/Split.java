@@ -1,5 +1,7 @@
 package io.carbyne.core.connect;
 
+import io.carbyne.core.aggregate.AggregateSplit;
+import io.carbyne.core.exec.Aggregator;
 import io.carbyne.core.exec.ColumnPaths;
 import io.carbyne.core.exec.Projector;
 import io.carbyne.core.expr.Expr;
@@ -27,7 +29,10 @@ public final class Split implements Serializable {
     this.work = work;
   }
 
-  /** The form that an engine may keep in its checkpoints, which later releases can read. A split that holds a text search or a join's keys has no such form, and is refused. */
+  /**
+   * The form that an engine may keep in its checkpoints, which later releases can read. A split
+   * that holds a text search or a join's keys has no such form, and is refused.
+   */
   public byte[] encode() {
     return work.encode().toByteArray();
   }
@@ -81,7 +86,7 @@ public final class Split implements Serializable {
 
   /** Reads the plan's output. */
   public SplitReader open() {
-    return new SplitReader(work, UnaryOperator.identity());
+    return new SplitReader(work::open, UnaryOperator.identity());
   }
 
   /**
@@ -89,13 +94,23 @@ public final class Split implements Serializable {
    */
   public SplitReader open(List<Expr> outputs) {
     if (!(work instanceof SplitWork.Rows rows)) {
-      return new SplitReader(work, new Projector(outputs, work.output())::apply);
+      return new SplitReader(work::open, new Projector(outputs, work.output())::apply);
     }
     List<Expr.Column> columns = outputs.stream().flatMap(Expr::columns).distinct().toList();
     ColumnPaths paths = new ColumnPaths(rows.split().projection(), columns);
     Projector projector = new Projector(outputs, columns);
     return new SplitReader(
-        new SplitWork.Rows(rows.split().select(paths.projection())),
-        batch -> projector.apply(paths.of(batch)));
+        rows.split().select(paths.projection())::open, batch -> projector.apply(paths.of(batch)));
+  }
+
+  /**
+   * Reads expressions over the partial results of a split, grouped only as far as pays before a
+   * shuffle.
+   */
+  SplitReader openForShuffle(List<Expr> outputs) {
+    AggregateSplit partials = ((SplitWork.Partials) work).split();
+    return new SplitReader(
+        metrics -> partials.open(Aggregator.Aim.SHUFFLE, Aggregator.CACHED_MEMORY, metrics),
+        new Projector(outputs, work.output())::apply);
   }
 }

@@ -3,6 +3,7 @@ package io.carbyne.core.connect;
 import io.carbyne.format.file.ScanMetrics;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,8 @@ public final class SplitReader implements BatchReader {
   private final BatchReader batches;
   private final UnaryOperator<Batch> projection;
 
-  SplitReader(SplitWork work, UnaryOperator<Batch> projection) {
-    this.batches = work.open(metrics);
+  SplitReader(Function<ScanMetrics, BatchReader> source, UnaryOperator<Batch> projection) {
+    this.batches = source.apply(metrics);
     this.projection = projection;
   }
 

@@ -17,11 +17,15 @@ import java.util.function.Consumer;
 public final class Aggregator {
   public static final long MEMORY = 32 << 20;
 
+  /** A table of this size mostly stays in the processor's cache. */
+  public static final long CACHED_MEMORY = 4 << 20;
+
   /** With this many groups and hardly a repeat, there must be millions more. */
   private static final int GROUPS_TO_JUDGE = 1 << 15;
 
   private static final double MIN_EARLY_GAIN = 1.02;
   private static final double MIN_GAIN = 1.5;
+  private static final double MIN_GAIN_BEFORE_SHUFFLE = 2.5;
 
   /** After grouping did not pay, it is tried again when this many times the rows have passed. */
   private static final int PAUSE_FACTOR = 16;
@@ -30,6 +34,11 @@ public final class Aggregator {
   public enum Aim {
     /** An engine groups them again, so rows that will not shrink are passed on as they are. */
     SAVE_WORK,
+    /**
+     * The core merges them after a shuffle. That costs so little that only a table in the cache
+     * pays.
+     */
+    SHUFFLE,
     /** They are stored or sent, so they should be as few as memory allows. */
     FEWEST_ROWS
   }
@@ -100,8 +109,10 @@ public final class Aggregator {
     boolean full = groups.retainedBytes() > memory;
     double gain = (double) groups.rowCount() / groups.size();
     boolean inVain =
-        aim == Aim.SAVE_WORK
-            && (full ? gain < MIN_GAIN : groups.size() > GROUPS_TO_JUDGE && gain < MIN_EARLY_GAIN);
+        aim != Aim.FEWEST_ROWS
+            && (full
+                ? gain < (aim == Aim.SHUFFLE ? MIN_GAIN_BEFORE_SHUFFLE : MIN_GAIN)
+                : groups.size() > GROUPS_TO_JUDGE && gain < MIN_EARLY_GAIN);
     if (inVain) {
       rowsToPass = PAUSE_FACTOR * groups.rowCount();
     }

@@ -98,4 +98,8 @@ final class GroupKeys {
     texts.appendRows(numbers.entries(), entries, 0, size);
     return texts;
   }
+
+  void reserve(int groups) {
+    (onlyKey != null ? onlyKey : table).reserve(groups);
+  }
 }

@@ -22,6 +22,11 @@ final class Groups {
     accumulators = aggregation.measures().stream().map(Accumulator::of).toList();
   }
 
+  /** Prepares for about this many groups. */
+  void reserve(int groups) {
+    keys.reserve(groups);
+  }
+
   int size() {
     return keys.size();
   }

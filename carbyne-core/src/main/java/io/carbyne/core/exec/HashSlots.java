@@ -56,7 +56,7 @@ abstract class HashSlots {
     append(row);
     slots[at] = (hash & HIGH_HALF) | ++size;
     if (size * 2 > slots.length) {
-      grow();
+      resize(slots.length * 2);
     }
     return size - 1;
   }
@@ -65,9 +65,16 @@ abstract class HashSlots {
     return (int) (hash >>> Integer.SIZE) & (slots.length - 1);
   }
 
-  private void grow() {
+  /** Makes room for this many entries at once, which spares the steps of growing. */
+  final void reserve(int entries) {
+    if (entries * 2L > slots.length) {
+      resize(Integer.highestOneBit(entries) * 4);
+    }
+  }
+
+  private void resize(int length) {
     long[] old = slots;
-    slots = new long[old.length * 2];
+    slots = new long[length];
     for (long slot : old) {
       if (slot != 0) {
         int at = home(slot);

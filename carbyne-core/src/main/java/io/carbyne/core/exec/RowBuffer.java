@@ -33,7 +33,8 @@ public final class RowBuffer implements Operator {
     }
   }
 
-  static Batch slice(Batch batch, int from, int to) {
+  /** A copy of some of a batch's rows. */
+  public static Batch slice(Batch batch, int from, int to) {
     List<Vector> copies = new ArrayList<>();
     for (Vector column : batch.columns()) {
       Vector copy = Vector.of(column.type());

@@ -72,12 +72,16 @@ final class StringNumbers extends HashSlots {
   }
 
   private long hash(int row) {
-    if (source.isNull(row)) {
+    return hash(source, row);
+  }
+
+  static long hash(BytesVector strings, int row) {
+    if (strings.isNull(row)) {
       return GOLDEN_RATIO;
     }
-    byte[] data = source.data();
-    int at = source.start(row);
-    int end = source.end(row);
+    byte[] data = strings.data();
+    int at = strings.start(row);
+    int end = strings.end(row);
     long hash = (end - at) * GOLDEN_RATIO;
     for (; end - at >= Long.BYTES; at += Long.BYTES) {
       hash = mix(hash, (long) WORDS.get(data, at));

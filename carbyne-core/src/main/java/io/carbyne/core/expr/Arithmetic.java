@@ -3,6 +3,7 @@ package io.carbyne.core.expr;
 import io.carbyne.format.type.Kind;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;
@@ -85,7 +86,12 @@ public enum Arithmetic implements ScalarFunction {
           !(call.operand(1) instanceof Expr.Constant constant
               && constant.value() instanceof Value.Integral divisor
               && divisor.value() > 0);
-      case DIVIDE -> true;
+      case DIVIDE ->
+          !(ExactTypes.isExact(call.type())
+                  && call.operand(1) instanceof Expr.Constant divisor
+                  && divisor.value() != null
+                  && ExactTypes.maxMagnitude(divisor).compareTo(BigDecimal.ONE) >= 0)
+              || ExactTypes.overflows(ExactTypes.maxMagnitude(call.operand(0)), call.type());
     };
   }
 

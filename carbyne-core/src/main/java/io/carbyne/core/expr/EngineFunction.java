@@ -1,10 +1,7 @@
 package io.carbyne.core.expr;
 
 import io.carbyne.format.type.Type;
-import io.carbyne.format.vector.Batch;
-import io.carbyne.format.vector.Vector;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -35,37 +32,8 @@ public record EngineFunction(Fallback engine, long maxBytes) implements ScalarFu
     return new EngineStep(this, call.type(), call.operands().stream().map(operands).toList());
   }
 
-  private static final class TooLarge extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
-
-  private static final class EngineStep extends Step {
-    private final Vector results;
-    private final Consumer<Batch> engine;
-
-    EngineStep(EngineFunction function, Type type, List<Step> operands) {
-      super(type, operands);
-      Vector all = Vector.of(type);
-      this.results = all;
-      this.engine =
-          function.engine.open(
-              some -> {
-                all.appendRange(some.column(0), 0, some.rowCount());
-                if (all.sizeInBytes(0, all.size()) > function.maxBytes) {
-                  throw new TooLarge();
-                }
-              });
-    }
-
-    @Override
-    Vector compute(Batch batch) {
-      results.clear();
-      try {
-        engine.accept(new Batch(operands.stream().map(Step::values).toList(), batch.rowCount()));
-      } catch (TooLarge e) {
-        failed.set(0, batch.rowCount());
-      }
-      return results;
-    }
+  @Override
+  public boolean canFail(Expr.Call call) {
+    return maxBytes < Long.MAX_VALUE;
   }
 }

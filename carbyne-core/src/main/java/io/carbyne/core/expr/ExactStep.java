@@ -73,10 +73,18 @@ final class ExactStep extends Step {
         return true;
       }
 
-      case CAST -> System.arraycopy(a.values(), 0, out, 0, rows);
-      default -> {
-        return false;
+      case DIVIDE -> {
+        int places = type.scale() + right.type.scale() - scale;
+        reach *= Math.pow(10, places);
+        if (type.kind() != Kind.DECIMAL
+            || places < 0
+            || Math.max(reach, Digits.maxMagnitude(b)) > SAFE) {
+          return false;
+        }
+        divideHalfUp(a.values(), (long) Math.pow(10, places), b.values(), out, rows);
+        scale = type.scale();
       }
+      case CAST -> System.arraycopy(a.values(), 0, out, 0, rows);
     }
     return rescale(out, rows, type.scale() - scale, reach);
   }
@@ -101,6 +109,22 @@ final class ExactStep extends Step {
       } else {
         out[row] = quotient ? a[row] / b[row] : a[row] % b[row];
       }
+    }
+  }
+
+  private void divideHalfUp(long[] a, long up, long[] b, long[] out, int rows) {
+    for (int row = 0; row < rows; row++) {
+      if (b[row] == 0) {
+        fail(out, row);
+        continue;
+      }
+      long dividend = a[row] * up;
+      long quotient = dividend / b[row];
+      long rest = Math.abs(dividend - quotient * b[row]);
+      out[row] =
+          rest < Math.abs(b[row]) - rest
+              ? quotient
+              : quotient + Long.signum(dividend) * (long) Long.signum(b[row]);
     }
   }
 

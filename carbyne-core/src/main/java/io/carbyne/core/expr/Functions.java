@@ -16,6 +16,7 @@ public final class Functions {
               Arithmetic.values(),
               Choice.values(),
               Comparison.values(),
+              Length.values(),
               Logic.values(),
               NestedAccess.values(),
               ValueMatch.values())

@@ -1,4 +1,7 @@
 package io.carbyne.core.expr;
 
+import java.io.Serializable;
+
 /** One key of an ORDER BY. It has an atomic type, and strings are ordered by their bytes. */
-public record SortKey(Expr.Column column, boolean descending, boolean nullsFirst) {}
+public record SortKey(Expr.Column column, boolean descending, boolean nullsFirst)
+    implements Serializable {}

@@ -26,8 +26,7 @@ public final class PartialScanNode implements LeafNode {
   private final List<Expr.Column> output;
   private final AggregateScan partials;
 
-  /** The groups that a sample suggests, or -1 until they are needed. */
-  private long likelyGroups = -1;
+  private GroupEstimate.@Nullable Guess guess;
 
   /** Chooses the pre-aggregate. The aggregation is over field ids. */
   public PartialScanNode(
@@ -69,17 +68,26 @@ public final class PartialScanNode implements LeafNode {
   }
 
   /** Whether this many tasks will likely give no more partial results than a limit. */
-  public synchronized boolean likelyGivesAtMost(long limit, int parallelism) {
+  public boolean likelyGivesAtMost(long limit, int parallelism) {
     if (rowsToRead() <= limit) {
       return true;
     }
-    if (likelyGroups < 0) {
-      likelyGroups =
+    long tasks = aggregation.keys().isEmpty() ? 1 : partials.splits(parallelism).size();
+    return guess().groups() * tasks <= limit || inputRows() <= limit;
+  }
+
+  /** Whether the partial results will likely be fewer than the rows by some factor. */
+  public boolean likelyShrinksBy(int factor, int parallelism) {
+    return guess().rowsPerGroup() >= factor || likelyGivesAtMost(inputRows() / factor, parallelism);
+  }
+
+  private synchronized GroupEstimate.Guess guess() {
+    if (guess == null) {
+      guess =
           new GroupEstimate(scan.target().table(), scan.target().snapshot(), aggregation.keys())
               .among(rowsToRead());
     }
-    long tasks = aggregation.keys().isEmpty() ? 1 : partials.splits(parallelism).size();
-    return likelyGroups * tasks <= limit || inputRows() <= limit;
+    return guess;
   }
 
   /** For the planner: the reading and aggregating to be done. */

@@ -41,6 +41,59 @@ public sealed interface Plan
     R engine(EngineNode node);
   }
 
+  /**
+   * A visitor for a rewrite that knows a few kinds of node, and is right to leave every other
+   * alone.
+   */
+  interface PartialVisitor<R> extends Visitor<R> {
+    R otherwise();
+
+    @Override
+    default R scan(ScanNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R partialScan(PartialScanNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R values(ValuesNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R filter(FilterNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R project(ProjectNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R aggregate(AggregateNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R join(JoinNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R topN(TopNNode node) {
+      return otherwise();
+    }
+
+    @Override
+    default R engine(EngineNode node) {
+      return otherwise();
+    }
+  }
+
   /** Rewrites the inputs, and then this node. */
   default Plan transformUp(UnaryOperator<Plan> rewrite) {
     return rewrite.apply(mapInputs(input -> input.transformUp(rewrite)));

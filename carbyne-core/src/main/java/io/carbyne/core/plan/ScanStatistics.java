@@ -54,7 +54,8 @@ public record ScanStatistics(ScanNode scan) {
   public long sampleDistinctValues(Field field) {
     return new GroupEstimate(
             scan.target().table(), scan.target().snapshot(), List.of(Expr.Column.of(field)))
-        .among(tableRows());
+        .among(tableRows())
+        .groups();
   }
 
   /** Whether the table's values prove that an expression fails on no row. */

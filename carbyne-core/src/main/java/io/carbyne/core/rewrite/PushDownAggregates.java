@@ -2,14 +2,11 @@ package io.carbyne.core.rewrite;
 
 import io.carbyne.core.expr.Aggregation;
 import io.carbyne.core.plan.AggregateNode;
-import io.carbyne.core.plan.EngineNode;
 import io.carbyne.core.plan.FilterNode;
-import io.carbyne.core.plan.JoinNode;
 import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
 import io.carbyne.core.plan.ScanNode;
-import io.carbyne.core.plan.TopNNode;
 import io.carbyne.core.plan.ValuesNode;
 import java.util.Optional;
 
@@ -36,7 +33,7 @@ public final class PushDownAggregates {
    * other node leaves the original aggregate as it is.
    */
   private record Descent(AggregateNode original, Aggregation aggregation)
-      implements Plan.Visitor<Plan> {
+      implements Plan.PartialVisitor<Plan> {
     @Override
     public Plan scan(ScanNode node) {
       return intoScan(original, aggregation, node);
@@ -53,32 +50,7 @@ public final class PushDownAggregates {
     }
 
     @Override
-    public Plan partialScan(PartialScanNode node) {
-      return original;
-    }
-
-    @Override
-    public Plan values(ValuesNode node) {
-      return original;
-    }
-
-    @Override
-    public Plan aggregate(AggregateNode node) {
-      return original;
-    }
-
-    @Override
-    public Plan join(JoinNode node) {
-      return original;
-    }
-
-    @Override
-    public Plan topN(TopNNode node) {
-      return original;
-    }
-
-    @Override
-    public Plan engine(EngineNode node) {
+    public Plan otherwise() {
       return original;
     }
   }

@@ -2,16 +2,10 @@ package io.carbyne.core.rewrite;
 
 import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.expr.SortKey;
-import io.carbyne.core.plan.AggregateNode;
-import io.carbyne.core.plan.EngineNode;
-import io.carbyne.core.plan.FilterNode;
-import io.carbyne.core.plan.JoinNode;
-import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
 import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.TopNNode;
-import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.core.scan.ColumnOrder;
 import io.carbyne.core.scan.TableScan;
 import io.carbyne.format.type.Field;
@@ -35,7 +29,7 @@ public final class PushDownTopN {
   }
 
   /** Pushes a top-N into its input, or returns it unchanged if that kind of input cannot use it. */
-  private record IntoInput(TopNNode top) implements Plan.Visitor<Plan> {
+  private record IntoInput(TopNNode top) implements Plan.PartialVisitor<Plan> {
     @Override
     public Plan scan(ScanNode node) {
       return top.order().isEmpty() ? limit(top, node) : firstInOrder(top, node);
@@ -59,32 +53,7 @@ public final class PushDownTopN {
     }
 
     @Override
-    public Plan partialScan(PartialScanNode node) {
-      return top;
-    }
-
-    @Override
-    public Plan values(ValuesNode node) {
-      return top;
-    }
-
-    @Override
-    public Plan filter(FilterNode node) {
-      return top;
-    }
-
-    @Override
-    public Plan aggregate(AggregateNode node) {
-      return top;
-    }
-
-    @Override
-    public Plan join(JoinNode node) {
-      return top;
-    }
-
-    @Override
-    public Plan engine(EngineNode node) {
+    public Plan otherwise() {
       return top;
     }
   }

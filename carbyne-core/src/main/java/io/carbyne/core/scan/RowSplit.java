@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The reading that one task does. It can be sent to another process. */
-public record RowSplit(Storage storage, Schema projection, List<Part> parts, long limit)
+public record RowSplit(
+    Storage storage, Schema projection, List<Part> parts, long limit, @Nullable TopNBound top)
     implements Serializable {
 
   /**
@@ -86,15 +87,19 @@ public record RowSplit(Storage storage, Schema projection, List<Part> parts, lon
     }
   }
 
+  RowSplit boundedBy(@Nullable TopNBound bound) {
+    return new RowSplit(storage, projection, parts, limit, bound);
+  }
+
   /** The same rows, with other columns of the table. */
   public RowSplit select(Schema columns) {
-    return new RowSplit(storage, columns, parts, limit);
+    return new RowSplit(storage, columns, parts, limit, top);
   }
 
   /** Its rows that also pass a filter that came after planning. It must have no limit. */
   public RowSplit where(Filter more) {
     return new RowSplit(
-        storage, projection, parts.stream().map(part -> part.where(more)).toList(), limit);
+        storage, projection, parts.stream().map(part -> part.where(more)).toList(), limit, top);
   }
 
   /** Reads at least the rows that the limits ask for, and perhaps the rest of their batch. */
@@ -104,7 +109,8 @@ public record RowSplit(Storage storage, Schema projection, List<Part> parts, lon
 
   /** For reading in the process that planned it. */
   public BatchReader open(ScanMetrics metrics, ReadCache cache) {
-    return new RowSplitReader(this, metrics, cache);
+    return new RowSplitReader(
+        top == null ? this : where(top.find(this, metrics, cache)), metrics, cache);
   }
 
   /** How many rows the statistics of pages leave to be looked at. */

@@ -31,7 +31,18 @@ public final class RowSplitCodec {
   private RowSplitCodec() {}
 
   public static RowSplitProto encode(RowSplit split) {
-    return encode(split.projection(), split.parts(), split.limit());
+    RowSplitProto rows = encode(split.projection(), split.parts(), split.limit());
+    TopNBound top = split.top();
+    return top == null
+        ? rows
+        : rows.toBuilder()
+            .setTop(
+                RowSplitProto.Top.newBuilder()
+                    .setFieldId(top.key().columnId())
+                    .setDescending(top.key().descending())
+                    .setNullsFirst(top.key().nullsFirst())
+                    .setCount(top.count()))
+            .build();
   }
 
   static RowSplitProto encode(Schema projection, List<RowSplit.Part> parts, long limit) {
@@ -122,7 +133,17 @@ public final class RowSplitCodec {
               part.getLimit()));
     }
     return new RowSplit(
-        storage, SchemaCodec.decode(proto.getProjection(), SOURCE), parts, proto.getLimit());
+        storage,
+        SchemaCodec.decode(proto.getProjection(), SOURCE),
+        parts,
+        proto.getLimit(),
+        proto.hasTop() ? decode(proto.getTop()) : null);
+  }
+
+  private static TopNBound decode(RowSplitProto.Top top) {
+    return new TopNBound(
+        new ColumnOrder(top.getFieldId(), top.getDescending(), top.getNullsFirst()),
+        top.getCount());
   }
 
   private static DeletionVector decode(RowSplitProto.Deletes proto) {

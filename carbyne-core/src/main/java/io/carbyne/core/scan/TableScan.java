@@ -246,8 +246,11 @@ public final class TableScan {
   public List<RowSplit> splits(Schema projection, int parallelism) {
     Set<Integer> fieldIds = new HashSet<>(filter.columnIds());
     fieldIds.addAll(projection.byId().keySet());
+    TopNBound bound = top == null ? null : top.boundInTasks(this, projection);
     return new SplitPlanner(fieldIds)
-        .plan(ranges(), parallelism).stream().map(some -> split(projection, some)).toList();
+        .plan(ranges(), parallelism).stream()
+            .map(some -> split(projection, some).boundedBy(bound))
+            .toList();
   }
 
   /** Reads everything in this thread. */
@@ -282,7 +285,7 @@ public final class TableScan {
               first.filter(),
               top != null && top.startsFilesOf(view.segment) ? top.count() : NO_LIMIT));
     }
-    return new RowSplit(table.storage(), projection, parts, limit);
+    return new RowSplit(table.storage(), projection, parts, limit, null);
   }
 
   private static boolean continues(BlockletRange before, BlockletRange after) {

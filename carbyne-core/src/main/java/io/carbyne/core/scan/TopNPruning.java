@@ -3,8 +3,9 @@ package io.carbyne.core.scan;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.format.file.RowRange;
 import io.carbyne.format.filter.Filter;
-import io.carbyne.format.filter.Operator;
 import io.carbyne.format.filter.Statistics;
+import io.carbyne.format.type.Field;
+import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,9 +15,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which rows can be among the first {@code count} in some order. */
 record TopNPruning(List<ColumnOrder> order, long count) {
+  /** A task holds twice this many values of the sort column. */
+  private static final int MAX_ROWS_FOR_BOUND = 10_000;
+
   /** A filter on the first sort key that all of the top rows pass, as tight as statistics allow. */
   Filter bound(List<BlockletRange> ranges) {
     ColumnOrder key = order.get(0);
@@ -35,15 +40,13 @@ record TopNPruning(List<ColumnOrder> order, long count) {
         }
       }
     }
-    Filter nulls = key.nullsFirst() ? new Filter.IsNull(id, false) : Filter.Constant.FALSE;
     if (rows >= count) {
-      return nulls;
+      return key.leadingNulls();
     }
     for (Map.Entry<Value, Long> last : rowsByLastValue.entrySet()) {
       rows += last.getValue();
       if (rows >= count) {
-        Operator upTo = key.descending() ? Operator.GREATER_OR_EQUAL : Operator.LESS_OR_EQUAL;
-        return Filter.or(List.of(nulls, new Filter.Compare(id, upTo, last.getKey())));
+        return key.upTo(last.getKey());
       }
     }
     return Filter.alwaysTrue();
@@ -97,5 +100,20 @@ record TopNPruning(List<ColumnOrder> order, long count) {
       }
     }
     return kept;
+  }
+
+  /**
+   * A second pass over the sort column and the filter pays where the other columns are much larger.
+   */
+  @Nullable TopNBound boundInTasks(TableScan scan, Schema projection) {
+    Field key = projection.byId().get(order.get(0).columnId());
+    if (key == null || count < 1 || count > MAX_ROWS_FOR_BOUND || scan.filter().searchesText()) {
+      return null;
+    }
+    ScanEstimates sizes = new ScanEstimates(scan);
+    double firstPass = sizes.plainBytesPerRow(Schema.of(key)) + sizes.filterBytesPerRow();
+    return sizes.plainBytesPerRow(projection) >= 2 * firstPass
+        ? new TopNBound(order.get(0), (int) count)
+        : null;
   }
 }

@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** Runs of equal values, as each run's length and value. A filter tests each run once. */
 final class RunLengthStream extends LongStream {
+  private static final int SHORT_RUN = 16;
+
   private final int[] starts;
   private final LongStream valueStream;
   private final long[] values;
@@ -55,7 +57,16 @@ final class RunLengthStream extends LongStream {
     int shift = at - from;
     for (int run = Blocks.lowerBound(starts, 0, starts.length, from + 1) - 1; from < to; run++) {
       int end = Math.min(to, starts[run + 1]);
-      Arrays.fill(into, shift + from, shift + end, values[run]);
+      if (end - from <= SHORT_RUN && from + SHORT_RUN <= to) {
+        // A loop of fixed length has no branch to mispredict, and the next run overwrites the
+        // excess.
+        long value = values[run];
+        for (int i = 0; i < SHORT_RUN; i++) {
+          into[shift + from + i] = value;
+        }
+      } else {
+        Arrays.fill(into, shift + from, shift + end, values[run]);
+      }
       from = end;
     }
   }

@@ -136,7 +136,9 @@ public record StoreTables(String name, TableName forward, TableName index) {
       throw new TagStoreException(
           ("HBase cannot load the tag store's coprocessor. Put its jar in the lib folder of every"
                   + " server, or give a path where they can read it. HBase said: %s")
-              .formatted(reason.replaceAll("^([\\w.]+Exception: )+|\\s*Set hbase.table.sanity.checks.*", "")));
+              .formatted(
+                  reason.replaceAll(
+                      "^([\\w.]+Exception: )+|\\s*Set hbase.table.sanity.checks.*", "")));
     }
   }
 

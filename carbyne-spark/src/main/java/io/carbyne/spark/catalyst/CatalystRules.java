@@ -1,12 +1,11 @@
 package io.carbyne.spark.catalyst;
-import io.carbyne.spark.catalyst.change.RerunWrites;
-import io.carbyne.spark.catalyst.change.RowLossCheck;
-import io.carbyne.spark.catalyst.write.WriterCalls;
 
 import io.carbyne.spark.catalyst.aggregate.TimeSeriesFunction;
 import io.carbyne.spark.catalyst.bitmap.BitmapFunctions;
 import io.carbyne.spark.catalyst.change.ReplaceWhere;
-import io.carbyne.spark.catalyst.driver.CarbyneStrategy;
+import io.carbyne.spark.catalyst.change.RerunWrites;
+import io.carbyne.spark.catalyst.change.RowLossCheck;
+import io.carbyne.spark.catalyst.exec.CarbyneStrategy;
 import io.carbyne.spark.catalyst.plan.PlanInCore;
 import io.carbyne.spark.catalyst.scan.SkipPadding;
 import io.carbyne.spark.catalyst.sql.CarbyneParser;
@@ -15,6 +14,7 @@ import io.carbyne.spark.catalyst.text.UnboundTextMatch;
 import io.carbyne.spark.catalyst.write.CastText;
 import io.carbyne.spark.catalyst.write.DistributeWrites;
 import io.carbyne.spark.catalyst.write.Overwrites;
+import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.stream.Streams;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -24,12 +24,15 @@ import org.apache.spark.sql.internal.SQLConf;
 /** The list of all that Carbyne adds to Spark's parser, analyzer, optimizer and planner. */
 public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
   public void addTo(SparkSessionExtensions extensions) {
-    Streams streams = new Streams(); WriterCalls calls = new WriterCalls();
+    Streams streams = new Streams();
+    WriterCalls calls = new WriterCalls();
     extensions.injectParser(
         (spark, next) ->
             new CarbyneParser(
                 spark,
-                next, streams, calls,
+                next,
+                streams,
+                calls,
                 () -> installCatalog(spark),
                 plan -> EarlyRules.afterParsing(spark, calls, plan)));
     extensions.injectHintResolutionRule(
@@ -50,7 +53,9 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
     extensions.injectPreCBORule(spark -> new DistributeWrites());
     extensions.injectPostHocResolutionRule(StreamRules::new);
     extensions.injectPostHocResolutionRule(LateRowChanges::new);
-extensions.injectPostHocResolutionRule(spark -> new RerunWrites.Remember()); extensions.injectCheckRule(RowLossCheck::new); extensions.injectPlannerStrategy(RerunWrites::new);
+    extensions.injectPostHocResolutionRule(spark -> new RerunWrites.Remember());
+    extensions.injectCheckRule(RowLossCheck::new);
+    extensions.injectPlannerStrategy(RerunWrites::new);
     extensions.injectOptimizerRule(spark -> new SkipPadding());
     extensions.injectPreCBORule(PlanInCore::new);
     extensions.injectPlannerStrategy(CarbyneStrategy::new);

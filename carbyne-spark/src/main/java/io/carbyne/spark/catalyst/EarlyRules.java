@@ -1,6 +1,4 @@
 package io.carbyne.spark.catalyst;
-import io.carbyne.spark.catalyst.write.WriterCalls;
-import io.carbyne.spark.catalyst.write.OverwriteOrigin;
 
 import io.carbyne.spark.catalyst.change.TableChanges;
 import io.carbyne.spark.catalyst.scan.Relations;
@@ -11,7 +9,8 @@ import io.carbyne.spark.catalyst.sql.SparkStatements;
 import io.carbyne.spark.catalyst.write.CastText;
 import io.carbyne.spark.catalyst.write.CreateTables;
 import io.carbyne.spark.catalyst.write.DataFrameWrites;
-import io.carbyne.spark.catalyst.write.Overwrites;
+import io.carbyne.spark.catalyst.write.OverwriteOrigin;
+import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.table.UncheckedTarget;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -58,12 +57,14 @@ public final class EarlyRules extends Rule<LogicalPlan> {
 
   /** Runs the early rules that a DataFrame's plan needs, since no parser sees that plan. */
   public static final class WhileResolving extends Rule<LogicalPlan> {
-private final SparkSession spark; private final WriterCalls calls;
+    private final SparkSession spark;
+    private final WriterCalls calls;
 
     // This is decided at first use, since the analyzer is still being built when the rule is made.
     private @Nullable Boolean needed;
 
-    public WhileResolving(SparkSession spark, WriterCalls calls) { this.calls = calls;
+    public WhileResolving(SparkSession spark, WriterCalls calls) {
+      this.calls = calls;
       this.spark = spark;
     }
 

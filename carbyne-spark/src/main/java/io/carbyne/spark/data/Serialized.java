@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -71,7 +72,10 @@ public final class Serialized<T extends Serializable> implements WriterCommitMes
     if (original != null) {
       return original;
     }
-    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+    // A query's expressions may name classes that only the task's own loader has.
+    try (ObjectInputStream in =
+        new ClassLoaderObjectInputStream(
+            Thread.currentThread().getContextClassLoader(), new ByteArrayInputStream(bytes))) {
       return (T) in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("The driver and its executors run different jars", e);

@@ -3,7 +3,7 @@ package io.carbyne.spark.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbyne.spark.catalyst.driver.DriverPlanExec;
+import io.carbyne.spark.catalyst.exec.DriverPlanExec;
 import io.carbyne.spark.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +74,15 @@ class AggregateOracleTest {
         "SELECT id, sum(wide) FROM @ GROUP BY id ORDER BY 2 NULLS LAST, 1 LIMIT 7",
         "SELECT max(n), count(*) FROM (SELECT u, count(*) n FROM @ GROUP BY u)",
         "SELECT DISTINCT odd, x FROM @",
+        "SELECT k, count(DISTINCT odd), sum(price), avg(wide), min(s), count(i) FROM @ GROUP BY k",
+        "SELECT count(DISTINCT k), count(*), sum(i) FROM @ WHERE i + k > 200000",
+        "SELECT k, count(DISTINCT k), sum(DISTINCT k), sum(huge % 7) FROM @ GROUP BY k",
+        "SELECT s, median(i), percentile(d, array(0, 0.25, 1)), count(*), count(DISTINCT k) FROM @ GROUP BY s",
+        "SELECT percentile_cont(0.75) WITHIN GROUP (ORDER BY price DESC) FILTER (WHERE b) FROM @",
+        "SELECT median(k + 1), percentile(odd, 0.5) FROM @ WHERE i + k > 200000",
+        "SELECT k, s, grouping_id(), count(*), sum(price), avg(i), min(k) FROM @ GROUP BY ROLLUP (k, s)",
+        "SELECT upper(s), b, count(DISTINCT k), median(t), sum(i) FILTER (WHERE b) FROM @ GROUP BY CUBE (upper(s), b)",
+        "SELECT k, count(*) FROM @ WHERE i + k > 200000 GROUP BY GROUPING SETS ((k), (), (k))",
         "SELECT min(u COLLATE UTF8_LCASE), max(u COLLATE UTF8_LCASE) FROM (SELECT u, count(*) n FROM @ GROUP BY u) WHERE n > 0",
         "SELECT string(odd), count(*) FROM @ GROUP BY 1",
         "SELECT s COLLATE UTF8_LCASE = 'AB', count(*) FROM @ GROUP BY 1",

@@ -139,7 +139,7 @@ final class RandomAggregates {
               .replaceAll(
                   "(huge|vast|full) \\* (t|i|l|small|price|wide)\\b|\\b(t|i|l|small|price|wide) \\* (huge|vast|full)",
                   "abs($0)")
-              .replace("l * l", "abs(l * l)");
+              .replaceAll("\\bl \\* l\\b", "abs($0)");
       case 2 ->
           pick(
               "price * (1 - rate)",
@@ -157,6 +157,8 @@ final class RandomAggregates {
               "IF(k <> 0, i div k, 0)",
               "i % k",
               "price / rate",
+              "small / -3",
+              "price / (k - 7.5)",
               "try_add(t, t)",
               "coalesce(i, k, 1)",
               "int(b)",

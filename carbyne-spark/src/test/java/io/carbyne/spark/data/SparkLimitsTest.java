@@ -2,7 +2,7 @@ package io.carbyne.spark.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbyne.spark.catalyst.driver.DriverPlanExec;
+import io.carbyne.spark.catalyst.exec.DriverPlanExec;
 import io.carbyne.spark.testing.TestSpark;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;

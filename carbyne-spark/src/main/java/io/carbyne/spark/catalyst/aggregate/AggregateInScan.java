@@ -3,6 +3,8 @@ package io.carbyne.spark.catalyst.aggregate;
 import io.carbyne.core.connect.Planner;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkLimits;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -29,11 +31,36 @@ public record AggregateInScan(Planner planner) {
       return plan;
     }
     return plan.transformUp(
-        Scala.rewrite(
-            node ->
-                node instanceof Aggregate aggregate
-                    ? TableAggregate.of(aggregate).map(this::rewrite).orElse(node)
-                    : node));
+        Scala.rewrite(node -> node instanceof Aggregate aggregate ? rewrite(aggregate) : node));
+  }
+
+  private LogicalPlan rewrite(Aggregate aggregate) {
+    List<TableAggregate> tables = TableAggregate.allOf(aggregate);
+    if (tables.size() == 1 && !tables.get(0).passage().hasJoins()) {
+      return rewrite(tables.get(0));
+    }
+    return tables.stream()
+        .max(Comparator.comparingLong(table -> table.scan().statistics().candidateRows()))
+        .flatMap(this::belowJoins)
+        .orElse(aggregate);
+  }
+
+  /**
+   * The largest table of a join is aggregated by its keys first, if that spares the join most of
+   * its rows.
+   */
+  private Optional<LogicalPlan> belowJoins(TableAggregate query) {
+    if (!query.hasPreAggregates()
+        && query.scan().statistics().candidateRows() < Decomposition.FEW_PARTIALS) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(new Decomposition(query, false, planner))
+          .filter(Decomposition::shrinks)
+          .map(Decomposition::plan);
+    } catch (NotPushable e) {
+      return Optional.empty();
+    }
   }
 
   private LogicalPlan rewrite(TableAggregate query) {
@@ -69,16 +96,38 @@ public record AggregateInScan(Planner planner) {
     try {
       Decomposition cut = new Decomposition(query, true, planner);
       if (cut.usesPreAggregate() || !(cut.canFail() || cut.filtersLater())) {
-        return cut.plan();
+        return cheapest(query, cut);
       } else if (!cut.filtersLater()) {
-        return fromPreAggregate(query, false).orElse(cut).plan();
+        return cheapest(query, fromPreAggregate(query, false).orElse(cut));
       }
     } catch (NotPushable e) {
       reason = String.valueOf(e.getMessage());
     }
     // Spark can still compute the keys and conditions that may fail, on a pre-aggregate's groups.
-    Optional<Decomposition> stored = fromPreAggregate(query, false);
-    return stored.isPresent() ? stored.get().plan() : query.leftToSpark(reason);
+    Optional<Decomposition> other = fromPreAggregate(query, false);
+    if (other.isEmpty()) {
+      other = callingSpark(query.skippingAll(reason));
+    }
+    return other.isPresent() ? other.get().plan() : query.leftToSpark(reason);
+  }
+
+  /** Grouping by columns that the query only reads is cheapest while those have few values. */
+  private LogicalPlan cheapest(TableAggregate query, Decomposition cut) {
+    Optional<DistinctUnion> union = DistinctUnion.of(query);
+    if ((union.isEmpty() && !cut.computesKeysLater()) || !cut.hardlyShrinks()) {
+      return cut.plan();
+    }
+    return union
+        .map(parts -> parts.plan(this::plain))
+        .orElseGet(() -> callingSpark(query).orElse(cut).plan());
+  }
+
+  private Optional<Decomposition> callingSpark(TableAggregate query) {
+    try {
+      return Optional.of(Decomposition.callingSpark(query, planner));
+    } catch (NotPushable e) {
+      return Optional.empty();
+    }
   }
 
   private Optional<Decomposition> fromPreAggregate(TableAggregate query, boolean mayFail) {

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
@@ -93,6 +94,19 @@ record FinalAggregates(TableAggregate query, Partials partials) {
       return average(average, argument);
     }
     throw unknown(call);
+  }
+
+  /** The scan groups by a percentile's argument too, and Spark weights each value by its count. */
+  Expression weighted(AggregateExpression call, Percentile percentile) {
+    Expression rows = partials.measure(Reduction.COUNT, Literal.create(1, DataTypes.IntegerType));
+    return call.copy(
+        (AggregateFunction)
+            percentile.withNewChildren(
+                Scala.seq(List.of(percentile.child(), percentile.percentageExpression(), rows))),
+        call.mode(),
+        false,
+        call.filter(),
+        call.resultId());
   }
 
   private static NotPushable unknown(AggregateExpression call) {

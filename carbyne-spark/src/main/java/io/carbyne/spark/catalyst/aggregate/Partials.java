@@ -1,6 +1,7 @@
 package io.carbyne.spark.catalyst.aggregate;
 
 import io.carbyne.core.expr.Aggregation;
+import io.carbyne.core.expr.Evaluator;
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Fallback;
 import io.carbyne.core.expr.Measure;
@@ -8,41 +9,58 @@ import io.carbyne.core.plan.AggregateNode;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import io.carbyne.spark.catalyst.expr.ExprTranslator;
+import io.carbyne.spark.catalyst.expr.SparkCall;
 import io.carbyne.spark.catalyst.expr.SparkFallback;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 
 /** Collects the keys and measures that a query needs of the scan, and names their columns. */
 final class Partials {
+  /** A batch whose results take more than this is given to Spark row by row. */
+  private static final long MAX_CALL_BYTES = 16 << 20;
+
   private record Key(Expression source, Expr expr, AttributeReference column) {}
 
   private record Measured(Expression source, Measure measure, AttributeReference column) {}
 
   private final TableAggregate query;
   private final ExprTranslator translator;
+  private final boolean callsSpark;
   private final String prefix;
   private final List<Key> keys = new ArrayList<>();
   private final List<Measured> measures = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
 
   Partials(TableAggregate query) {
+    this(query, false);
+  }
+
+  /** With the flag, the scan calls Spark's own code for the expressions that the core lacks. */
+  Partials(TableAggregate query, boolean callsSpark) {
+    this.callsSpark = callsSpark;
     this.query = query;
     this.translator = query.translator();
     String free = "_";
@@ -59,8 +77,7 @@ final class Partials {
 
   /** Has the scan apply a condition, if it can. */
   boolean addCondition(Expression condition, boolean mayFail) {
-    return translator
-        .computable(condition)
+    return computable(condition)
         .filter(expr -> mayFail || !expr.canFail())
         .map(conditions::add)
         .orElse(false);
@@ -74,11 +91,10 @@ final class Partials {
    * @throws NotPushable if it needs a column that cannot be a key
    */
   Expression overKeys(Expression expression, boolean mayFail) {
-    if (expression.references().isEmpty()) {
+    if (!query.readsTable(expression)) {
       return expression;
     }
-    Optional<Expr> expr =
-        translator.computable(expression).filter(found -> mayFail || !found.canFail());
+    Optional<Expr> expr = computable(expression).filter(found -> mayFail || !found.canFail());
     if (expr.isPresent()) {
       return key(expression, expr.get());
     } else if (expression instanceof Attribute) {
@@ -90,6 +106,18 @@ final class Partials {
       return expression;
     }
     return expression.mapChildren(child -> overKeys(child, false));
+  }
+
+  /** Spark is given only whole expressions, since what surrounds a part may guard it. */
+  private Optional<Expr> computable(Expression expression) {
+    return translator
+        .computable(expression)
+        .or(
+            () ->
+                callsSpark && !expression.exists(UserDefinedExpression.class::isInstance)
+                    ? SparkCall.of(expression, translator, MAX_CALL_BYTES)
+                        .filter(Evaluator::canCompute)
+                    : Optional.empty());
   }
 
   private Attribute key(Expression source, Expr expr) {
@@ -109,16 +137,71 @@ final class Partials {
     return column;
   }
 
-  /** The column of a measure's partial results. */
-  Attribute measure(Measure.Reduction reduction, Expression source) {
+  /** The partial results of a measure, over the scan's columns and those of the joined tables. */
+  Expression measure(Measure.Reduction reduction, Expression source) {
+    return measure(reduction, source, query.passage().mayDropRows());
+  }
+
+  /**
+   * A guarded value counts only for some of the scan's rows, so it must not fail on any of them.
+   */
+  private Expression measure(Measure.Reduction reduction, Expression source, boolean guarded) {
+    if (query.isOfTable(source)) {
+      if (guarded
+          && translator
+              .computable(source)
+              .filter(query.scan().statistics()::cannotFail)
+              .isEmpty()) {
+        throw new NotPushable(source.sql() + " may fail on rows that the query leaves out");
+      }
+      return ownMeasure(reduction, source);
+    } else if (reduction != Measure.Reduction.BITMAP
+        && (source instanceof If || source instanceof CaseWhen)) {
+      return choiceOfMeasures(reduction, source);
+    }
+    return switch (reduction) {
+      case MIN, MAX -> overKeys(source, false);
+      case COUNT ->
+          new If(
+              new IsNotNull(overKeys(source, false)),
+              ownMeasure(reduction, Literal.create(1, DataTypes.IntegerType)),
+              Literal.create(null, DataTypes.LongType));
+      case SUM, BITMAP -> throw new NotPushable(source.sql() + " is not a value of one table");
+    };
+  }
+
+  /** The conditions of an IF or a CASE are the same for all the rows of a partial result. */
+  private Expression choiceOfMeasures(Measure.Reduction reduction, Expression choice) {
+    Type type =
+        SparkTypes.atomic(choice.dataType())
+            .filter(found -> !SparkTypes.isCollated(choice.dataType()))
+            .orElseThrow(() -> new NotPushable("the scan cannot work out " + choice.sql()));
+    Literal none =
+        Literal.create(
+            null, sparkType(new Measure(reduction, new Expr.Constant(null, type)).type()));
+    List<Expression> parts = Scala.list(choice.children());
+    for (int i = 0; i < parts.size(); i++) {
+      Expression part = parts.get(i);
+      boolean isCondition = i % 2 == 0 && i + 1 < parts.size();
+      parts.set(
+          i,
+          isCondition
+              ? overKeys(part, false)
+              : (part instanceof Literal literal && literal.value() == null)
+                  ? none
+                  : measure(reduction, part, true));
+    }
+    return choice.withNewChildren(Scala.seq(parts));
+  }
+
+  private Attribute ownMeasure(Measure.Reduction reduction, Expression source) {
     for (Measured known : measures) {
       if (known.measure.reduction() == reduction && known.source.semanticEquals(source)) {
         return known.column;
       }
     }
     Expr input =
-        translator
-            .computable(source)
+        computable(source)
             .filter(
                 expr ->
                     reduction == Measure.Reduction.COUNT
@@ -203,5 +286,12 @@ final class Partials {
                             new BoundReference(
                                 columns.indexOf(column), part.dataType(), part.nullable()))
                     .orElse(part)));
+  }
+
+  /** The measure in each column of partial results that is not a key. */
+  Map<Attribute, Measure> measures() {
+    Map<Attribute, Measure> byColumn = new LinkedHashMap<>();
+    measures.forEach(measured -> byColumn.put(measured.column, measured.measure));
+    return byColumn;
   }
 }

@@ -7,74 +7,128 @@ import io.carbyne.spark.catalyst.expr.ExprTranslator;
 import io.carbyne.spark.catalyst.scan.ScanConditions;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
 import io.carbyne.spark.catalyst.shim.Scala;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 
 /**
- * An aggregate over one Carbyne table, with nothing but projections and filters between them.
+ * An aggregate, as seen from one Carbyne table beneath it.
  *
+ * @param passage the joins and grouping sets between the two, if there are any
  * @param scan the table's rows under all the conditions that a scan can decide
- * @param conditions the other conditions, over the relation's columns, in the order applied
- * @param aliases what the projections name, over the relation's columns
+ * @param conditions the table's other conditions, over the relation's columns, in the order applied
+ * @param aliases what the projections name, over the columns of the relation and of the joined
+ *     tables
  */
 record TableAggregate(
     Aggregate aggregate,
+    Passage passage,
     ScanRelation relation,
     ScanNode scan,
     List<Expression> conditions,
     Map<ExprId, Expression> aliases) {
   /** Spark keeps projections apart where joining them would multiply their size. */
-  private static final int MAX_LAYERS = 6;
+  private static final int MAX_COMPUTING_PROJECTIONS = 6;
 
+  /** The aggregate, if it has nothing but projections and filters between it and one table. */
   static Optional<TableAggregate> of(Aggregate aggregate) {
-    Deque<LogicalPlan> layers = new ArrayDeque<>();
-    LogicalPlan leaf = aggregate.child();
-    for (; leaf instanceof Project || leaf instanceof Filter; leaf = leaf.children().head()) {
-      layers.push(leaf);
+    return allOf(aggregate).stream().filter(query -> query.passage.steps().isEmpty()).findAny();
+  }
+
+  /** The aggregate as seen from each table whose rows it could take as partial results. */
+  static List<TableAggregate> allOf(Aggregate aggregate) {
+    List<TableAggregate> found = new ArrayList<>();
+    // The state of a stream's aggregate must keep its form from one batch to the next.
+    if (aggregate.deterministic() && !aggregate.isStreaming()) {
+      descend(aggregate, List.of(), aggregate.child(), found);
     }
-    if (layers.size() > MAX_LAYERS || !aggregate.deterministic()) {
-      return Optional.empty();
-    }
-    return ScanRelation.of(leaf)
+    return found;
+  }
+
+  private static void descend(
+      Aggregate aggregate, List<Passage.Step> path, LogicalPlan node, List<TableAggregate> found) {
+    ScanRelation.of(node)
         .filter(
             relation ->
                 relation.givesRows()
                     && !relation.scan().isLimited()
                     && relation.scan().isOfSnapshot())
-        .map(relation -> over(relation, layers, aggregate));
+        .flatMap(relation -> over(relation, path, aggregate))
+        .ifPresent(found::add);
+    for (Passage.Step step : Passage.stepsFrom(node)) {
+      descend(
+          aggregate, Stream.concat(path.stream(), Stream.of(step)).toList(), step.below(), found);
+    }
   }
 
-  private static TableAggregate over(
-      ScanRelation relation, Deque<LogicalPlan> layers, Aggregate aggregate) {
+  private static Optional<TableAggregate> over(
+      ScanRelation relation, List<Passage.Step> path, Aggregate aggregate) {
     List<Expression> conditions = new ArrayList<>();
     Map<ExprId, Expression> aliases = new HashMap<>();
-    for (LogicalPlan layer : layers) {
-      Map<ExprId, Expression> named = new HashMap<>();
-      for (Expression expression : Scala.list(layer.expressions())) {
-        if (layer instanceof Filter) {
-          conditions.addAll(Conjuncts.of(inline(expression, aliases)));
-        } else if (expression instanceof Alias alias) {
-          named.put(alias.exprId(), inline(alias.child(), aliases));
+    int passageLength = 0;
+    int computing = 0;
+    for (int i = path.size() - 1; i >= 0; i--) {
+      LogicalPlan layer = path.get(i).node();
+      if (layer instanceof Project project) {
+        Map<ExprId, Expression> named = new HashMap<>();
+        for (NamedExpression column : Scala.list(project.projectList())) {
+          if (column instanceof Alias alias) {
+            named.put(alias.exprId(), inline(alias.child(), aliases));
+          }
         }
+        aliases.putAll(named);
+        if (!named.isEmpty() && ++computing > MAX_COMPUTING_PROJECTIONS) {
+          return Optional.empty();
+        }
+      } else if (layer instanceof Filter filter && passageLength == 0) {
+        conditions.addAll(Conjuncts.of(inline(filter.condition(), aliases)));
+      } else {
+        passageLength = Math.max(passageLength, i + 1);
       }
-      aliases.putAll(named);
+    }
+    Passage passage = new Passage(path.subList(0, passageLength));
+    if (passage.meets(relation.relation().outputSet())) {
+      return Optional.empty();
     }
     ScanConditions sorted = ScanConditions.of(relation, relation.scan(), conditions);
-    return new TableAggregate(
-        aggregate, relation, relation.scan().where(sorted.filters()), sorted.left(), aliases);
+    return Optional.of(
+        new TableAggregate(
+            aggregate,
+            passage,
+            relation,
+            relation.scan().where(sorted.filters()),
+            sorted.left(),
+            aliases));
+  }
+
+  /** The columns that the table gives the passage, or the aggregate if there is no passage. */
+  List<Attribute> tableColumns() {
+    List<Passage.Step> steps = passage.steps();
+    return Scala.list(
+        (steps.isEmpty() ? aggregate.child() : steps.get(steps.size() - 1).below()).output());
+  }
+
+  /** Whether an inlined expression reads only this table. */
+  boolean isOfTable(Expression expression) {
+    return expression.references().subsetOf(relation.relation().outputSet());
+  }
+
+  /** Whether an inlined expression reads this table at all. */
+  boolean readsTable(Expression expression) {
+    return expression.references().intersect(relation.relation().outputSet()).nonEmpty();
   }
 
   /** An expression over the aggregate's input, as one over the relation's columns. */
@@ -93,13 +147,18 @@ record TableAggregate(
 
   /** The same rows, under an aggregate that has the same input. */
   TableAggregate with(Aggregate other) {
-    return new TableAggregate(other, relation, scan, conditions, aliases);
+    return new TableAggregate(other, passage, relation, scan, conditions, aliases);
   }
 
   /** The same aggregate, with a note for EXPLAIN on why it does not use one pre-aggregate. */
   TableAggregate skipping(String preAggregate, String reason) {
     return new TableAggregate(
-        aggregate, relation, scan.skipping(Map.of(preAggregate, reason)), conditions, aliases);
+        aggregate,
+        passage,
+        relation,
+        scan.skipping(Map.of(preAggregate, reason)),
+        conditions,
+        aliases);
   }
 
   boolean hasPreAggregates() {
@@ -108,10 +167,18 @@ record TableAggregate(
 
   /** The aggregate as it is, with a note for EXPLAIN on why it uses no pre-aggregate. */
   LogicalPlan leftToSpark(String reason) {
-    Map<String, String> reasons = new HashMap<>();
-    scan.preAggregates().forEach(name -> reasons.put(name, reason));
-    LogicalPlan noted = relation.over(relation.scan().skipping(reasons));
+    LogicalPlan noted = relation.over(relation.scan().skipping(forAll(reason)));
     return aggregate.transformUp(Scala.rewrite(node -> node.children().isEmpty() ? noted : node));
+  }
+
+  /** The same aggregate, with a note for EXPLAIN on why it uses no pre-aggregate. */
+  TableAggregate skippingAll(String reason) {
+    return new TableAggregate(
+        aggregate, passage, relation, scan.skipping(forAll(reason)), conditions, aliases);
+  }
+
+  private Map<String, String> forAll(String reason) {
+    return scan.preAggregates().stream().collect(Collectors.toMap(name -> name, name -> reason));
   }
 
   ExprTranslator translator() {
@@ -122,13 +189,15 @@ record TableAggregate(
    * Whether an expression is a column of integers or short decimals whose sums statistics bound.
    */
   boolean sumsStayBelow(Expression argument, double limit) {
-    return translator()
-        .columns()
-        .apply(argument)
-        .filter(
-            column ->
-                column.type().layout() == Layout.INTEGRAL
-                    && scan.statistics().sumsStayBelow(column, limit))
-        .isPresent();
+    // A join may repeat a row any number of times.
+    return !passage.hasJoins()
+        && translator()
+            .columns()
+            .apply(argument)
+            .filter(
+                column ->
+                    column.type().layout() == Layout.INTEGRAL
+                        && scan.statistics().sumsStayBelow(column, limit))
+            .isPresent();
   }
 }

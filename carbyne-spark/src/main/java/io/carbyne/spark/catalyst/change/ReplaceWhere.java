@@ -1,12 +1,11 @@
 package io.carbyne.spark.catalyst.change;
-import io.carbyne.spark.catalyst.write.OverwriteOrigin;
 
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.catalyst.scan.Relations;
 import io.carbyne.spark.catalyst.shim.Scala;
-import io.carbyne.spark.catalyst.write.Overwrites;
+import io.carbyne.spark.catalyst.write.OverwriteOrigin;
 import io.carbyne.spark.options.TableOptions;
 import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.table.SparkTable;
@@ -115,7 +114,7 @@ public final class ReplaceWhere extends Rule<LogicalPlan> {
     }
     options.remove(TableOptions.REPLACE_WHERE);
     // An overwrite by a condition is static, whatever mode the session has set.
-options.put(TableOptions.PARTITION_OVERWRITE_MODE, OverwriteMode.STATIC.name());
+    options.put(TableOptions.PARTITION_OVERWRITE_MODE, OverwriteMode.STATIC.name());
     return OverwriteByExpression.byName(relation, rows, Literal.TrueLiteral(), Scala.map(options));
   }
 

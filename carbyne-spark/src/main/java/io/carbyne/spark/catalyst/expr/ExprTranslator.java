@@ -1,5 +1,4 @@
 package io.carbyne.spark.catalyst.expr;
-import java.util.Locale;
 
 import io.carbyne.core.expr.Arithmetic;
 import io.carbyne.core.expr.Choice;
@@ -17,6 +16,7 @@ import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.data.SparkValues;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -165,7 +165,11 @@ public record ExprTranslator(Function<Expression, Optional<Expr.Column>> columns
         expression.getClass().getPackageName().equals(Add.class.getPackageName())
             && !(expression instanceof UserDefinedExpression);
     return Optional.ofNullable(OPERATORS.get(expression.getClass()))
-        .or(() -> builtIn ? Functions.bySqlName(expression.prettyName().toLowerCase(Locale.ROOT)) : Optional.empty())
+        .or(
+            () ->
+                builtIn
+                    ? Functions.bySqlName(expression.prettyName().toLowerCase(Locale.ROOT))
+                    : Optional.empty())
         .flatMap(function -> Expr.Call.ifValid(function, type, operands));
   }
 

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
@@ -42,11 +45,27 @@ public final class RowProjection {
   public UnsafeProjection forRows(int rows) {
     values += (long) rows * expressions.size();
     if (!compiled && values > MAX_INTERPRETED_VALUES) {
-      projection = UnsafeProjection.create(expressions);
+      projection = compile();
       compiled = true;
     } else if (projection == null) {
       projection = InterpretedUnsafeProjection.createProjection(expressions);
     }
     return requireNonNull(projection);
+  }
+
+  /**
+   * Spark's projections compute a repeated part first, even where AND or OR guards it. Its filters
+   * do not, so a condition must not be compiled that way.
+   */
+  private UnsafeProjection compile() {
+    if (!expressions.exists(
+        value -> value.exists(part -> part instanceof And || part instanceof Or))) {
+      return UnsafeProjection.create(expressions);
+    }
+    try {
+      return GenerateUnsafeProjection.generate(expressions, false);
+    } catch (Exception tooLargeToCompile) {
+      return InterpretedUnsafeProjection.createProjection(expressions);
+    }
   }
 }

@@ -9,10 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
@@ -30,10 +28,8 @@ public record SparkFallback(
   @Override
   public Consumer<Batch> open(Consumer<Batch> consumer) {
     SparkBatch view = new SparkBatch(columns);
-    BasePredicate test =
-        condition instanceof Literal
-            ? Predicate.createInterpreted(condition)
-            : Predicate.create(condition);
+    RowProjection tests =
+        condition.equals(Literal.TrueLiteral()) ? null : new RowProjection(List.of(condition));
     RowProjection values = new RowProjection(inputs);
     RowBatcher batcher = new RowBatcher(results, consumer);
     // Spark's interpreter reads a null inside a columnar array, map or struct as a value.
@@ -43,17 +39,22 @@ public record SparkFallback(
             : RowProjection.copying(columns);
     return batch -> {
       UnsafeProjection copy = copies == null ? null : copies.forRows(batch.rowCount());
+      UnsafeProjection test = tests == null ? null : tests.forRows(batch.rowCount());
       UnsafeProjection projection = values.forRows(batch.rowCount());
       view.view(batch)
           .rowIterator()
           .forEachRemaining(
               columnar -> {
                 InternalRow row = copy == null ? columnar : copy.apply(columnar);
-                if (test.eval(row)) {
+                if (test == null || isTrue(test.apply(row))) {
                   batcher.add(projection.apply(row));
                 }
               });
       batcher.flush();
     };
+  }
+
+  private static boolean isTrue(InternalRow verdict) {
+    return !verdict.isNullAt(0) && verdict.getBoolean(0);
   }
 }

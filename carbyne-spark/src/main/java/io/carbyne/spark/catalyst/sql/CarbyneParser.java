@@ -1,9 +1,8 @@
 package io.carbyne.spark.catalyst.sql;
-import io.carbyne.spark.catalyst.write.WriterCalls;
 
 import io.carbyne.spark.catalog.TableName;
 import io.carbyne.spark.catalyst.shim.Scala;
-import io.carbyne.spark.catalyst.write.InsertIntoCatalog;
+import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.stream.Streams;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -26,19 +25,21 @@ public final class CarbyneParser implements ParserInterface {
   private final ParserInterface next;
   private final Statements statements;
   private final WriterCalls writerCalls;
-private final Runnable beforeUse;
+  private final Runnable beforeUse;
   private final UnaryOperator<LogicalPlan> afterParsing;
 
   public CarbyneParser(
       SparkSession spark,
       ParserInterface next,
-      Streams streams, WriterCalls writerCalls,
+      Streams streams,
+      WriterCalls writerCalls,
       Runnable beforeUse,
       UnaryOperator<LogicalPlan> afterParsing) {
     this.afterParsing = afterParsing;
     this.statements = new Statements(next, streams);
     this.spark = spark;
-    this.next = next; this.writerCalls = writerCalls;
+    this.next = next;
+    this.writerCalls = writerCalls;
     this.beforeUse = beforeUse;
   }
 
@@ -123,10 +124,11 @@ private final Runnable beforeUse;
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
     beforeUse.run();
-    return Scala.seq(writerCalls.afterParsing(spark, Scala.list(next.parseMultipartIdentifier(sql))));
-}
+    return Scala.seq(
+        writerCalls.afterParsing(spark, Scala.list(next.parseMultipartIdentifier(sql))));
+  }
 
-@Override
+  @Override
   public LogicalPlan parseQuery(String sql) throws ParseException {
     return next.parseQuery(sql);
   }

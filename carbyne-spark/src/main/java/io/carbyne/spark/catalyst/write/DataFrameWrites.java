@@ -9,9 +9,11 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * Shapes a DataFrame's write by its options, before Spark compares its columns with the table's.
  */
 public final class DataFrameWrites extends Rule<LogicalPlan> {
-  private final SparkSession spark; private final WriterCalls calls;
+  private final SparkSession spark;
+  private final WriterCalls calls;
 
-  public DataFrameWrites(SparkSession spark, WriterCalls calls) { this.calls = calls;
+  public DataFrameWrites(SparkSession spark, WriterCalls calls) {
+    this.calls = calls;
     this.spark = spark;
   }
 
@@ -21,6 +23,7 @@ public final class DataFrameWrites extends Rule<LogicalPlan> {
         Scala.rewrite(
             node ->
                 MergeSchema.rewrite(
-                    spark, PartialOverwrites.rewrite(spark, calls, InsertIntoCatalog.restoreName(node)))));
+                    spark,
+                    PartialOverwrites.rewrite(spark, calls, InsertIntoCatalog.restoreName(node)))));
   }
 }

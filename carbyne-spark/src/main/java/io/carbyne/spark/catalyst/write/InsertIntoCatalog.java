@@ -9,7 +9,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
-import org.apache.spark.sql.classic.DataFrameWriter;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -39,9 +38,12 @@ public final class InsertIntoCatalog extends DelegatingCatalogExtension {
     return ((TableCatalog) delegate).loadTable(name, privileges);
   }
 
-  /** Gives a Carbyne table of {@code spark_catalog} its second name, and leaves any other as it is. */
-static List<String> route(SparkSession spark, List<String> parts) {
-if (TableName.find(spark, parts).isEmpty()) {return parts;
+  /**
+   * Gives a Carbyne table of {@code spark_catalog} its second name, and leaves any other as it is.
+   */
+  static List<String> route(SparkSession spark, List<String> parts) {
+    if (TableName.find(spark, parts).isEmpty()) {
+      return parts;
     }
     TableName name = TableName.resolve(spark, parts);
     if (name.isInNamedCatalog()) {

@@ -1,5 +1,4 @@
 package io.carbyne.spark.catalyst.write;
-import java.util.OptionalLong;
 
 import io.carbyne.core.meta.OverwriteMode;
 import io.carbyne.core.meta.Snapshot;
@@ -11,17 +10,15 @@ import io.carbyne.spark.options.WriteOptions;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.OptionalLong;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
 import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Option;
 
@@ -72,7 +69,10 @@ public final class Overwrites extends Rule<LogicalPlan> {
     var given = Scala.map(Relations.optionsOf(write));
     if (write instanceof OverwriteByExpression) {
       OptionalLong fixed = OverwriteOrigin.fixedLevels(write);
-if (fixed.isPresent() && options.overwriteMode().replacesWrittenPartitions(table.definition(), fixed.getAsLong())) {
+      if (fixed.isPresent()
+          && options
+              .overwriteMode()
+              .replacesWrittenPartitions(table.definition(), fixed.getAsLong())) {
         return new OverwritePartitionsDynamic(
             write.table(), write.query(), given, write.isByName(), Option.empty());
       } else if (options.isDynamic() && fixed.isEmpty()) {
@@ -94,7 +94,7 @@ if (fixed.isPresent() && options.overwriteMode().replacesWrittenPartitions(table
         TableOptions.PARTITION_OVERWRITE_MODE);
   }
 
-/**
+  /**
    * The version of the target that a relation takes for the present one, if it reads the target.
    */
   private static Optional<Snapshot> versionRead(DataSourceV2Relation read, SparkTable target) {

@@ -1,11 +1,11 @@
 package io.carbyne.spark.catalyst.write;
-import java.util.Collections;
-import java.util.Optional;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
-import java.util.Set;
 
 import com.google.common.collect.MapMaker;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.classic.DataFrameWriter;
 
 /**
@@ -18,7 +18,8 @@ public final class WriterCalls {
   private static final int MAX_CALLERS = 16;
 
   /** Weak keys are compared by identity, and are forgotten with the plans that hold them. */
-  private final Set<String> namesOfSaveAsTable = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+  private final Set<String> namesOfSaveAsTable =
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
   /** Looks at a name that the parser has just read, and returns the name that its caller gets. */
   public List<String> afterParsing(SparkSession spark, List<String> name) {
@@ -38,10 +39,17 @@ public final class WriterCalls {
   }
 
   private static Optional<String> callingMethod() {
-    return StackWalker.getInstance().walk(frames -> frames.limit(MAX_CALLERS)
-        .dropWhile(frame -> frame.getClassName().equals(WriterCalls.class.getName()) || frame.getMethodName().startsWith("parseMultipartIdentifier"))
-        .findFirst()
-        .filter(frame -> frame.getClassName().equals(DataFrameWriter.class.getName()))
-        .map(StackWalker.StackFrame::getMethodName));
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(MAX_CALLERS)
+                    .dropWhile(
+                        frame ->
+                            frame.getClassName().equals(WriterCalls.class.getName())
+                                || frame.getMethodName().startsWith("parseMultipartIdentifier"))
+                    .findFirst()
+                    .filter(frame -> frame.getClassName().equals(DataFrameWriter.class.getName()))
+                    .map(StackWalker.StackFrame::getMethodName));
   }
 }

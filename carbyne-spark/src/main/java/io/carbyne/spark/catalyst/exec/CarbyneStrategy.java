@@ -1,4 +1,4 @@
-package io.carbyne.spark.catalyst.driver;
+package io.carbyne.spark.catalyst.exec;
 
 import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
@@ -10,11 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
@@ -28,14 +25,11 @@ import scala.collection.immutable.Seq;
 
 /**
  * Chooses where each of the core's scans runs. A query over few rows or few partial results ends on
- * the driver, with no shuffle and often no job. Every other scan runs in Spark's own node for data
- * sources.
+ * the driver, with no shuffle and often no job. Many partial results are merged by the core in
+ * tasks. Every other scan runs in Spark's own node for data sources.
  */
 public final class CarbyneStrategy extends SparkStrategy {
   private static final long MAX_PARTIALS = 100_000;
-
-  /** Under a limit, the driver makes few of Spark's rows from them. */
-  private static final long MAX_PARTIALS_UNDER_LIMIT = 4_000_000;
 
   private final SparkSession spark;
 
@@ -48,7 +42,7 @@ public final class CarbyneStrategy extends SparkStrategy {
     LogicalPlan query = plan instanceof ReturnAnswer root ? root.child() : plan;
     List<LogicalPlan> steps = new ArrayList<>();
     LogicalPlan leaf = query;
-    for (; DriverSteps.isStep(leaf); leaf = leaf.children().head()) {
+    for (; LastSteps.isStep(leaf); leaf = leaf.children().head()) {
       steps.add(leaf);
     }
     if (!(leaf instanceof DataSourceV2ScanRelation relation
@@ -58,10 +52,16 @@ public final class CarbyneStrategy extends SparkStrategy {
     Optional<Plan> onDriver =
         scan instanceof CarbyneScan tasks && !hasFewPartials(tasks, steps)
             ? Optional.empty()
-            : DriverSteps.of(query, DriverPlanExec.maxResultBytes());
+            : LastSteps.onDriver(query, DriverPlanExec.maxResultBytes());
     if (onDriver.isPresent()) {
-      return Scala.seq(
-          List.of(new DriverPlanExec(new DriverPlanExec.Query(query, onDriver.get()))));
+      return Scala.seq(List.of(new DriverPlanExec(new CorePlanExec.Query(query, onDriver.get()))));
+    }
+    Optional<SparkPlan> shuffled =
+        scan.leaf() instanceof PartialScanNode
+            ? new ShuffledSteps(spark).plan(plan)
+            : Optional.empty();
+    if (shuffled.isPresent()) {
+      return Scala.seq(List.of(shuffled.get()));
     } else if (plan instanceof ReturnAnswer
         || !steps.stream().allMatch(step -> step instanceof Project || step instanceof Filter)) {
       return Scala.seq(List.of());
@@ -88,34 +88,9 @@ public final class CarbyneStrategy extends SparkStrategy {
   }
 
   private boolean hasFewPartials(CarbyneScan scan, List<LogicalPlan> steps) {
-    List<LogicalPlan> aggregates = steps.stream().filter(Aggregate.class::isInstance).toList();
-    if (aggregates.isEmpty()
-        || !scan.mayMergeOnDriver()
-        || !(scan.leaf() instanceof PartialScanNode partials)) {
-      return false;
-    }
-    boolean limited =
-        aggregates.size() == 1
-            && steps.stream()
-                .anyMatch(
-                    step ->
-                        step instanceof GlobalLimit limit
-                            && DriverSteps.count(limit.limitExpr()) <= MAX_PARTIALS)
-            && computesNothing(aggregates.get(0).children().head());
-    return partials.likelyGivesAtMost(
-        limited ? MAX_PARTIALS_UNDER_LIMIT : MAX_PARTIALS,
-        spark.sparkContext().defaultParallelism());
-  }
-
-  /** Keys that Spark has yet to compute for millions of partial results are work for its tasks. */
-  private static boolean computesNothing(LogicalPlan input) {
-    return !input.exists(
-        node ->
-            node instanceof Project
-                && node.expressions()
-                    .exists(
-                        column ->
-                            column instanceof Alias alias
-                                && !(alias.child() instanceof Attribute)));
+    return steps.stream().anyMatch(Aggregate.class::isInstance)
+        && scan.mayMergeOnDriver()
+        && scan.leaf() instanceof PartialScanNode partials
+        && partials.likelyGivesAtMost(MAX_PARTIALS, spark.sparkContext().defaultParallelism());
   }
 }

@@ -1,10 +1,11 @@
-package io.carbyne.spark.catalyst.driver;
+package io.carbyne.spark.catalyst.exec;
 
 import io.carbyne.core.expr.Expr;
 import io.carbyne.core.expr.Measure;
 import io.carbyne.core.expr.Measure.Reduction;
 import io.carbyne.format.type.Field;
 import io.carbyne.spark.catalyst.expr.AggregateCalls;
+import io.carbyne.spark.catalyst.expr.Aliases;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.data.SparkTypes;
 import java.util.ArrayList;
@@ -79,14 +80,7 @@ final class GroupResults {
       Expression value =
           given.transformDown(
               Scala.rewrite(part -> results.getOrDefault(part.canonicalized(), part)));
-      outputs.add(
-          new Alias(
-              value,
-              output.name(),
-              output.exprId(),
-              output.qualifier(),
-              Option.empty(),
-              Scala.seq(List.of())));
+      outputs.add(Aliases.as(value, output));
     }
     return Optional.of(outputs);
   }

@@ -1,12 +1,8 @@
-package io.carbyne.spark.catalyst.driver;
-
-import static java.util.Objects.requireNonNull;
+package io.carbyne.spark.catalyst.exec;
 
 import io.carbyne.core.expr.Aggregation;
-import io.carbyne.core.expr.EngineFunction;
 import io.carbyne.core.expr.Evaluator;
 import io.carbyne.core.expr.Expr;
-import io.carbyne.core.expr.Fallback;
 import io.carbyne.core.expr.SortKey;
 import io.carbyne.core.plan.AggregateNode;
 import io.carbyne.core.plan.Assignment;
@@ -15,31 +11,28 @@ import io.carbyne.core.plan.LeafNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
 import io.carbyne.core.plan.TopNNode;
-import io.carbyne.format.CarbyneException;
-import io.carbyne.format.type.Field;
-import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Kind;
+import io.carbyne.spark.catalyst.expr.Conjuncts;
 import io.carbyne.spark.catalyst.expr.ExprTranslator;
-import io.carbyne.spark.catalyst.expr.SparkFallback;
+import io.carbyne.spark.catalyst.expr.SparkCall;
 import io.carbyne.spark.catalyst.shim.Scala;
-import io.carbyne.spark.data.NewFields;
 import io.carbyne.spark.data.SparkTypes;
 import io.carbyne.spark.read.PlannedScan;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -49,20 +42,21 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.sql.types.StructField;
 
 /**
  * Translates the last steps of a query over one scan to the core's plan: projections, filters,
  * aggregates, sorts and limits. Spark computes the expressions that the core cannot, or that may
  * fail.
  */
-final class DriverSteps {
+final class LastSteps {
   private final Map<ExprId, Expr.Column> columns = new HashMap<>();
   private final ExprTranslator translator = ExprTranslator.byAttribute(columns);
   private final long maxBytes;
+
+  /** A task cannot hand its work back to Spark, so there no expression may give up. */
+  private final boolean mayGiveUp;
+
   private int nextSlot;
 
   private static final class Untranslatable extends RuntimeException {
@@ -73,7 +67,8 @@ final class DriverSteps {
     }
   }
 
-  private DriverSteps(long maxBytes) {
+  private LastSteps(long maxBytes, boolean mayGiveUp) {
+    this.mayGiveUp = mayGiveUp;
     this.maxBytes = maxBytes;
   }
 
@@ -93,9 +88,18 @@ final class DriverSteps {
    *
    * @param maxBytes the most that Spark's results for one batch may take
    */
-  static Optional<Plan> of(LogicalPlan query, long maxBytes) {
+  static Optional<Plan> onDriver(LogicalPlan query, long maxBytes) {
+    return new LastSteps(maxBytes, true).of(query);
+  }
+
+  /** The same for steps that run in tasks. */
+  static Optional<Plan> inTasks(LogicalPlan query) {
+    return new LastSteps(Long.MAX_VALUE, false).of(query);
+  }
+
+  private Optional<Plan> of(LogicalPlan query) {
     try {
-      return Optional.of(new DriverSteps(maxBytes).translate(query));
+      return Optional.of(translate(query));
     } catch (Untranslatable e) {
       return Optional.empty();
     }
@@ -112,6 +116,8 @@ final class DriverSteps {
         columns.put(relation.output().apply(nextSlot++).exprId(), column);
       }
       return leaf;
+    } else if (node instanceof Filter having && having.child() instanceof Aggregate aggregate) {
+      return aggregate(translate(aggregate.child()), aggregate, Conjuncts.of(having.condition()));
     }
     Plan input = translate(node.children().head());
     if (node instanceof Project project) {
@@ -119,7 +125,7 @@ final class DriverSteps {
     } else if (node instanceof Filter filter) {
       return new FilterNode(input, List.of(expr(filter.condition())));
     } else if (node instanceof Aggregate aggregate) {
-      return aggregate(input, aggregate);
+      return aggregate(input, aggregate, List.of());
     } else if (node instanceof Sort sort) {
       return sort(input, Scala.list(sort.order()));
     }
@@ -166,7 +172,8 @@ final class DriverSteps {
         new TopNNode(new ProjectNode(input, withKeys), keys, 0, TopNNode.ALL), kept);
   }
 
-  private Plan aggregate(Plan input, Aggregate aggregate) {
+  /** Like Spark's generated code, this computes no result for a group that HAVING drops. */
+  private Plan aggregate(Plan input, Aggregate aggregate, List<Expression> having) {
     List<Expression> keys = Scala.list(aggregate.groupingExpressions());
     if (keys.size() > Aggregation.MAX_KEYS) {
       throw new Untranslatable();
@@ -189,7 +196,33 @@ final class DriverSteps {
     for (int i = 0; i < groups.output().size(); i++) {
       columns.put(results.attributes().get(i).exprId(), groups.output().get(i));
     }
-    return project(groups, outputs);
+    return project(
+        having.isEmpty() ? groups : new FilterNode(groups, List.of(overGroups(having, outputs))),
+        outputs);
+  }
+
+  /** The conditions as one, with the results that they name spelled out. */
+  private Expr overGroups(List<Expression> having, List<NamedExpression> outputs) {
+    Map<ExprId, Expression> results = new HashMap<>();
+    outputs.forEach(output -> results.put(output.exprId(), ((Alias) output).child()));
+    return expr(
+        having.stream()
+            .map(
+                condition ->
+                    condition.transformUp(
+                        Scala.rewrite(
+                            part ->
+                                part instanceof Attribute column
+                                    ? results.getOrDefault(column.exprId(), part)
+                                    : part)))
+            // Spark puts the null checks that it infers first, but runs them after their guards.
+            .sorted(
+                Comparator.comparing(
+                    condition ->
+                        condition instanceof IsNotNull check
+                            && !(check.child() instanceof Attribute)))
+            .reduce(And::new)
+            .orElseThrow());
   }
 
   /** A value that the core orders and groups as Spark does. */
@@ -205,44 +238,25 @@ final class DriverSteps {
     return translator
         .of(expression)
         .filter(
-            expr -> expr instanceof Expr.Column || (Evaluator.canCompute(expr) && !expr.canFail()))
+            expr ->
+                expr instanceof Expr.Column
+                    || (Evaluator.canCompute(expr)
+                        && !expr.canFail()
+                        && (mayGiveUp || !usesCalendar(expr))))
         .orElseGet(() -> bySpark(expression));
   }
 
+  /** A function of time fails at the very ends of its type's range. */
+  private static boolean usesCalendar(Expr expr) {
+    return expr instanceof Expr.Time || expr.operands().stream().anyMatch(LastSteps::usesCalendar);
+  }
+
   private Expr bySpark(Expression expression) {
-    if (!expression.deterministic()
-        || expression.exists(
-            part ->
-                part instanceof PlanExpression<?>
-                    || (part instanceof Unevaluable && !(part instanceof Attribute)))) {
-      throw new Untranslatable();
-    }
-    Field result;
-    try {
-      result =
-          new NewFields(0)
-              .field(new StructField("result", expression.dataType(), true, Metadata.empty()));
-    } catch (CarbyneException noVectorHoldsIt) {
-      throw new Untranslatable();
-    }
-    List<Attribute> inputs = Scala.list(expression.references().toSeq());
-    List<ExprId> ids = inputs.stream().map(Attribute::exprId).toList();
-    Expression bound =
-        expression.transformUp(
-            Scala.rewrite(
-                part ->
-                    part instanceof Attribute column
-                        ? new BoundReference(ids.indexOf(column.exprId()), column.dataType(), true)
-                        : part));
-    Fallback spark =
-        new SparkFallback(
-            DataTypeUtils.fromAttributes(Scala.seq(inputs)),
-            Literal.TrueLiteral(),
-            List.of(bound),
-            Schema.of(result));
-    return new Expr.Call(
-        new EngineFunction(spark, maxBytes),
-        result.type(),
-        ids.stream().<Expr>map(id -> requireNonNull(columns.get(id))).toList());
+    // A batch of long strings or arrays could be larger than a vector can hold.
+    return SparkCall.of(expression, translator, maxBytes)
+        .filter(
+            call ->
+                mayGiveUp || call.type().layout().isLong() || call.type().kind() == Kind.DECIMAL)
+        .orElseThrow(Untranslatable::new);
   }
 }

@@ -1,7 +1,6 @@
-package io.carbyne.spark.catalyst.driver;
+package io.carbyne.spark.catalyst.exec;
 
 import io.carbyne.core.connect.Planner;
-import io.carbyne.core.plan.Plan;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.catalyst.expr.RowProjection;
 import io.carbyne.spark.catalyst.scan.ScanRelation;
@@ -12,42 +11,27 @@ import io.carbyne.spark.data.SparkTasks;
 import io.carbyne.spark.read.CarbyneScan;
 import io.carbyne.spark.read.DriverScan;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Tuple2;
 import scala.collection.Iterator;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /**
  * Runs a plan of the core on the driver. If the core gives up, as when the partial results turn out
- * to be many, Spark plans and runs the query itself. The odd members stand in for what Scala would
- * generate.
+ * to be many, Spark plans and runs the query itself.
  */
-public final class DriverPlanExec extends SparkPlan {
+public final class DriverPlanExec extends CorePlanExec {
   private static final long serialVersionUID = 1;
-  private static final String OUTPUT_ROWS = "numOutputRows";
-  private static final String ROWS_SCANNED = "rows scanned";
-  private static final String BYTES_READ = "bytes read";
 
   /** The share of the driver's heap that the rows of a result, or of a sort, may take. */
   private static final int HEAP_SHARE = 8;
@@ -55,24 +39,12 @@ public final class DriverPlanExec extends SparkPlan {
   /** What the object around a row's bytes takes. */
   private static final int ROW_OVERHEAD_BYTES = 64;
 
-  /** One query in both forms. Wrapping Catalyst's keeps Catalyst from taking it for a child. */
-  public record Query(LogicalPlan catalyst, Plan core) {}
-
-  private final transient Query query;
-  private final Seq<Attribute> output;
-  private final Map<String, SQLMetric> metrics = new HashMap<>();
-
   public DriverPlanExec(Query query) {
-    this.query = query;
-    this.output = query.catalyst.output();
+    super(query);
   }
 
   static long maxResultBytes() {
     return Runtime.getRuntime().maxMemory() / HEAP_SHARE;
-  }
-
-  private DataSourceV2ScanRelation relation() {
-    return (DataSourceV2ScanRelation) query.catalyst.collectLeaves().head();
   }
 
   @Override
@@ -113,7 +85,7 @@ public final class DriverPlanExec extends SparkPlan {
     Planner planner = new Planner(SparkTasks.of(session()));
     Optional<Planner.Result> result =
         planner.run(
-            planner.optimize(query.core),
+            planner.optimize(query.core()),
             new Planner.Limits(room, SparkLimits.taskHeap(sparkContext())));
     result.ifPresent(
         found -> {
@@ -122,8 +94,7 @@ public final class DriverPlanExec extends SparkPlan {
         });
     Optional<List<InternalRow>> rows = result.flatMap(found -> toRows(found.rows(), room));
     rows.ifPresent(found -> metric(OUTPUT_ROWS).add(found.size()));
-    String execution = sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-    SQLMetrics.postDriverMetricUpdates(sparkContext(), execution, metrics().values().toSeq());
+    postDriverMetrics();
     return rows;
   }
 
@@ -152,21 +123,7 @@ public final class DriverPlanExec extends SparkPlan {
                 false,
                 Option.empty());
     return QueryExecution.prepareExecutedPlan(
-        session(), CarbyneStrategy.over(query.catalyst, leaf));
-  }
-
-  @Override
-  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    if (metrics.isEmpty()) {
-      metrics.put(OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-      metrics.put(ROWS_SCANNED, SQLMetrics.createMetric(sparkContext(), ROWS_SCANNED));
-      metrics.put(BYTES_READ, SQLMetrics.createMetric(sparkContext(), BYTES_READ));
-    }
-    return Scala.map(metrics);
-  }
-
-  private SQLMetric metric(String name) {
-    return metrics().apply(name);
+        session(), CarbyneStrategy.over(query.catalyst(), leaf));
   }
 
   @Override
@@ -175,63 +132,7 @@ public final class DriverPlanExec extends SparkPlan {
   }
 
   @Override
-  public AttributeSet producedAttributes() {
-    return outputSet();
-  }
-
-  @Override
-  public Seq<Attribute> output() {
-    return output;
-  }
-
-  @Override
-  public Iterator<Object> stringArgs() {
-    return Scala.<Object>seq(List.of(output, relation().scan().description())).iterator();
-  }
-
-  @Override
   public SparkPlan doCanonicalize() {
-    return new DriverPlanExec(new Query(query.catalyst.canonicalized(), query.core));
-  }
-
-  @Override
-  public int productArity() {
-    return 1;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return query;
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof DriverPlanExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof DriverPlanExec that
-        && Objects.equals(catalystPlan(), that.catalystPlan());
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hashCode(catalystPlan());
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seq(List.of());
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return this;
-  }
-
-  /** A copy that Spark has sent to a task has none. */
-  private @Nullable LogicalPlan catalystPlan() {
-    return query == null ? null : query.catalyst;
+    return new DriverPlanExec(query.canonicalized());
   }
 }

@@ -1,0 +1,39 @@
+package io.carbyne.spark.catalyst.exec;
+
+import io.carbyne.core.connect.task.TaskMemory;
+import org.apache.spark.TaskContext;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.util.TaskCompletionListener;
+
+/**
+ * Takes an operator's memory from the execution memory of the running task, until that task ends.
+ */
+final class SparkTaskMemory extends MemoryConsumer implements TaskMemory {
+  private SparkTaskMemory(TaskContext task) {
+    super(task.taskMemoryManager(), MemoryMode.ON_HEAP);
+  }
+
+  static TaskMemory of(TaskContext task) {
+    SparkTaskMemory memory = new SparkTaskMemory(task);
+    task.addTaskCompletionListener(
+        (TaskCompletionListener) ended -> memory.freeMemory(memory.getUsed()));
+    return memory;
+  }
+
+  @Override
+  public boolean tryToHold(long bytes) {
+    if (bytes > getUsed()) {
+      acquireMemory(bytes - getUsed());
+    }
+    return bytes <= getUsed();
+  }
+
+  /**
+   * The operator spills only when its own request is refused, and holds one small bucket at a time.
+   */
+  @Override
+  public long spill(long bytes, MemoryConsumer trigger) {
+    return 0;
+  }
+}
