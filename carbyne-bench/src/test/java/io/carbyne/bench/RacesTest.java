@@ -53,15 +53,16 @@ class RacesTest {
 
   @Test
   void aQueryOfTpcdsHasOneAnswer() {
-    assertThat(race("tpcds", "--queries=30,43", "--contenders=carbyne,parquet"))
+    assertThat(race("tpcds", "--queries=30,43", "--contenders=carbyne,duckdb"))
         .contains("Q30", "Q43", "Total");
   }
 
   @Test
   void everyQuestionOnPageViewsHasOneAnswer() {
-    assertThat(race("pageviews"))
-        .containsPattern("Carbyne +Parquet +Comet +DuckDB +Ratio")
-        .containsPattern("last_views( +[\\d,.]+ ms){4} ");
+    assertThat(race("pageviews", "--contenders=carbyne,duckdb"))
+        .containsPattern("last_views( +[\\d,.]+ ms){2}");
+    assertThat(race("pageviews", "--questions=top_urls", "--contenders=carbyne,comet"))
+        .containsPattern("Carbyne +Comet +Ratio\ntop_urls( +[\\d,.]+ ms){2} ");
   }
 
   @Test

@@ -114,7 +114,7 @@ final class SplitSource
     if (requestedVersion != null
         && savedVersion != null
         && !requestedVersion.equals(savedVersion)) {
-      throw Refusals.endingTheJob(
+      return new RefusingEnumerator(
           "The saved job read version %s of %s, and cannot go on with version %s. Leave out 'version', or start anew."
               .formatted(savedVersion, location, requestedVersion));
     }
