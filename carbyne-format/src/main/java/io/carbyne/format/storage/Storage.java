@@ -65,6 +65,20 @@ public interface Storage extends Serializable {
   /** The names in a directory, in no order; none if there is no such directory. */
   List<String> list(String directory);
 
+  /**
+   * Creates a small file, or replaces it. Unlike other files it need not be durable, and a reader
+   * may find it absent for a moment, so it must hold only what can be found in another way.
+   */
+  default void replace(String path, byte[] content) {
+    delete(path);
+    createIfAbsent(path, content);
+  }
+
+  /** Deletes those of some files that are there, in any order. */
+  default void deleteFiles(List<String> paths) {
+    paths.forEach(this::delete);
+  }
+
   /** Deletes a file, or a directory and all that it holds, if it is there. */
   void delete(String path);
 
