@@ -39,7 +39,6 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
       <version>${hadoop.version}</version>
-      <scope>runtime</scope>
       <exclusions>
         <!-- The modules below take the place of this bundle of every AWS client. -->
         <exclusion>
@@ -52,7 +51,6 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3-transfer-manager</artifactId>
       <version>${aws.version}</version>
-      <scope>runtime</scope>
       <exclusions>
         <!-- The engine brings these, in its own versions. -->
         <exclusion>
