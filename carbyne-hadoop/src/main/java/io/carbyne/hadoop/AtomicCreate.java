@@ -47,6 +47,30 @@ enum AtomicCreate {
     }
 
     @Override
+    OutputStream createPlain(HadoopClient client, Path target) throws IOException {
+      return SyncedFile.create(client.files(), target);
+    }
+
+    @Override
+    void replace(HadoopClient client, Path target, byte[] content) throws IOException {
+      FileSystem files = client.files();
+      Path draft = draftOf(target);
+      try {
+        try (OutputStream out = files.create(draft, /* overwrite= */ false)) {
+          out.write(content);
+        }
+        files.delete(target, false);
+        // The rename is refused if another writer has just put its own content there.
+        if (!files.rename(draft, target)) {
+          files.delete(draft, false);
+        }
+      } catch (IOException e) {
+        discard(files, draft, e);
+        throw e;
+      }
+    }
+
+    @Override
     PendingFile begin(HadoopClient client, Path target) throws IOException {
       Path draft = draftOf(target);
       OutputStream stream = SyncedFile.create(client.files(), draft);
@@ -103,9 +127,25 @@ enum AtomicCreate {
       };
     }
 
+    /**
+     * This does not check whether the file exists. Our names are unique, and the check would cost
+     * two requests without preventing a race.
+     */
+    @Override
+    FSDataOutputStream createPlain(HadoopClient client, Path target) throws IOException {
+      FSDataOutputStreamBuilder<?, ?> put = client.files().createFile(target);
+      put.overwrite(true).opt("fs.s3a.create.performance", true);
+      return put.build();
+    }
+
+    @Override
+    void replace(HadoopClient client, Path target, byte[] content) throws IOException {
+      written(createPlain(client, target), content).close();
+    }
+
     private void requireConditions(HadoopClient client, Path target) throws IOException {
       requireOffered(client.files(), target);
-      client.conditionalPuts.require(client.files(), target);
+      client.conditionalPuts.require(client, target);
     }
   };
 
@@ -132,10 +172,19 @@ enum AtomicCreate {
 
   abstract PendingFile begin(HadoopClient client, Path target) throws IOException;
 
+  /** Creates a file whose name no other writer uses. It is durable once the stream is closed. */
+  abstract OutputStream createPlain(HadoopClient client, Path target) throws IOException;
+
+  abstract void replace(HadoopClient client, Path target, byte[] content) throws IOException;
+
   /** Makes a conditional put. Returns false if the path is taken. */
   static boolean put(FileSystem files, Path target, byte[] content) throws IOException {
     requireOffered(files, target);
-    FSDataOutputStream stream = beginPut(files, target);
+    return finishPut(written(beginPut(files, target), content));
+  }
+
+  private static FSDataOutputStream written(FSDataOutputStream stream, byte[] content)
+      throws IOException {
     try {
       stream.write(content);
     } catch (IOException | RuntimeException e) {
@@ -143,7 +192,7 @@ enum AtomicCreate {
       stream.abort();
       throw e;
     }
-    return finishPut(stream);
+    return stream;
   }
 
   private static void requireOffered(FileSystem files, Path target) throws IOException {

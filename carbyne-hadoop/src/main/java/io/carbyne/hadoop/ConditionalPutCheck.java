@@ -2,6 +2,7 @@ package io.carbyne.hadoop;
 
 import io.carbyne.format.storage.NotCreatedException;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -24,18 +25,18 @@ final class ConditionalPutCheck {
    * Tests the store with a file named as a draft of the target. The caller is allowed to write
    * there, and clean-up removes any draft that is left.
    */
-  void require(FileSystem files, Path target) {
+  void require(HadoopClient client, Path target) {
     if (passed) {
       return;
     }
     Path trial = AtomicCreate.draftOf(target);
     try {
-      passed = refusesRepeatedPut(files, trial);
+      passed = refusesRepeatedPut(client.files(), trial);
     } catch (IOException e) {
       throw NotCreatedException.failure(
           target.toString(), e, "Check that the folder can be written to.");
     } finally {
-      discard(files, trial);
+      discard(client, trial);
     }
     if (!passed) {
       throw NotCreatedException.unsupported(
@@ -53,9 +54,9 @@ final class ConditionalPutCheck {
     return false;
   }
 
-  private static void discard(FileSystem files, Path trial) {
+  private static void discard(HadoopClient client, Path trial) {
     try {
-      files.delete(trial, false);
+      client.requests.deleteFiles(List.of(trial));
     } catch (IOException e) {
       // A writer that may only add files can still commit.
       LOG.log(System.Logger.Level.DEBUG, "Could not delete " + trial, e);

@@ -43,8 +43,26 @@ public final class HadoopClient {
   final ConditionalPutCheck conditionalPuts = new ConditionalPutCheck();
   final SubclusterCheck subclusters = new SubclusterCheck();
 
-  private HadoopClient(FileSystem files) {
+  final Requests requests;
+
+  private HadoopClient(FileSystem files) throws IOException {
     this.files = files;
+    this.requests = requestsOf(files);
+  }
+
+  private static Requests requestsOf(FileSystem files) throws IOException {
+    Requests general = new FileSystemRequests(files);
+    // S3A has had this capability since 3.4.2, which is the version that S3Requests is built with.
+    if (!files.getClass().getName().equals("org.apache.hadoop.fs.s3a.S3AFileSystem")
+        || !files.hasPathCapability(new Path("/"), "fs.option.create.in.close")) {
+      return general;
+    }
+    try {
+      return S3Requests.of(files).orElse(general);
+    } catch (LinkageError e) {
+      // An engine may keep S3A and its libraries in a class loader that ours cannot see.
+      return general;
+    }
   }
 
   /** The calling user's client for a path, which is on the default file system if it names none. */

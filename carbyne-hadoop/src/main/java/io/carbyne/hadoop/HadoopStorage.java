@@ -2,6 +2,7 @@ package io.carbyne.hadoop;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.DirectoryEntry;
 import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.NotCreatedException;
@@ -15,18 +16,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.Reference;
 import java.security.PrivilegedAction;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -86,28 +82,25 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public InputFile open(String path) {
-    return call(
-        "open", path, (client, file) -> new ReadAhead(HadoopInputFile.open(client, file), memory));
+    return open(path, callOnFile("open", path, (client, file) -> client.requests.length(file)));
   }
 
   @Override
   public InputFile open(String path, long length) {
-    return call(
+    return callOnFile(
         "open",
         path,
         (client, file) -> new ReadAhead(new HadoopInputFile(client, file, length), memory));
   }
 
   @Override
-  @SuppressWarnings("deprecation") // On S3, only isFile avoids a listing.
+  public byte[] read(String path) {
+    return callOnFile("read", path, (client, file) -> client.requests.read(file));
+  }
+
+  @Override
   public boolean exists(String path) {
-    return call(
-        "look for",
-        path,
-        (client, file) ->
-            client.isObjectStore(file)
-                ? client.files().isFile(file)
-                : status(client.files(), file).isPresent());
+    return call("look for", path, (client, file) -> client.requests.exists(file));
   }
 
   @Override
@@ -115,19 +108,8 @@ public final class HadoopStorage implements Storage {
     return call("create", path, HadoopStorage::createNew);
   }
 
-  /**
-   * On S3 this does not check whether the file exists. Our names are unique, and the check would
-   * cost two requests without preventing a race.
-   */
   private static OutputStream createNew(HadoopClient client, Path file) throws IOException {
-    OutputStream stream;
-    if (atomicCreate(client, file) == AtomicCreate.BY_RENAME) {
-      stream = SyncedFile.create(client.files(), file);
-    } else {
-      FSDataOutputStreamBuilder<?, ?> put = client.files().createFile(file);
-      put.overwrite(true).opt("fs.s3a.create.performance", true);
-      stream = put.build();
-    }
+    OutputStream stream = atomicCreate(client, file).createPlain(client, file);
     return new BufferedOutputStream(stream) {
       @Override
       public void close() throws IOException {
@@ -152,23 +134,21 @@ public final class HadoopStorage implements Storage {
   }
 
   @Override
+  public void replace(String path, byte[] content) {
+    run(
+        "replace",
+        path,
+        (client, file) -> atomicCreate(client, file).replace(client, file, content));
+  }
+
+  @Override
   public List<String> list(String directory) {
-    return call(
-        "list",
-        directory,
-        (client, folder) -> {
-          FileSystem files = client.files();
-          try {
-            return Arrays.stream(files.listStatus(folder))
-                .map(FileStatus::getPath)
-                .filter(entry -> entry.depth() > folder.depth())
-                .map(Path::getName)
-                .toList();
-          } catch (IOException e) {
-            requireAbsence(files, folder, e);
-            return List.of();
-          }
-        });
+    return listWithSizes(directory).stream().map(DirectoryEntry::name).toList();
+  }
+
+  @Override
+  public List<DirectoryEntry> listWithSizes(String directory) {
+    return call("list", directory, (client, folder) -> client.requests.list(folder));
   }
 
   @Override
@@ -198,23 +178,24 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public void delete(String path) {
-    call("delete", path, (client, file) -> client.files().delete(file, true));
+    run("delete", path, (client, file) -> client.requests.delete(file));
+  }
+
+  @Override
+  public void deleteFiles(List<String> paths) {
+    List<Path> files = paths.stream().map(this::resolve).toList();
+    run("delete files in", "", (client, folder) -> client.requests.deleteFiles(files));
   }
 
   @Override
   public void deleteIfEmpty() {
-    call(
-        "delete",
-        "",
-        (client, folder) -> {
-          FileSystem files = client.files();
-          try {
-            return status(files, folder).filter(FileStatus::isDirectory).isPresent()
-                && files.delete(folder, false);
-          } catch (PathIsNotEmptyDirectoryException e) {
-            return false;
-          }
-        });
+    run("delete", "", (client, folder) -> client.requests.deleteIfEmpty(folder));
+  }
+
+  @Override
+  public int abortUploads(Predicate<String> isDead) {
+    return call(
+        "abort uploads in", "", (client, folder) -> client.requests.abortUploads(folder, isDead));
   }
 
   @Override
@@ -255,31 +236,6 @@ public final class HadoopStorage implements Storage {
                     "Keep tables in a local folder, on HDFS, or on S3 through S3A."));
   }
 
-  private static Optional<FileStatus> status(FileSystem files, Path path) throws IOException {
-    try {
-      return Optional.of(files.getFileStatus(path));
-    } catch (IOException e) {
-      requireAbsence(files, path, e);
-      return Optional.empty();
-    }
-  }
-
-  /**
-   * Rethrows a failure unless it means that the path does not exist. HDFS reports a path below a
-   * regular file as a permission error.
-   */
-  private static void requireAbsence(FileSystem files, Path path, IOException failure)
-      throws IOException {
-    boolean absent =
-        failure instanceof FileNotFoundException
-            || (failure instanceof AccessControlException
-                && !path.isRoot()
-                && status(files, path.getParent()).filter(FileStatus::isDirectory).isEmpty());
-    if (!absent) {
-      throw failure;
-    }
-  }
-
   private Path resolve(String path) {
     Storage.requireInside(path, location);
     // The three-argument constructor keeps a colon in a name from being parsed as a scheme.
@@ -290,13 +246,52 @@ public final class HadoopStorage implements Storage {
     T send(HadoopClient client, Path path) throws IOException;
   }
 
+  private interface Command {
+    void send(HadoopClient client, Path path) throws IOException;
+  }
+
   private <T> T call(String action, String path, Request<T> request) {
     Path resolved = resolve(path);
     try {
-      return request.send(HadoopClient.of(resolved.toUri(), settings), resolved);
+      return send(request, resolved);
     } catch (IOException e) {
       throw failure(action, resolved, e);
     }
+  }
+
+  /** Like {@link #call}, but a missing file is {@code NOT_FOUND}. */
+  private <T> T callOnFile(String action, String path, Request<T> request) {
+    Path resolved = resolve(path);
+    try {
+      return send(request, resolved);
+    } catch (IOException e) {
+      throw readFailure(action, resolved, e);
+    }
+  }
+
+  private void run(String action, String path, Command command) {
+    call(
+        action,
+        path,
+        (client, resolved) -> {
+          command.send(client, resolved);
+          return true;
+        });
+  }
+
+  private <T> T send(Request<T> request, Path path) throws IOException {
+    HadoopClient client = HadoopClient.of(path.toUri(), settings);
+    try {
+      return request.send(client, path);
+    } finally {
+      Reference.reachabilityFence(client);
+    }
+  }
+
+  static CarbyneException readFailure(String action, Path path, IOException cause) {
+    return cause instanceof FileNotFoundException
+        ? new CarbyneException(ErrorCode.NOT_FOUND, "There is no file " + path, cause)
+        : failure(action, path, cause);
   }
 
   static CarbyneException failure(String action, Path path, IOException cause) {

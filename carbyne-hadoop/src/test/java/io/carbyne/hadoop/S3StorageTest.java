@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.ByteRange;
+import io.carbyne.format.storage.DirectoryEntry;
+import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.testing.Minio;
+import io.carbyne.hadoop.testing.Traffic.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
@@ -165,6 +169,84 @@ class S3StorageTest {
     storage.createIfAbsent("1", new byte[1]);
     assertThat(minio.proxy().count(() -> storage.createIfAbsent("2", new byte[1])).requests())
         .containsExactly("PUT /lake/tried/2");
+  }
+
+  @Test
+  void eachOperationIsOneRequest() {
+    Storage storage = storage("single", Map.of());
+    storage.createIfAbsent("a/first", new byte[1]);
+    assertThat(kinds(() -> storage.replace("a/b/hint", new byte[2]))).containsExactly(Kind.PUT);
+    assertThat(kinds(() -> storage.replace("a/b/hint", new byte[3]))).containsExactly(Kind.PUT);
+    assertThat(kinds(() -> assertThat(storage.read("a/b/hint")).hasSize(3)))
+        .containsExactly(Kind.GET);
+    assertThat(
+            kinds(
+                () ->
+                    assertThatThrownBy(() -> storage.read("none")).hasMessageContaining("no file")))
+        .containsExactly(Kind.GET);
+    assertThat(kinds(() -> assertThat(storage.exists("a")).isFalse())).containsExactly(Kind.HEAD);
+    assertThat(kinds(() -> assertThat(storage.list("none")).isEmpty())).containsExactly(Kind.LIST);
+    assertThat(storage.listWithSizes("a"))
+        .containsExactlyInAnyOrder(new DirectoryEntry("first", 1), new DirectoryEntry("b", 0));
+    assertThat(kinds(() -> storage.deleteFiles(List.of("a/first", "a/b/hint", "none"))))
+        .containsExactly(Kind.DELETE);
+    assertThat(storage.list("")).isEmpty();
+  }
+
+  private static List<Kind> kinds(Runnable work) {
+    return minio.proxy().count(work).requests().stream().map(Kind::of).toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "2"})
+  void aFolderIsDeletedWithoutItsNeighbours(String listVersion) {
+    Storage storage =
+        storage(
+            "tree" + listVersion,
+            Map.of("fs.s3a.list.version", listVersion, "fs.s3a.bulk.delete.page.size", "2"));
+    for (String path : List.of("a/1", "a/b/2", "a/b/ü +%20&", "a1", "ab/1")) {
+      storage.createIfAbsent(path, new byte[1]);
+    }
+    assertThat(storage.list("a/b")).containsExactlyInAnyOrder("2", "ü +%20&");
+    storage.child("a").deleteIfEmpty();
+    assertThat(storage.exists("a/1")).isTrue();
+    storage.delete("a");
+    assertThat(storage.list("")).containsExactlyInAnyOrder("a1", "ab");
+    storage.delete("a1");
+    assertThat(storage.list("")).containsExactly("ab");
+  }
+
+  @Test
+  void aReadIsRetriedAndAShortFileIsAnError() {
+    Storage storage = storage("ranges", Map.of());
+    storage.createIfAbsent("file", new byte[] {0, 1, 2, 3});
+    minio.proxy().loseReplies("^GET", 2);
+    try (InputFile file = storage.open("file", 4)) {
+      assertThat(file.read(List.of(new ByteRange(3, 1), new ByteRange(0, 2))))
+          .containsExactly(new byte[] {3}, new byte[] {0, 1});
+    }
+    try (InputFile file = storage.open("file", 5)) {
+      assertThatThrownBy(() -> file.read(0, new byte[5], 0, 5)).hasMessageContaining("ends before");
+    }
+  }
+
+  @Test
+  void onlyTheUploadsThatAreCalledDeadAreAborted() throws IOException {
+    Storage storage = storage("uploads", Map.of());
+    Storage neighbour = storage("uploads2", Map.of());
+    List<PendingFile> uploads =
+        List.of(
+            storage.beginIfAbsent("d/dead"),
+            storage.beginIfAbsent("live"),
+            neighbour.beginIfAbsent("d/dead"));
+    for (PendingFile upload : uploads) {
+      upload.write(new byte[6 << 20]);
+    }
+    assertThat(storage.abortUploads(path -> !path.equals("live"))).isEqualTo(1);
+    assertThat(storage.abortUploads(path -> !path.equals("live"))).isZero();
+    assertThat(uploads.get(1).publish()).isTrue();
+    assertThat(uploads.get(2).publish()).isTrue();
+    uploads.get(0).discard();
   }
 
   @Test

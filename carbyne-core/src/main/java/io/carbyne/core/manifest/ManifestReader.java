@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 record ManifestReader(Storage storage, Segment segment) {
   private DataFileReader open() {
     return DataFileReader.open(
-        storage.open(segment.manifest().path()), segment.manifest().footerChecksum());
+        storage.open(segment.manifest().path(), segment.manifest().length()),
+        segment.manifest().footerChecksum());
   }
 
   List<DataFile> files() {

@@ -1,5 +1,6 @@
 package io.carbyne.format.storage;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /** An open file that is read by range. */
@@ -11,6 +12,18 @@ public interface InputFile extends AutoCloseable {
 
   /** Reads exactly {@code length} bytes, or fails. */
   void read(long position, byte[] into, int offset, int length);
+
+  /** Reads several ranges, which a remote file merges and fetches at the same time. */
+  default List<byte[]> read(List<ByteRange> ranges) {
+    prefetch(ranges);
+    List<byte[]> parts = new ArrayList<>(ranges.size());
+    for (ByteRange range : ranges) {
+      byte[] bytes = new byte[range.length()];
+      read(range.position(), bytes, 0, bytes.length);
+      parts.add(bytes);
+    }
+    return parts;
+  }
 
   /** The most bytes that are worth prefetching at a time, or 0 if reads have no latency to hide. */
   default int prefetchBytes() {

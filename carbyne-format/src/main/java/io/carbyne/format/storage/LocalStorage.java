@@ -21,6 +21,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -205,6 +206,37 @@ public record LocalStorage(String location) implements Storage {
       return children(resolve(directory)).stream().map(p -> p.getFileName().toString()).toList();
     } catch (IOException e) {
       throw failure("list", resolve(directory), e);
+    }
+  }
+
+  @Override
+  public List<DirectoryEntry> listWithSizes(String directory) {
+    List<DirectoryEntry> entries = new ArrayList<>();
+    for (String name : list(directory)) {
+      Path child = resolve(directory).resolve(name);
+      try {
+        BasicFileAttributes file =
+            Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        entries.add(new DirectoryEntry(name, file.isDirectory() ? 0 : file.size()));
+      } catch (NoSuchFileException ignored) {
+        // It was deleted after the listing.
+      } catch (IOException e) {
+        throw failure("list", child, e);
+      }
+    }
+    return entries;
+  }
+
+  @Override
+  public void replace(String path, byte[] content) {
+    Path draft = resolve(Drafts.of(path));
+    try {
+      createParents(draft);
+      Files.write(draft, content, CREATE_NEW, WRITE);
+      Files.move(draft, resolve(path), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      discard(draft);
+      throw failure("replace", resolve(path), e);
     }
   }
 

@@ -1,11 +1,14 @@
 package io.carbyne.format.storage;
 
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -65,6 +68,22 @@ public interface Storage extends Serializable {
   /** The names in a directory, in no order; none if there is no such directory. */
   List<String> list(String directory);
 
+  /** Like {@link #list}, with the size of each file. */
+  default List<DirectoryEntry> listWithSizes(String directory) {
+    List<DirectoryEntry> entries = new ArrayList<>();
+    for (String name : list(directory)) {
+      try (InputFile file = open(directory.isEmpty() ? name : directory + "/" + name)) {
+        entries.add(new DirectoryEntry(name, file.length()));
+      } catch (CarbyneException e) {
+        if (e.code() != ErrorCode.NOT_FOUND) {
+          throw e;
+        }
+        entries.add(new DirectoryEntry(name, 0));
+      }
+    }
+    return entries;
+  }
+
   /**
    * Creates a small file, or replaces it. Unlike other files it need not be durable, and a reader
    * may find it absent for a moment, so it must hold only what can be found in another way.
@@ -81,6 +100,17 @@ public interface Storage extends Serializable {
 
   /** Deletes a file, or a directory and all that it holds, if it is there. */
   void delete(String path);
+
+  /**
+   * Aborts unfinished uploads, whose parts an object store keeps and charges for but does not list
+   * as files. A writer whose upload is aborted fails.
+   *
+   * @param isDead is given the path of each file that is being uploaded below this directory
+   * @return how many uploads were aborted
+   */
+  default int abortUploads(Predicate<String> isDead) {
+    return 0;
+  }
 
   /** Moves this directory to a free place on the same storage, as one step. */
   void moveTo(Storage target);

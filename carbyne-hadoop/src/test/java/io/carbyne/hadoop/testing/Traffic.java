@@ -16,7 +16,7 @@ public record Traffic(List<String> requests, long bytesSent, long bytesReceived)
     PUT,
     DELETE;
 
-    static Kind of(String request) {
+    public static Kind of(String request) {
       String method = request.substring(0, request.indexOf(' '));
       return switch (method) {
         case "GET" -> request.contains("list-type=") ? LIST : GET;

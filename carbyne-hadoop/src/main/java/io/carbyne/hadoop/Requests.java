@@ -1,0 +1,42 @@
+package io.carbyne.hadoop;
+
+import io.carbyne.format.storage.DirectoryEntry;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The ways to read, list and delete that differ between Hadoop's general interface and S3's own. A
+ * missing file is a {@link java.io.FileNotFoundException}, and a folder is no file.
+ */
+interface Requests {
+  /** Reads ranges of one file, for any number of threads at once. */
+  interface RangeReader {
+    void read(long position, byte[] into, int offset, int count) throws IOException;
+
+    default void close() throws IOException {}
+  }
+
+  /** Whether there is such a file. A folder counts only on a file system that has real ones. */
+  boolean exists(Path path) throws IOException;
+
+  long length(Path file) throws IOException;
+
+  byte[] read(Path file) throws IOException;
+
+  RangeReader open(Path file, long length) throws IOException;
+
+  /** Returns nothing if there is no such folder. */
+  List<DirectoryEntry> list(Path folder) throws IOException;
+
+  /** Deletes a file, or a folder and all that it holds. */
+  void delete(Path path) throws IOException;
+
+  void deleteFiles(List<Path> paths) throws IOException;
+
+  void deleteIfEmpty(Path folder) throws IOException;
+
+  /** See {@link io.carbyne.format.storage.Storage#abortUploads}. */
+  int abortUploads(Path folder, Predicate<String> isDead) throws IOException;
+}
