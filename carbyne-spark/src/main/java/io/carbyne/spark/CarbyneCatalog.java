@@ -135,7 +135,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table loadTable(Identifier name, String version) throws NoSuchTableException {
-    Optional<SparkTable> ours = load(name, table -> table.snapshotAt(Versions.parse(version)));
+    Optional<SparkTable> ours = load(name, table -> Versions.find(table, version));
     return ours.isPresent() ? ours.get() : super.loadTable(name, version);
   }
 

@@ -1,5 +1,6 @@
 package io.carbyne.trino;
 
+import io.airlift.slice.Slice;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
@@ -16,6 +17,7 @@ import io.trino.spi.type.SmallintType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -38,9 +40,12 @@ final class TimeTravel {
               version.getVersionType(),
               version.getVersion(),
               session.getTimeZoneKey().getZoneId()));
+    } else if (version.getVersion() instanceof Slice tag
+        && version.getVersionType() instanceof VarcharType) {
+      return table.snapshotTagged(tag.toStringUtf8());
     } else if (!INTEGERS.contains(version.getVersionType())) {
       throw CarbyneException.invalid(
-          "A version cannot be of type %s. Give a number from the table's $history.",
+          "A version cannot be of type %s. Give a number from the table's $history, or a tag's name.",
           version.getVersionType());
     }
     return table.snapshotAt((Long) version.getVersion());

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.expr.TextMatch;
+import io.carbyne.core.log.LogRepair;
 import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DefinitionChange;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.RepairResult;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
@@ -19,6 +21,7 @@ import io.carbyne.core.txn.Alteration;
 import io.carbyne.core.txn.Partitions;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Tags;
 import io.carbyne.core.txn.Transaction;
 import io.carbyne.format.filter.Filter;
 import io.carbyne.format.storage.Storage;
@@ -151,6 +154,28 @@ public final class TableHandle {
 
   public Snapshot snapshotAt(long version) {
     return table.log().at(version);
+  }
+
+  /** The version that a tag names. */
+  public Snapshot snapshotTagged(String tag) {
+    return table.log().tagged(tag);
+  }
+
+  /**
+   * Keeps a version through clean-up, under a name. A name that is taken is an error, unless {@code
+   * ifAbsent} is set.
+   */
+  public void createTag(String name, Snapshot version, boolean ifAbsent) {
+    new Tags(table).create(name, version, ifAbsent);
+  }
+
+  public void dropTag(String name, boolean ifPresent) {
+    new Tags(table).drop(name, ifPresent);
+  }
+
+  /** Brings a table whose newest log entries are damaged back to its last whole version. */
+  public RepairResult repair(boolean dryRun) {
+    return new LogRepair(table.storage(), table.log()).run(dryRun);
   }
 
   /** The last version that was committed at or before a time. */

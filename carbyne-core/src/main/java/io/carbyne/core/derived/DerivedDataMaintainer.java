@@ -103,6 +103,7 @@ public final class DerivedDataMaintainer {
       builds.run(next, draft.base().version(), orders);
       next = withBuilds(drafted);
     }
+    builds.oldestBegin().ifPresent(draft::relyOn);
     draft.derive(next.derived().withoutFiles(unwanted(next)));
   }
 

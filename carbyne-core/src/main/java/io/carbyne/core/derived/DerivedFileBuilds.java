@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -78,7 +79,7 @@ final class DerivedFileBuilds {
   }
 
   void run(Snapshot snapshot, long baseVersion, List<Order> orders) {
-    String folder = TableFolder.DATA + "/" + TableFolder.newWriteName(baseVersion);
+    String folder = TableFolder.newWriteFolder(baseVersion);
     folders.add(folder);
     long rows =
         orders.stream().flatMap(order -> order.sources.stream()).mapToLong(SourceFile::rows).sum();
@@ -180,6 +181,11 @@ final class DerivedFileBuilds {
               sources));
     }
     return files;
+  }
+
+  /** The oldest version at which a build began that may still be committed. */
+  OptionalLong oldestBegin() {
+    return outputs.stream().mapToLong(Output::began).min();
   }
 
   /**

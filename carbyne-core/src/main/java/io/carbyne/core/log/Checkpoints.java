@@ -1,11 +1,12 @@
 package io.carbyne.core.log;
 
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.proto.EntryProto;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.Drafts;
 import io.carbyne.format.storage.Storage;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,28 @@ import org.jspecify.annotations.Nullable;
  * existing entries, so it may be deleted at any time. A start checkpoint replaces the entries
  * before it, which clean-up has deleted.
  */
-record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
+record Checkpoints(Storage storage) {
   static final int INTERVAL = 50;
 
-  /** The versions of the ordinary checkpoints and of the start checkpoints, each newest first. */
-  record Listing(List<Long> ordinary, List<Long> starts) {
+  /**
+   * The versions of the ordinary checkpoints and of the start checkpoints, each newest first.
+   *
+   * @param released the version below which a clean-up with no room to commit has deleted files, or
+   *     0
+   * @param dropping whether the mark of a drop was seen
+   */
+  record Listing(List<Long> ordinary, List<Long> starts, long released, boolean dropping) {
+    static final Listing NONE = new Listing(List.of(), List.of(), 0, false);
+
+    Listing droppingIf(boolean marked) {
+      return new Listing(ordinary, starts, released, dropping || marked);
+    }
+
+    /** No older version can be read, whatever a snapshot's horizon says. */
+    long oldestReadable() {
+      return Math.max(start(), released);
+    }
+
     /** No entry from this version on has been deleted. */
     long start() {
       return starts.isEmpty() ? 0 : starts.get(0);
@@ -30,34 +48,30 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
     }
   }
 
-  Checkpoints(Storage storage, LogFolder entries) {
-    this(
-        new LogFolder(storage, TableFolder.CHECKPOINTS, ""),
-        new LogFolder(storage, TableFolder.CHECKPOINTS, ".start"),
-        entries);
+  LogFolder ordinary() {
+    return new LogFolder(storage, TableFolder.CHECKPOINTS, "");
+  }
+
+  LogFolder starts() {
+    return new LogFolder(storage, TableFolder.CHECKPOINTS, ".start");
+  }
+
+  /** Empty files, which can be created on a disk that has no room for a commit. */
+  LogFolder horizons() {
+    return new LogFolder(storage, TableFolder.CHECKPOINTS, ".horizon");
   }
 
   Listing list() {
-    List<String> names = ordinary.storage().list(ordinary.folder());
-    return new Listing(ordinary.among(names), starts.among(names));
+    List<String> names = storage.list(TableFolder.CHECKPOINTS);
+    return new Listing(
+        ordinary().among(names),
+        starts().among(names),
+        horizons().among(names).stream().findFirst().orElse(0L),
+        names.contains(TableFolder.DROP_MARK_NAME));
   }
 
-  /**
-   * Whether the log has not needed a checkpoint up to this snapshot. Null stands for a log with no
-   * entry yet.
-   */
-  static boolean isYoung(@Nullable Snapshot snapshot) {
-    return snapshot == null || (snapshot.version() < INTERVAL && snapshot.horizon() == 0);
-  }
-
-  /**
-   * As {@link #list}, but skips the listing when no checkpoint can exist, because S3A needs three
-   * requests to list a missing folder.
-   */
-  Listing listAfter(@Nullable Snapshot known) {
-    return isYoung(known) && !LogEnd.listed(entries).mayHaveCheckpoints()
-        ? new Listing(List.of(), List.of())
-        : list();
+  static Snapshot read(LogFolder from, long version) {
+    return new Replay(null).apply(from.require(version), from.describe(version)).snapshot();
   }
 
   /**
@@ -76,9 +90,12 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
   /** The oldest snapshot that the log can give. */
   Snapshot first(Listing listing) {
     long start = listing.start();
-    LogFolder from = listing.starts().isEmpty() ? entries : starts;
-    Snapshot first = new Replay(null).apply(from.require(start), from.describe(start)).snapshot();
-    if (start > 0 && !LogFolder.commitId(entries.require(start)).equals(first.commitId())) {
+    Entries entries = new Entries(storage);
+    LogFolder from = listing.starts().isEmpty() ? entries.flat() : starts();
+    Snapshot first = read(from, start);
+    if (start > 0
+        && !LogFolder.commitId(entries.folderOf(start, first.milestones()).require(start))
+            .equals(first.commitId())) {
       throw LogErrors.stray(from.describe(start));
     }
     return first;
@@ -89,11 +106,9 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
    */
   private @Nullable Snapshot readIfSound(long version) {
     try {
-      EntryProto saved = ordinary.read(version);
+      Snapshot saved = read(ordinary(), version);
       // The checkpoint may be left from a dropped table, if its writer stopped before deleting it.
-      return saved != null && entries.holds(version, LogFolder.commitId(saved))
-          ? new Replay(null).apply(saved, ordinary.describe(version)).snapshot()
-          : null;
+      return new Entries(storage).holds(saved) ? saved : null;
     } catch (CarbyneException e) {
       if (e.code() != ErrorCode.CORRUPT) {
         throw e;
@@ -107,7 +122,11 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
   }
 
   void thinBefore(long newest) {
-    ordinary.list().stream().filter(version -> !isKept(version, newest)).forEach(ordinary::delete);
+    storage.deleteFiles(
+        ordinary().list().stream()
+            .filter(version -> !isKept(version, newest))
+            .map(ordinary()::path)
+            .toList());
   }
 
   /**
@@ -117,19 +136,17 @@ record Checkpoints(LogFolder ordinary, LogFolder starts, LogFolder entries) {
     return (newest - version) / INTERVAL < 2 * Long.lowestOneBit(version / INTERVAL);
   }
 
-  /**
-   * Deletes the entries and checkpoints before a start checkpoint, and returns the number of
-   * entries deleted.
-   */
-  int trimBefore(long start) {
-    deleteBefore(ordinary, start);
-    deleteBefore(starts, start);
-    return deleteBefore(entries, start);
-  }
-
-  private static int deleteBefore(LogFolder files, long start) {
-    List<Long> older = files.list().stream().filter(version -> version < start).sorted().toList();
-    older.forEach(files::delete);
-    return older.size();
+  /** Deletes the checkpoints before a start checkpoint, and their writers' temporary files. */
+  void deleteBelow(long start) {
+    storage.deleteFiles(
+        storage.list(TableFolder.CHECKPOINTS).stream()
+            .filter(
+                name ->
+                    Optional.of(Drafts.targetOf(name).orElse(name))
+                        .filter(LogFolder.NAME)
+                        .filter(file -> LogFolder.versionOf(file) < start)
+                        .isPresent())
+            .map(name -> TableFolder.CHECKPOINTS + "/" + name)
+            .toList());
   }
 }

@@ -3,13 +3,17 @@ package io.carbyne.core.log;
 import io.carbyne.core.meta.DerivedData;
 import io.carbyne.core.meta.LastCommit;
 import io.carbyne.core.meta.PrimaryKey;
+import io.carbyne.core.meta.Reaches;
 import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.SegmentId;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Tag;
 import io.carbyne.core.meta.TombstoneFile;
 import io.carbyne.core.proto.DerivedChangeProto;
 import io.carbyne.core.proto.EntryProto;
+import io.carbyne.core.proto.MilestonesProto;
 import io.carbyne.core.proto.SegmentChangeProto;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
@@ -43,6 +47,7 @@ public final class Draft {
   private TableDefinition definition;
   private DerivedData derived;
   private List<TombstoneFile> tombstones;
+  private boolean standsForLostCommit;
 
   Draft(Snapshot base) {
     String features = base.definition().properties().values().get(WRITER_FEATURES);
@@ -103,6 +108,8 @@ public final class Draft {
   public void replace(TableDefinition definition) {
     define(definition);
     entry.setFreesLabels(!base.labels().isEmpty());
+    // Clean-up must learn the id of every table that a kept version belongs to.
+    relyOn(base.horizon() - 1);
   }
 
   /** Goes back to the rows and the definition of one of the table's versions. */
@@ -122,9 +129,54 @@ public final class Draft {
         put(then == null ? now.markedForDelete() : then.equals(now) ? then : then.finished());
       }
     }
+    past.liveSegments().stream()
+        .filter(then -> !base.segments().containsKey(then.id()))
+        .forEach(then -> put(then.finished()));
     if (!isEmpty()) {
       entry.setMilestones(entry.getMilestones().toBuilder().setRestore(version()));
+      relyOn(past.version());
     }
+  }
+
+  /**
+   * Says that the commit may name files of an older version, or of a write that began at one.
+   * Clean-up would not notice such files otherwise. The caller must check that the horizon has not
+   * passed them.
+   */
+  public void relyOn(long older) {
+    MilestonesProto milestones = entry.getMilestones();
+    Reaches reaches =
+        new Reaches(milestones.getReachesList()).with(version(), Math.min(older, base.version()));
+    entry.setMilestones(milestones.toBuilder().clearReaches().addAllReaches(reaches.newest()));
+  }
+
+  /** Drops the table in a way that can be undone, or undoes that. */
+  public void setDropped(boolean dropped) {
+    if (dropped != base.droppedAt().isPresent()) {
+      entry.setMilestones(
+          entry.getMilestones().toBuilder().setDropTime(dropped ? System.currentTimeMillis() : 0));
+    }
+  }
+
+  public void put(Tag tag) {
+    entry.addTags(TagCodec.encode(tag));
+  }
+
+  public void drop(Tag tag) {
+    entry.addDroppedTags(tag.name());
+  }
+
+  /** An id for a compaction's segment, which is the wanted one or the next level that is free. */
+  public String compactedSegmentId(SegmentId wanted) {
+    if (base.milestones().forgetting() > 0) {
+      // A version that is still kept may have used an id that is no longer in the list.
+      return new SegmentId(Long.parseLong(newSegmentId()), wanted.level()).toString();
+    }
+    SegmentId id = wanted;
+    while (base.segments().containsKey(id.toString()) || drafted.containsKey(id.toString())) {
+      id = id.oneLevelUp();
+    }
+    return id.toString();
   }
 
   /**
@@ -186,7 +238,7 @@ public final class Draft {
     }
   }
 
-  /** Removes a segment whose files are all deleted from the list of segments. */
+  /** Removes a segment that is not live from the list of segments. */
   public void forget(Segment segment) {
     entry.addForgottenSegments(segment.id());
   }
@@ -269,8 +321,15 @@ public final class Draft {
     note(name, Long.parseLong(entry.getDetailsOrDefault(name, "0")) + more);
   }
 
+  /** Makes this a commit that changes nothing, and takes the place of one that a repair gave up. */
+  void standForLostCommit(long lastWhole) {
+    note("last whole version", lastWhole);
+    standsForLostCommit = true;
+  }
+
   public boolean isEmpty() {
-    return !entry.hasDefinition()
+    return !standsForLostCommit
+        && !entry.hasDefinition()
         && !entry.hasDerived()
         && !entry.hasTombstones()
         && entry.getSegmentsCount() == 0
@@ -279,6 +338,9 @@ public final class Draft {
         && entry.getLabelsCount() == 0
         && entry.getStreamsCount() == 0
         && entry.getDroppedStreamsCount() == 0
+        && entry.getTagsCount() == 0
+        && entry.getDroppedTagsCount() == 0
+        && entry.getMilestones().getDropTime() == base.milestones().dropTime()
         && entry.getMilestones().getHorizon() == base.horizon();
   }
 

@@ -26,7 +26,8 @@ public final class History {
     return log.despiteTrimming(
         saved -> {
           Snapshot latest = log.latest();
-          return LongStream.iterate(latest.version(), v -> v >= latest.horizon(), v -> v - 1)
+          return LongStream.iterate(
+                  latest.version(), v -> v >= Math.max(saved.start(), latest.horizon()), v -> v - 1)
               .limit(limit)
               .mapToObj(this::commit)
               .toList();
@@ -38,8 +39,8 @@ public final class History {
     return log.at(
         log.despiteTrimming(
             saved -> {
-              Snapshot latest = log.latest();
-              Instant oldest = commit(latest.horizon()).time();
+              Snapshot latest = log.latestUnless(whole -> !time.isAfter(whole.time()));
+              Instant oldest = commit(Math.max(saved.start(), latest.horizon())).time();
               if (!time.isBefore(oldest)) {
                 return lastUntil(time, latest);
               }
@@ -68,7 +69,7 @@ public final class History {
   public long lastUntil(Instant time, Snapshot latest) {
     return log.despiteTrimming(
         saved -> {
-          long low = Math.max(saved.start(), latest.horizon());
+          long low = Math.max(saved.oldestReadable(), latest.horizon());
           for (long high = latest.version(); low < high; ) {
             long middle = (low + high + 1) >>> 1;
             if (commit(middle).time().isAfter(time)) {
@@ -127,7 +128,9 @@ public final class History {
   public List<String> damage() {
     return log.despiteTrimming(
         saved -> {
-          long newest = Math.max(saved.newest(), log.entries.newest());
+          long listed = Math.max(saved.newest(), log.entries.newestAbove(saved.start() - 1));
+          // A write folder is named after the version at which its writer began.
+          long newest = Math.max(listed, log.folder.newestWriteFrom(listed));
           List<Runnable> checks = new ArrayList<>();
           LongStream.rangeClosed(saved.start(), newest)
               .forEach(version -> checks.add(() -> log.entries.require(version)));

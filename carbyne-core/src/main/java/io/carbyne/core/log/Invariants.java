@@ -101,6 +101,14 @@ final class Invariants {
                 milestones.rearrangement())
             .allMatch(milestone -> milestone >= 0 && milestone <= version),
         "a milestone lies past its version");
+    require(
+        milestones.firstNested() >= 0 && milestones.firstNested() <= version + 1,
+        "the log's nested folders begin past its version");
+    require(
+        milestones.reaches().newest().size() < Long.SIZE - 1
+            && milestones.reaches().newest().stream()
+                .allMatch(commit -> commit >= 0 && commit <= version),
+        "a commit that reaches back lies past its version");
   }
 
   static void require(boolean holds, String otherwise) {

@@ -1,51 +1,61 @@
 package io.carbyne.core.log;
 
+import io.carbyne.core.meta.Snapshot;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The end of a log, as seen in one check by a reader that already knows some version.
+ * The end of a log, as seen in one look by a reader that already knows some version.
  *
- * @param newest the highest entry that was seen
+ * @param newest the highest entry that was seen, or the known version if there is none after it
  * @param dropping whether the mark of a drop was seen
+ * @param isSure whether the look rules out entries in a later folder. If not, the checkpoints must
  */
-record LogEnd(long newest, boolean dropping, boolean mayHaveCheckpoints) {
-  /**
-   * Probing looks past this many missing entries, so that lost entries are not mistaken for the
-   * log's end. A wider gap shows at the next listing.
-   */
+record LogEnd(long newest, boolean dropping, boolean isSure) {
+  /** So many entries in a row can be lost without being mistaken for the log's end. */
   private static final int WIDEST_GAP_SEEN = 3;
 
-  /** Finds the end by listing the log, which takes one request while the log is short. */
-  static LogEnd listed(LogFolder entries) {
-    List<String> names = entries.storage().list(entries.folder());
-    return new LogEnd(
-        entries.among(names).stream().findFirst().orElse(-1L),
-        names.contains(TableFolder.DROP_MARK_NAME),
-        names.contains(TableFolder.CHECKPOINTS_NAME));
+  /**
+   * Looks where the next entry belongs. This is one request, unless release 0.1.0 wrote a long log.
+   */
+  static LogEnd after(Snapshot known, Entries entries) {
+    long version = known.version();
+    boolean nested = known.milestones().isNested(version + 1);
+    if (!nested && version >= Entries.FIRST_NESTED) {
+      return probed(entries, version);
+    }
+    LogFolder folder = entries.after(known);
+    List<String> names = entries.storage().list(folder.folder());
+    List<Long> listed = folder.among(names);
+    long newest = listed.isEmpty() ? version : Math.max(version, listed.get(0));
+    // An entry that stands alone may be a delayed copy, in a folder that clean-up has emptied.
+    boolean isSure =
+        nested
+            ? listed.contains(newest - 1)
+                && newest % VersionFolders.SIZE < VersionFolders.SIZE - 1 - WIDEST_GAP_SEEN
+            : names.stream().noneMatch(VersionFolders.OUTER);
+    return new LogEnd(newest, names.contains(TableFolder.DROP_MARK_NAME), isSure);
   }
 
-  /**
-   * Asks for the entries after a version by name, at a cost that does not grow with the log. It
-   * gives up once it is past {@code furthest}.
-   */
-  static LogEnd probed(LogFolder entries, TableFolder folder, long known, long furthest) {
-    for (long newest = known; ; ) {
-      Stream<Supplier<Boolean>> following =
-          LongStream.rangeClosed(newest + 1, newest + 1 + WIDEST_GAP_SEEN)
-              .mapToObj(version -> () -> entries.has(version));
-      Supplier<Boolean> mark = folder::isBeingDropped;
-      List<Boolean> seen =
-          entries.storage().inParallel(Stream.concat(Stream.of(mark), following).toList());
-      // Position 0 holds the drop marker, so an entry's position is its distance from the newest
-      // known one.
-      int ahead = Math.max(0, seen.lastIndexOf(true));
-      newest += ahead;
-      if (ahead == 0 || newest > furthest) {
-        return new LogEnd(newest, seen.get(0), true);
-      }
-    }
+  /** Asks for the next few entries by name, since their folder may be too large to list. */
+  private static LogEnd probed(Entries entries, long known) {
+    Stream<Supplier<Boolean>> following =
+        LongStream.rangeClosed(known + 1, known + 1 + WIDEST_GAP_SEEN)
+            .mapToObj(version -> () -> entries.flat().has(version));
+    Supplier<Boolean> mark = () -> entries.storage().exists(TableFolder.DROP_MARK);
+    List<Boolean> seen =
+        entries.storage().inParallel(Stream.concat(Stream.of(mark), following).toList());
+    // Position 0 holds the drop marker, so an entry's position is its distance from the known one.
+    return new LogEnd(known + Math.max(0, seen.lastIndexOf(true)), seen.get(0), false);
+  }
+
+  /** Whether the log may go on past this end, in a place that the look did not cover. */
+  boolean mayGoOn(Snapshot known, Snapshot reached, Entries entries) {
+    return reached.version() > known.version()
+        && (!entries.after(reached).folder().equals(entries.after(known).folder())
+            || (!reached.milestones().isNested(reached.version())
+                && known.version() >= Entries.FIRST_NESTED));
   }
 }

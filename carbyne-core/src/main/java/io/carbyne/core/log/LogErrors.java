@@ -12,7 +12,7 @@ final class LogErrors {
   static CarbyneException damaged(String file, String how, @Nullable Throwable cause) {
     return new CarbyneException(
         ErrorCode.CORRUPT,
-        "The log file %s %s. Restore it from a copy.".formatted(file, how),
+        "The log file %s %s. Restore it from a copy, or run carbyne repair.".formatted(file, how),
         cause);
   }
 
@@ -28,7 +28,7 @@ final class LogErrors {
     return new CarbyneException(
         ErrorCode.FORMAT_TOO_NEW,
         "The log file %s %s, which this release (format version %s) cannot read. Upgrade Carbyne."
-            .formatted(file, what, LogFolder.FORMAT_VERSION));
+            .formatted(file, what, LogFile.FORMAT_VERSION));
   }
 
   /**

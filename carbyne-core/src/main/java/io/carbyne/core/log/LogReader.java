@@ -1,13 +1,18 @@
 package io.carbyne.core.log;
 
 import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.Tag;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,41 +20,91 @@ import org.jspecify.annotations.Nullable;
 public final class LogReader {
   private static final int ENTRIES_AT_ONCE = 16;
 
+  /** For this long, a commit tries the version in memory before it asks for a newer one. */
+  private static final Duration RECENT = Duration.ofSeconds(5);
+
   private final Storage storage;
-  final LogFolder entries;
+  final Entries entries;
   final Checkpoints checkpoints;
   final TableFolder folder;
-  private volatile @Nullable Snapshot remembered;
+  private volatile @Nullable Seen remembered;
+
+  /** A head, and the {@link System#nanoTime} at which it was the newest. */
+  private record Seen(Head head, long nanos) {}
 
   public LogReader(Storage storage) {
     this.storage = storage;
-    this.entries = new LogFolder(storage, TableFolder.LOG, "");
-    this.checkpoints = new Checkpoints(storage, entries);
+    this.entries = new Entries(storage);
+    this.checkpoints = new Checkpoints(storage);
     this.folder = new TableFolder(storage);
   }
 
-  /** Whether there is a table here, even a damaged or half-dropped one. */
+  /** Whether there is a table here, even a damaged or dropped one. */
   public boolean exists() {
     storage.refresh(TableFolder.LOG);
-    return entries.has(0)
-        || checkpoints.list().newest() >= 0
-        || entries.newest() >= 0
-        || folder.isBeingDropped();
+    if (entries.flat().has(0)) {
+      return true;
+    }
+    Checkpoints.Listing saved = checkpoints.list();
+    return saved.newest() >= 0
+        || saved.dropping()
+        || entries.newestAbove(-1) >= 0
+        || storage.exists(TableFolder.DROP_MARK);
   }
 
   public Snapshot latest() {
-    storage.refresh(TableFolder.LOG);
-    Snapshot known = remembered;
-    Snapshot caughtUp = known == null ? null : catchUp(known);
-    Snapshot latest = caughtUp != null ? caughtUp : readAfresh();
-    remembered = latest;
-    return latest;
+    return requireNotDropped(latestEvenIfDropped());
   }
 
-  private Snapshot readAfresh() {
-    Snapshot latest;
+  /**
+   * As {@link #latest}, but also gives a table that is kept only so that its drop can be undone.
+   */
+  public Snapshot latestEvenIfDropped() {
+    return head().snapshot();
+  }
+
+  Snapshot requireNotDropped(Snapshot snapshot) {
+    if (snapshot.droppedAt().isPresent()) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "The table at %s was dropped. UNDROP TABLE brings it back."
+              .formatted(storage.location()));
+    }
+    return snapshot;
+  }
+
+  Head head() {
+    Seen seen = remembered;
+    Head known = seen == null ? null : seen.head();
+    storage.refresh(known == null ? TableFolder.LOG : entries.after(known.snapshot()).folder());
+    Head head = known == null ? null : catchUp(known);
+    if (head == null) {
+      // The hint is read first, so every entry that it names was committed before the log is read.
+      Hint hint = Hint.read(storage);
+      Head hinted = hint.head(checkpoints);
+      head = hinted == null ? null : catchUp(hinted);
+      head = head != null ? head : readAfresh(hint, known);
+    }
+    remember(head);
+    return head;
+  }
+
+  /** The head in memory, if requests are slow and it was the newest a moment ago. */
+  @Nullable Head recentHead() {
+    Seen seen = remembered;
+    return seen != null
+            && storage.hasSlowRequests()
+            && System.nanoTime() - seen.nanos() < RECENT.toNanos()
+        ? seen.head()
+        : null;
+  }
+
+  private Head readAfresh(Hint hint, @Nullable Head known) {
     try {
-      latest = despiteTrimming(this::readListed);
+      Head head = despiteTrimming(this::readListed);
+      requireNoLoss(head.snapshot(), hint, known);
+      requireNotDropping();
+      return head;
     } catch (CarbyneException e) {
       // A concurrent drop deletes files while they are being read.
       if (e.code() == ErrorCode.CORRUPT) {
@@ -60,43 +115,62 @@ public final class LogReader {
       }
       throw e;
     }
-    requireNotDropping();
-    return latest;
   }
 
-  private Snapshot readListed(Checkpoints.Listing saved) {
-    long listed = Math.max(saved.newest(), entries.newest());
-    if (listed < 0) {
-      requireNotDropping();
-      throw noTable();
+  private Head readListed(Checkpoints.Listing saved) {
+    Head head = new Head(checkpoints.upTo(saved, Long.MAX_VALUE));
+    while (true) {
+      Snapshot known = head.snapshot();
+      LogEnd end = LogEnd.after(known, entries);
+      head = advance(head, Math.max(end.newest(), saved.newest()));
+      if (head.snapshot().version() == known.version()) {
+        return head;
+      }
     }
-    return advance(checkpoints.upTo(saved, listed), listed);
   }
 
-  /** The newest snapshot, from an older one. Null if it must be read afresh. */
-  private @Nullable Snapshot catchUp(Snapshot known) {
-    long furthest = known.version() + Checkpoints.INTERVAL;
-    LogEnd end =
-        Checkpoints.isYoung(known)
-            ? LogEnd.listed(entries)
-            : LogEnd.probed(entries, folder, known.version(), furthest);
-    if (end.dropping() || end.newest() < known.version() || end.newest() > furthest) {
-      return null;
+  /** Refuses a log that ends before a commit that the hint or this reader has seen. */
+  private void requireNoLoss(Snapshot found, Hint hint, @Nullable Head known) {
+    // If the hint agrees with the log, the whole folder was put back from a copy.
+    boolean knewMore =
+        known != null
+            && hint.version() != found.version()
+            && known.snapshot().version() > found.version()
+            && known.snapshot().recentCommitIds().contains(found.commitId());
+    if (knewMore || hint.after(found).isPresent()) {
+      throw entries.after(found).file(found.version() + 1).damaged("is missing", null);
     }
+  }
+
+  /** The newest head, from an older one. Null if that is far behind, or is no longer in the log. */
+  private @Nullable Head catchUp(Head from) {
+    Snapshot known = from.snapshot();
     try {
-      Snapshot latest = advance(known, end.newest());
-      // Both checks must come last. A drop and a clean-up delete the oldest entries first, so if
-      // either hid the log's end, it has also deleted the known entry, although a delayed write may
-      // have recreated that entry.
+      Head head = from;
+      LogEnd end;
+      Snapshot before;
+      do {
+        before = head.snapshot();
+        end = LogEnd.after(before, entries);
+        if (end.dropping() || end.newest() > known.version() + Checkpoints.INTERVAL) {
+          return null;
+        }
+        head = advance(head, end.newest());
+      } while (end.mayGoOn(before, head.snapshot(), entries));
+      // These checks must come last. If a drop or a clean-up hid the log's end, it has also deleted
+      // the known entry, although a delayed write may have recreated that entry.
+      long newest = end.newest();
       List<Supplier<Boolean>> checks = new ArrayList<>(List.of(() -> holds(known)));
-      if (end.mayHaveCheckpoints() || end.newest() > known.version()) {
+      if (!end.isSure() || newest > known.version()) {
         checks.add(
             () -> {
-              Checkpoints.Listing saved = checkpoints.listAfter(known);
-              return saved.start() <= known.version() && saved.newest() <= end.newest();
+              Checkpoints.Listing saved = checkpoints.list();
+              return !saved.dropping()
+                  && saved.start() <= known.version()
+                  && saved.newest() <= newest;
             });
       }
-      return storage.inParallel(checks).contains(false) ? null : latest;
+      return storage.inParallel(checks).contains(false) ? null : head;
     } catch (CarbyneException e) {
       if (e.code() != ErrorCode.CORRUPT) {
         throw e;
@@ -123,15 +197,20 @@ public final class LogReader {
     }
   }
 
-  void remember(Snapshot snapshot) {
-    remembered = snapshot;
+  void remember(Head head) {
+    remembered = new Seen(head, System.nanoTime());
+  }
+
+  /** Forgets the newest version seen, which a repair may take back. */
+  void forget() {
+    remembered = null;
   }
 
   /**
    * Whether a snapshot is one of this table's versions, and not of a table that was here before.
    */
   public boolean holds(Snapshot snapshot) {
-    return entries.holds(snapshot.version(), snapshot.commitId());
+    return entries.holds(snapshot);
   }
 
   private void requireNotDropping() {
@@ -150,8 +229,12 @@ public final class LogReader {
             .formatted(storage.location()));
   }
 
+  /**
+   * Reads a version that is at or above the horizon, or has a tag. Damage to later entries does not
+   * matter.
+   */
   public Snapshot at(long version) {
-    Snapshot latest = latest();
+    Snapshot latest = latestUnless(whole -> version <= whole.version());
     if (version < 0 || version > latest.version()) {
       throw new CarbyneException(
           ErrorCode.NOT_FOUND,
@@ -161,11 +244,73 @@ public final class LogReader {
     if (version == latest.version()) {
       return latest;
     }
+    Optional<Tag> tag = latest.tagOf(version);
+    if (tag.isPresent()) {
+      return read(tag.get());
+    }
     return despiteTrimming(
         saved -> {
-          requireKept(version, Math.max(saved.start(), latest.horizon()));
+          requireKept(version, Math.max(saved.oldestReadable(), latest.horizon()));
           return advance(checkpoints.upTo(saved, version), version);
         });
+  }
+
+  /** The newest version or, if the log is damaged, the last whole one if that passes a test. */
+  Snapshot latestUnless(Predicate<Snapshot> suffices) {
+    try {
+      return latest();
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.CORRUPT) {
+        throw e;
+      }
+      Snapshot whole = lastWhole();
+      if (!suffices.test(whole)) {
+        throw e;
+      }
+      return requireNotDropped(whole);
+    }
+  }
+
+  /** The last version that can be reached before a missing or damaged entry. */
+  Snapshot lastWhole() {
+    return lastWholeFrom(checkpoints.upTo(checkpoints.list(), Long.MAX_VALUE));
+  }
+
+  Snapshot lastWholeFrom(Snapshot from) {
+    Snapshot whole = from;
+    try {
+      while (true) {
+        whole = advance(whole, whole.version() + 1);
+      }
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.CORRUPT) {
+        throw e;
+      }
+      return whole;
+    }
+  }
+
+  /** Reads the version that a tag names. */
+  public Snapshot tagged(String name) {
+    String key = name.toLowerCase(Locale.ROOT);
+    Tag tag = latestUnless(whole -> whole.tags().containsKey(key)).tags().get(key);
+    if (tag == null) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "The table at %s has no tag '%s'. Give a tag from its table of tags, or a version's number from DESCRIBE HISTORY."
+              .formatted(storage.location(), name));
+    }
+    return read(tag);
+  }
+
+  public Snapshot read(Tag tag) {
+    LogFile file = new LogFile(storage, tag.path());
+    return new Replay(null).apply(file.requireEntry(tag.version()), file.describe()).snapshot();
+  }
+
+  /** The oldest version without a tag that can be read, given the newest snapshot. */
+  public long oldestReadable(Snapshot latest) {
+    return Math.max(latest.horizon(), checkpoints.list().oldestReadable());
   }
 
   /** Refuses a version that lies below a horizon. */
@@ -187,16 +332,17 @@ public final class LogReader {
   }
 
   Snapshot advance(Snapshot from, long until) {
-    if (until <= from.version()) {
-      return from;
+    return advance(new Head(from), until).snapshot();
+  }
+
+  private Head advance(Head from, long until) {
+    Head head = from;
+    for (long first = from.snapshot().version() + 1; first <= until; first += ENTRIES_AT_ONCE) {
+      List<EntryProto> next = entries.require(first, Math.min(until, first + ENTRIES_AT_ONCE - 1));
+      Replay replay = new Replay(head.snapshot());
+      next.forEach(entry -> replay.apply(entry, entries.describe(entry)));
+      head = head.plus(next, replay.snapshot());
     }
-    Replay replay = new Replay(from);
-    for (long first = from.version() + 1; first <= until; first += ENTRIES_AT_ONCE) {
-      for (EntryProto entry :
-          entries.require(first, Math.min(until, first + ENTRIES_AT_ONCE - 1))) {
-        replay.apply(entry, entries.describe(entry.getVersion()));
-      }
-    }
-    return replay.snapshot();
+    return head;
   }
 }

@@ -47,11 +47,12 @@ public final class LogWriter {
     change.accept(draft);
     // The draft took itself for version 1, and a first commit can have updated no earlier row.
     EntryProto drafted = draft.entry().clearMilestones().build();
-    Snapshot created = tryCommit(null, creation(definition).mergeFrom(drafted));
+    Head created = tryCommit(null, creation(definition).mergeFrom(drafted));
     if (created == null) {
       throw placeTaken();
     }
-    return created;
+    Hint.write(storage, created);
+    return created.snapshot();
   }
 
   private static EntryProto.Builder creation(TableDefinition definition) {
@@ -74,40 +75,64 @@ public final class LogWriter {
    * no longer be made. Any failure but {@code COMMIT_UNKNOWN} means that nothing was committed.
    */
   public Snapshot commit(String operation, Consumer<Draft> change) {
-    while (true) {
-      Draft draft = new Draft(reader.latest());
+    return commitEvenIfDropped(
+        operation,
+        draft -> {
+          reader.requireNotDropped(draft.base());
+          change.accept(draft);
+        });
+  }
+
+  /** As {@link #commit}, but also for a table that is kept only so that its drop can be undone. */
+  public Snapshot commitEvenIfDropped(String operation, Consumer<Draft> change) {
+    // A version that is no longer the newest only loses the race, so a recent one needs no request.
+    for (Head presumed = reader.recentHead(); ; presumed = null) {
+      Head base = presumed != null ? presumed : reader.head();
+      Draft draft = new Draft(base.snapshot());
       try {
         change.accept(draft);
       } catch (CarbyneException e) {
         // A clean-up that has moved the horizon past this snapshot may have deleted files that the
         // change reads.
-        if (e.code() == ErrorCode.NOT_FOUND && reader.latest().horizon() > draft.base().version()) {
+        if (isOutdated(presumed)
+            || (e.code() == ErrorCode.NOT_FOUND
+                && reader.latestEvenIfDropped().horizon() > draft.base().version())) {
           continue;
         }
         throw e;
       }
       if (draft.isEmpty()) {
+        if (isOutdated(presumed)) {
+          continue;
+        }
         return draft.base();
       }
-      Snapshot committed = tryCommit(draft.base(), draft.entry().setOperation(operation));
+      LogGrowth.limit(draft);
+      Head committed = tryCommit(base, draft.entry().setOperation(operation));
       if (committed != null) {
-        checkpointIfDue(committed);
-        return committed;
+        checkpointIfDue(committed.snapshot());
+        Hint.write(storage, committed);
+        return committed.snapshot();
       }
     }
   }
 
+  private boolean isOutdated(@Nullable Head presumed) {
+    return presumed != null && !presumed.snapshot().equals(reader.latestEvenIfDropped());
+  }
+
   /** Null if another writer took the version, or dropped the table. */
-  private @Nullable Snapshot tryCommit(@Nullable Snapshot base, EntryProto.Builder draft) {
+  private @Nullable Head tryCommit(@Nullable Head from, EntryProto.Builder draft) {
+    Snapshot base = from == null ? null : from.snapshot();
     long now = System.currentTimeMillis();
-    EntryProto entry =
-        draft
-            .setVersion(base == null ? 0 : base.version() + 1)
-            .setTime(base == null ? now : Math.max(now, base.time().toEpochMilli()))
-            .setParentCommitId(base == null ? "" : base.commitId())
-            .addCommitIds(UUID.randomUUID().toString())
-            .build();
-    Snapshot result = new Replay(base).apply(entry, storage.location()).snapshot();
+    draft
+        .setVersion(base == null ? 0 : base.version() + 1)
+        .setTime(base == null ? now : Math.max(now, base.time().toEpochMilli()))
+        .setParentCommitId(base == null ? "" : base.commitId())
+        .addCommitIds(UUID.randomUUID().toString());
+    Snapshot next = new Replay(base).apply(draft.build(), storage.location()).snapshot();
+    EntryProto entry = draft.addAllRequiredFeatures(Features.requiredBy(next)).build();
+    Head result = (from == null ? new Head(next) : from).plus(List.of(entry), next);
     RuntimeException failure = null;
     // A write that failed may still take effect, so only the same entry may be retried for this
     // version.
@@ -122,7 +147,7 @@ public final class LogWriter {
         if (failure == null && NotCreatedException.caused(e)) {
           // Clean-up deletes the temporary files of entries whose versions another writer has
           // committed.
-          if (base != null && reader.latest().version() > base.version()) {
+          if (base != null && reader.latestEvenIfDropped().version() > base.version()) {
             return null;
           }
           throw e;
@@ -146,26 +171,32 @@ public final class LogWriter {
   private boolean put(@Nullable Snapshot base, EntryProto entry) {
     String id = LogFolder.commitId(entry);
     long version = entry.getVersion();
-    EntryProto there = reader.entries.createIfAbsent(entry) ? entry : reader.entries.read(version);
-    boolean dropped = wasDropped(base);
-    Checkpoints.Listing saved = reader.checkpoints.listAfter(base);
+    LogFolder folder = reader.entries.after(base);
+    EntryProto there = folder.createIfAbsent(entry) ? entry : folder.read(version);
+    // The marker is checked first, because a drop that begins later sees and deletes what was just
+    // written.
+    Checkpoints.Listing saved = listAfterPut(version, folder);
+    boolean dropped = saved.dropping() || (base != null && !reader.holds(base));
+    if (dropped && !saved.dropping()) {
+      // A clean-up may have trimmed the base entry since the listing.
+      saved = reader.checkpoints.list();
+    }
     boolean checkpointed = saved.newest() >= version;
-    // If a newer checkpoint exists, a missing base entry may have been trimmed rather than dropped.
     if (dropped && (!checkpointed || reader.folder.isBeingDropped())) {
-      reader.entries.takeBack(version, id);
+      folder.takeBack(version, id);
       reader.folder.deleteEmptyLog();
       return false;
     } else if (!checkpointed) {
-      return LogFolder.commitId(there != null ? there : reader.entries.require(version)).equals(id);
+      return LogFolder.commitId(there != null ? there : folder.require(version)).equals(id);
     }
     // The version's entry may have been trimmed earlier, so only the recent commit ids show whether
     // this commit won.
-    Snapshot latest = reader.latest();
+    Snapshot latest = reader.latestEvenIfDropped();
     List<String> recent = latest.recentCommitIds();
     // The listed start checkpoint may have belonged to a dropped table, so keep the entry if it is
     // a real commit.
     if (version < saved.start() && !recent.contains(id)) {
-      reader.entries.takeBack(version, id);
+      folder.takeBack(version, id);
     }
     if (latest.version() - version >= recent.size()) {
       throw new CarbyneException(ErrorCode.COMMIT_UNKNOWN, "too many commits have followed it");
@@ -174,11 +205,31 @@ public final class LogWriter {
   }
 
   /**
+   * Looks for a drop, and for checkpoints at or beyond a version. That is nearly always one
+   * request.
+   */
+  private Checkpoints.Listing listAfterPut(long version, LogFolder folder) {
+    if (!folder.folder().equals(TableFolder.LOG)) {
+      return reader.checkpoints.list();
+    } else if (version > Entries.FIRST_NESTED) {
+      // Release 0.1.0 wrote this folder, which may be too large to list.
+      return reader.checkpoints.list().droppingIf(storage.exists(TableFolder.DROP_MARK));
+    }
+    List<String> names = storage.list(TableFolder.LOG);
+    // A start checkpoint keeps its entry, so nothing was trimmed if this is the newest entry.
+    boolean isNewest =
+        folder.among(names).stream().allMatch(listed -> listed <= version)
+            && names.stream().noneMatch(VersionFolders.OUTER);
+    return (isNewest ? Checkpoints.Listing.NONE : reader.checkpoints.list())
+        .droppingIf(names.contains(TableFolder.DROP_MARK_NAME));
+  }
+
+  /**
    * Checks the drop marker first, because a drop that begins after that check sees and deletes what
    * was just written.
    */
-  private boolean wasDropped(@Nullable Snapshot snapshot) {
-    return reader.folder.isBeingDropped() || (snapshot != null && !reader.holds(snapshot));
+  private boolean wasDropped(Snapshot snapshot) {
+    return reader.folder.isBeingDropped() || !reader.holds(snapshot);
   }
 
   private void checkpointIfDue(Snapshot snapshot) {
@@ -228,7 +279,25 @@ public final class LogWriter {
     // Another writer may have written this start checkpoint first. If that file is damaged, or
     // belongs to a dropped table, the entries are the only copy and must stay.
     boolean isOwn = reader.checkpoints.starts().holds(start.version(), start.commitId());
-    return isOwn ? reader.checkpoints.trimBefore(start.version()) : 0;
+    if (!isOwn) {
+      return 0;
+    }
+    reader.checkpoints.deleteBelow(start.version());
+    return reader.entries.deleteBelow(start.version());
+  }
+
+  /** Writes a snapshot to a file of its own, for a tag. */
+  public void saveAs(String path, Snapshot snapshot) {
+    storage.createIfAbsent(path, LogFile.encode(Replay.checkpoint(snapshot)));
+  }
+
+  /**
+   * Says that the versions below one can no longer be read or restored. Unlike a commit this writes
+   * no bytes, so it works on a full disk.
+   */
+  public void release(long horizon) {
+    storage.delete(Hint.PATH);
+    storage.createIfAbsent(reader.checkpoints.horizons().path(horizon), new byte[0]);
   }
 
   /** Deletes the table, and nothing else that its folder holds. */

@@ -1,6 +1,7 @@
 package io.carbyne.core.log;
 
 import io.carbyne.core.meta.Milestones;
+import io.carbyne.core.meta.Reaches;
 import io.carbyne.core.proto.MilestonesProto;
 
 /** Converts a snapshot's milestones to and from their stored form. */
@@ -13,11 +14,22 @@ final class MilestonesCodec {
         .setUpdate(milestones.update())
         .setRestore(milestones.restore())
         .setRearrangement(milestones.rearrangement())
+        .setFirstNested(milestones.firstNested())
+        .addAllReaches(milestones.reaches().newest())
+        .setForgetting(milestones.forgetting())
+        .setDropTime(milestones.dropTime())
         .build();
   }
 
   static Milestones decode(MilestonesProto proto) {
     return new Milestones(
-        proto.getHorizon(), proto.getUpdate(), proto.getRestore(), proto.getRearrangement());
+        proto.getHorizon(),
+        proto.getUpdate(),
+        proto.getRestore(),
+        proto.getRearrangement(),
+        proto.getFirstNested(),
+        new Reaches(proto.getReachesList()),
+        proto.getForgetting(),
+        proto.getDropTime());
   }
 }

@@ -8,6 +8,7 @@ import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.meta.Tag;
 import io.carbyne.core.meta.TombstoneFile;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.proto.SegmentChangeProto;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePSet;
 import org.pcollections.OrderedPMap;
 import org.pcollections.PSet;
+import org.pcollections.TreePMap;
 
 /** Applies log entries in order to build a snapshot. */
 final class Replay {
@@ -43,6 +45,7 @@ final class Replay {
   // Snapshots share these, so that a commit copies nothing that grows with the table.
   private OrderedPMap<String, Segment> segments = OrderedPMap.empty();
   private PSet<String> labels = HashTreePSet.empty();
+  private TreePMap<String, Tag> tags = TreePMap.empty();
 
   private @Nullable TableDefinition definition;
   private DerivedData derived = DerivedData.NONE;
@@ -61,6 +64,8 @@ final class Replay {
       derived = from.derived();
       tombstones = from.tombstones();
       streams.putAll(from.streams());
+      tags =
+          from.tags() instanceof TreePMap<String, Tag> shared ? shared : TreePMap.from(from.tags());
     }
   }
 
@@ -110,6 +115,8 @@ final class Replay {
     segments = segments.minusAll(entry.getForgottenSegmentsList());
     tombstones = entry.hasTombstones() ? KeyCodec.decode(entry.getTombstones()) : tombstones;
     lastCommit = KeyCodec.lastCommitOf(entry);
+    entry.getTagsList().forEach(tag -> tags = tags.plus(tag.getName(), TagCodec.decode(tag)));
+    tags = tags.minusAll(entry.getDroppedTagsList());
     Invariants.checkFit(
         (entry.hasDefinition() ? segments.values() : changed).stream(), schemas, current);
     Invariants.check(MilestonesCodec.decode(entry.getMilestones()), entry.getVersion());
@@ -155,7 +162,8 @@ final class Replay {
         derived,
         Collections.unmodifiableMap(streams),
         tombstones,
-        lastCommit);
+        lastCommit,
+        tags);
   }
 
   /** The one entry that gives this snapshot when applied to nothing. */
@@ -166,6 +174,8 @@ final class Replay {
       entry.setTombstones(KeyCodec.encode(snapshot.tombstones()));
     }
     return entry
+        .addAllRequiredFeatures(Features.requiredBy(snapshot))
+        .addAllTags(snapshot.tags().values().stream().map(TagCodec::encode).toList())
         .setVersion(snapshot.version())
         .setTime(snapshot.time().toEpochMilli())
         .addAllCommitIds(snapshot.recentCommitIds())

@@ -7,10 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells a table's own files from any others in its folder, which are never deleted. */
 public final class TableFolder {
@@ -18,7 +17,7 @@ public final class TableFolder {
   public static final String DATA = "data";
 
   static final String LOG = "_log";
-  static final String CHECKPOINTS_NAME = "checkpoints";
+  private static final String CHECKPOINTS_NAME = "checkpoints";
   static final String CHECKPOINTS = LOG + "/" + CHECKPOINTS_NAME;
 
   /**
@@ -27,7 +26,13 @@ public final class TableFolder {
    */
   static final String DROP_MARK_NAME = "dropped";
 
-  private static final String DROP_MARK = LOG + "/" + DROP_MARK_NAME;
+  static final String DROP_MARK = LOG + "/" + DROP_MARK_NAME;
+
+  /** The same marker, where a commit to a nested log sees it without a request of its own. */
+  private static final String SECOND_DROP_MARK = CHECKPOINTS + "/" + DROP_MARK_NAME;
+
+  /** The folder in which a repair keeps the log files that it takes out of use. */
+  static final String DAMAGED = LOG + "/damaged";
 
   /** The claim of a writer that has lost too often, which other writers respect. */
   public static final String TURN = LOG + "/turn";
@@ -44,13 +49,15 @@ public final class TableFolder {
 
   private static final Predicate<String> STREAM =
       Pattern.compile("\\w+-[0-9a-f-]{36}").asMatchPredicate();
+  private static final Predicate<String> SMALL_FILE =
+      name -> List.of(TURN, COMPACTING, Hint.PATH, DAMAGED).contains(LOG + "/" + name);
   private static final Predicate<String> LOG_FILE =
       LogFolder.NAME
-          .or(TableFolder::isClaim)
+          .or(SMALL_FILE)
           .or(
               name ->
                   Drafts.targetOf(name)
-                      .filter(LogFolder.NAME.or(TableFolder::isClaim).or(DROP_MARK_NAME::equals))
+                      .filter(LogFolder.NAME.or(SMALL_FILE).or(DROP_MARK_NAME::equals))
                       .isPresent());
 
   private final Storage storage;
@@ -59,42 +66,61 @@ public final class TableFolder {
     this.storage = storage;
   }
 
-  private static boolean isClaim(String name) {
-    return List.of(TURN, COMPACTING).contains(LOG + "/" + name);
-  }
-
-  /** A name for the folder of a write that begins at this version. */
-  public static String newWriteName(long version) {
-    return "v" + version + "-" + UUID.randomUUID();
-  }
-
-  /** The folders of all writes, committed or not, with the version at which each began. */
-  public Map<String, Long> writes() {
-    return storage.list(DATA).stream()
-        .filter(WRITE)
-        .collect(
-            Collectors.toMap(
-                name -> DATA + "/" + name,
-                name -> Long.valueOf(name.substring(1, name.indexOf('-')))));
+  /** A folder, relative to the table, for a write that begins at this version. */
+  public static String newWriteFolder(long version) {
+    return (version < Entries.FIRST_NESTED ? DATA : VersionFolders.of(DATA, version))
+        + "/v"
+        + version
+        + "-"
+        + UUID.randomUUID();
   }
 
   /**
-   * The log files that are being written, or whose writers died, with the version that each writer
-   * had read.
+   * The folders of the writes that began below a version, committed or not, with the version at
+   * which each began.
    */
-  public Map<String, Long> drafts() {
-    Map<String, Long> drafts = new HashMap<>();
-    draftsIn(LOG, (path, version) -> drafts.put(path, version - 1));
-    draftsIn(CHECKPOINTS, drafts::put);
-    return drafts;
+  public Map<String, Long> writesBelow(long limit) {
+    Map<String, Long> writes = writesIn(data().below(limit));
+    writes.values().removeIf(began -> began >= limit);
+    return writes;
   }
 
-  private void draftsIn(String folder, BiConsumer<String, Long> pathAndVersion) {
-    for (String name : storage.list(folder)) {
-      Drafts.targetOf(name)
-          .filter(LogFolder.NAME)
-          .ifPresent(file -> pathAndVersion.accept(folder + "/" + name, LogFolder.versionOf(file)));
+  /**
+   * The highest version at which a write began, if that is above a given one, or else the given
+   * one.
+   */
+  long newestWriteFrom(long version) {
+    return writesFrom(version).values().stream().reduce(version, Math::max);
+  }
+
+  /** As {@link #writesBelow}, for the writes that began at a version or later. */
+  Map<String, Long> writesFrom(long version) {
+    Map<String, Long> writes = writesIn(data().from(version));
+    writes.values().removeIf(began -> began < version);
+    return writes;
+  }
+
+  private Map<String, Long> writesIn(List<String> nested) {
+    Map<String, Long> writes = new HashMap<>();
+    for (List<String> paths :
+        data().list(Stream.concat(Stream.of(DATA), nested.stream()).toList())) {
+      for (String path : paths) {
+        String name = path.substring(path.lastIndexOf('/') + 1);
+        if (WRITE.test(name)) {
+          writes.put(path, Long.valueOf(name.substring(1, name.indexOf('-'))));
+        }
+      }
     }
+    return writes;
+  }
+
+  /** Deletes the empty folders that only writes from below a version belong in. */
+  public void deleteEmptyBelow(long limit) {
+    data().deleteEmpty(data().below(limit), limit);
+  }
+
+  private VersionFolders data() {
+    return new VersionFolders(storage, DATA);
   }
 
   /**
@@ -118,13 +144,15 @@ public final class TableFolder {
   }
 
   boolean isBeingDropped() {
-    return storage.exists(DROP_MARK);
+    return storage.exists(DROP_MARK) || storage.exists(SECOND_DROP_MARK);
   }
 
   void requireNothingForeign() {
-    requireOnly(DATA, WRITE);
-    requireOnly(LOG, LOG_FILE.or(List.of(CHECKPOINTS_NAME, DROP_MARK_NAME)::contains));
-    requireOnly(CHECKPOINTS, LOG_FILE);
+    requireOnly(DATA, WRITE.or(VersionFolders.OUTER));
+    requireOnly(
+        LOG,
+        LOG_FILE.or(VersionFolders.OUTER).or(List.of(CHECKPOINTS_NAME, DROP_MARK_NAME)::contains));
+    requireOnly(CHECKPOINTS, LOG_FILE.or(DROP_MARK_NAME::equals));
   }
 
   private void requireOnly(String folder, Predicate<String> ours) {
@@ -143,18 +171,50 @@ public final class TableFolder {
    * dropped, and it can be run again.
    */
   void drop() {
-    storage.createIfAbsent(DROP_MARK, new byte[0]);
-    delete(DATA, WRITE);
+    markDrop();
+    // The log goes first, because a reader of a nested log looks for no marker while its entry is
+    // there.
+    storage.delete(Hint.PATH);
+    delete(CHECKPOINTS, LOG_FILE);
+    new Entries(storage).deleteBelow(Long.MAX_VALUE);
+    delete(LOG, LOG_FILE);
+    storage.mapInParallel(
+        List.copyOf(writesBelow(Long.MAX_VALUE).keySet()),
+        folder -> {
+          storage.delete(folder);
+          return folder;
+        });
+    deleteEmptyBelow(Long.MAX_VALUE);
     delete(STREAMS, STREAM);
     storage.child(STREAMS).deleteIfEmpty();
-    delete(CHECKPOINTS, LOG_FILE);
-    delete(LOG, LOG_FILE);
+    storage.delete(SECOND_DROP_MARK);
     storage.delete(DROP_MARK);
     storage.child(DATA).deleteIfEmpty();
     deleteEmptyLog();
   }
 
-  /** Oldest first: a reader that began before the mark must not find a log that ends early. */
+  private void markDrop() {
+    try {
+      storage.createIfAbsent(DROP_MARK, new byte[0]);
+    } catch (CarbyneException e) {
+      // HDFS limits the names in one folder, and release 0.1.0 could reach that limit. One marker
+      // is enough.
+      if (!NoRoom.caused(e)) {
+        throw e;
+      }
+    }
+    try {
+      storage.createIfAbsent(SECOND_DROP_MARK, new byte[0]);
+    } catch (CarbyneException e) {
+      if (!NoRoom.caused(e)) {
+        throw e;
+      }
+      // With no room even for an empty file, the drop begins by making some.
+      writesBelow(Long.MAX_VALUE).keySet().forEach(storage::delete);
+      storage.createIfAbsent(SECOND_DROP_MARK, new byte[0]);
+    }
+  }
+
   private void delete(String folder, Predicate<String> ours) {
     storage.list(folder).stream()
         .filter(ours)

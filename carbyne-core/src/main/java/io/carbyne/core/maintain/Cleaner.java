@@ -2,9 +2,12 @@ package io.carbyne.core.maintain;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.LogReader;
+import io.carbyne.core.log.NoRoom;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CleanResult;
+import io.carbyne.core.meta.Milestones;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.txn.DataMaps;
@@ -12,6 +15,7 @@ import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +25,9 @@ import java.util.stream.Stream;
 /**
  * One clean-up. It commits a horizon first, so that no write that began below it can commit, and
  * only then deletes. The clock picks the horizon and decides nothing else.
+ *
+ * <p>It reads only the versions that can need a file from below the horizon, so its cost does not
+ * grow with the history that it keeps.
  */
 public final class Cleaner {
   /**
@@ -30,6 +37,7 @@ public final class Cleaner {
   static final int MAX_CLEANED_SEGMENTS = 1000;
 
   private static final int MAX_TRIES = 20;
+  private static final int FOLDERS_IN_A_TASK = 500;
 
   private final Table table;
   private final CleanOptions options;
@@ -49,10 +57,56 @@ public final class Cleaner {
       oldest = table.log().at(table.log().history().lastUntil(cutoff, first));
     }
     this.horizon = oldest.version();
-    this.kept = KeptFiles.between(table, oldest, first.version());
+    this.kept = KeptFiles.between(table, oldest, oldest.version());
   }
 
   public static CleanResult clean(Table table, Tasks tasks, CleanOptions options) {
+    try {
+      return cleanWithRoom(table, tasks, options);
+    } catch (CarbyneException e) {
+      if (!NoRoom.caused(e)) {
+        throw e;
+      }
+      CleanResult early = new Cleaner(table, options, table.snapshot()).makeRoom(tasks);
+      CleanResult rest = cleanWithRoom(table, tasks, options);
+      return new CleanResult(
+          rest.horizon(),
+          rest.segments(),
+          early.files() + rest.files(),
+          early.bytes() + rest.bytes(),
+          early.logEntries() + rest.logEntries());
+    }
+  }
+
+  /**
+   * Deletes what it can before the commit that a full storage has refused. A running write may
+   * still commit, so only the folders that an expired version names are swept.
+   */
+  private CleanResult makeRoom(Tasks tasks) {
+    catchUp(seen);
+    LogReader log = table.log();
+    KeptFiles expired =
+        KeptFiles.between(table, log.at(log.oldestReadable(seen)), oldest.version());
+    Set<String> staying = kept.paths();
+    // The manifests are small, and another attempt must be able to read them.
+    expired
+        .segments()
+        .forEach(segment -> segment.manifests().forEach(manifest -> staying.add(manifest.path())));
+    Set<String> folders = byFolder(expired.paths()).keySet();
+    table.release(oldest.version());
+    Segment.Totals freed = sweep(tasks, folders.stream(), byFolder(staying));
+    return new CleanResult(
+        oldest.version(), 0, freed.files(), freed.bytes(), table.trimLog(oldest));
+  }
+
+  private static Map<String, Set<String>> byFolder(Set<String> paths) {
+    return paths.stream()
+        .collect(
+            Collectors.groupingBy(
+                path -> path.substring(0, path.lastIndexOf('/')), Collectors.toSet()));
+  }
+
+  private static CleanResult cleanWithRoom(Table table, Tasks tasks, CleanOptions options) {
     if (options.force() && !options.dryRun()) {
       // Otherwise an index would keep the values of files that are about to be deleted.
       new DataMaps(table).purge();
@@ -102,36 +156,33 @@ public final class Cleaner {
   private CleanResult run(Tasks tasks) {
     // List before the commit, so that these files cannot belong to a table created here later.
     TableFolder folder = new TableFolder(table.storage());
-    Map<String, Long> writes = folder.writes();
-    Map<String, Long> drafts = folder.drafts();
+    Map<String, Long> writes = folder.writesBelow(options.force() ? Long.MAX_VALUE : horizon);
     List<StagedWrite> staged = claimedWrites(folder);
     long firstHorizon = seen.horizon();
     if (options.dryRun()) {
       catchUp(seen);
     } else {
       Snapshot after = table.commit("CLEAN FILES", this::raiseHorizon);
-      kept.add(after);
-      oldest = options.force() ? after : oldest;
+      if (options.force()) {
+        kept.add(after);
+        oldest = after;
+      }
     }
-    Map<String, Set<String>> keptByFolder =
-        kept.paths().stream()
-            .collect(
-                Collectors.groupingBy(
-                    path -> path.substring(0, path.lastIndexOf('/')), Collectors.toSet()));
+    Map<String, Set<String>> keptByFolder = byFolder(kept.paths());
     List<StagedWrite> settled = settled(staged, keptByFolder.keySet());
     Segment.Totals freed =
-        tasks
-            .map(
-                folders(writes, settled, keptByFolder),
-                new FolderSweep(table.storage(), options.dryRun()))
-            .stream()
-            .reduce(Segment.Totals.ZERO, Segment.Totals::plus);
+        sweep(
+            tasks,
+            Stream.concat(
+                writes.entrySet().stream()
+                    .filter(write -> write.getValue() < horizon)
+                    .map(Map.Entry::getKey),
+                settled.stream().map(StagedWrite::path)),
+            keptByFolder);
     long entries = horizon - firstHorizon;
     if (!options.dryRun()) {
       release(settled.stream().filter(write -> !keptByFolder.containsKey(write.path())).toList());
-      drafts.entrySet().stream()
-          .filter(draft -> draft.getValue() < horizon)
-          .forEach(draft -> table.storage().delete(draft.getKey()));
+      folder.deleteEmptyBelow(horizon);
       if (options.force()) {
         // The claim of a writer that died may name values of deleted rows.
         table.storage().delete(TableFolder.TURN);
@@ -161,16 +212,33 @@ public final class Cleaner {
       horizon = base.version() + 1;
       kept = KeptFiles.between(table, base, base.version());
     } else {
-      table.log().history().replay(seen, base.version(), (before, after) -> kept.add(after));
-      if (!table.log().holds(seen)) {
+      kept.extendTo(lastToRead(base));
+      if (!base.equals(seen) && !table.log().holds(seen)) {
         throw overtaken(table);
       }
     }
     seen = base;
+    kept.addTags(base);
+    // A segment that was added after the versions that were read is needed by a later one.
     ended =
         base.segments().values().stream()
-            .filter(segment -> !segment.isCleaned() && !kept.needs(segment))
+            .filter(
+                segment ->
+                    !segment.isCleaned()
+                        && !segment.isLive()
+                        && !kept.needs(segment)
+                        && kept.reached().segments().containsKey(segment.id()))
             .toList();
+  }
+
+  /**
+   * The last version that can name a file from below the horizon which no earlier version names.
+   */
+  private long lastToRead(Snapshot newest) {
+    Milestones milestones = newest.milestones();
+    // Release 0.1.0 records no reach. It cannot write to a nested log.
+    long unknown = milestones.firstNested() == 0 ? newest.version() : milestones.firstNested() - 1;
+    return Math.max(unknown, milestones.reaches().lastReachingBelow(horizon));
   }
 
   /** A subfolder of a staging folder. */
@@ -196,7 +264,7 @@ public final class Cleaner {
         .filter(
             write ->
                 keptFolders.contains(write.path())
-                    || write.folder().isSettled(write.name(), seen, kept.tableIds()))
+                    || write.folder().isSettled(write.name(), kept.reached(), kept.tableIds()))
         .toList();
   }
 
@@ -208,15 +276,21 @@ public final class Cleaner {
         .forEach(path -> table.storage().child(path).deleteIfEmpty());
   }
 
-  private List<FolderSweep.Folder> folders(
-      Map<String, Long> writes, List<StagedWrite> settled, Map<String, Set<String>> keptByFolder) {
-    return Stream.concat(
-            writes.entrySet().stream()
-                .filter(write -> write.getValue() < horizon)
-                .map(Map.Entry::getKey),
-            settled.stream().map(StagedWrite::path))
-        .sorted()
-        .map(path -> new FolderSweep.Folder(path, keptByFolder.getOrDefault(path, Set.of())))
-        .toList();
+  private Segment.Totals sweep(
+      Tasks tasks, Stream<String> folders, Map<String, Set<String>> keptByFolder) {
+    List<FolderSweep.Folder> all =
+        folders
+            .sorted()
+            .map(path -> new FolderSweep.Folder(path, keptByFolder.getOrDefault(path, Set.of())))
+            .toList();
+    List<FolderSweep.Batch> batches = new ArrayList<>();
+    for (int first = 0; first < all.size(); first += FOLDERS_IN_A_TASK) {
+      batches.add(
+          new FolderSweep.Batch(
+              List.copyOf(all.subList(first, Math.min(all.size(), first + FOLDERS_IN_A_TASK)))));
+    }
+    return (batches.size() == 1 ? Tasks.IN_THREAD : tasks)
+        .map(batches, new FolderSweep(table.storage(), options.dryRun())).stream()
+            .reduce(Segment.Totals.ZERO, Segment.Totals::plus);
   }
 }

@@ -3,6 +3,7 @@ package io.carbyne.core.maintain;
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.log.Draft;
 import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.SchemaMapping;
@@ -77,7 +78,7 @@ final class Compaction {
               List<Segment> now = sourcesIn(draft.base());
               Segment compacted =
                   merged
-                      .named(freeId(draft.base()), draft.numberOf(definition.schema()))
+                      .named(freeId(draft), draft.numberOf(definition.schema()))
                       .with(Updates.ofCompacted(now, draft.base()));
               deletions
                   .apply(List.of(new Deletions.Request(compacted, moved.asOf(now))))
@@ -155,13 +156,10 @@ final class Compaction {
    * Finds an unused id. The usual id may exist already, if a restore has undone an earlier
    * compaction.
    */
-  private String freeId(Snapshot base) {
+  private String freeId(Draft draft) {
     int level =
         sources.stream().mapToInt(source -> SegmentId.of(source).level()).max().orElseThrow();
-    SegmentId id = new SegmentId(SegmentId.of(sources.get(0)).base(), level).oneLevelUp();
-    while (base.segments().containsKey(id.toString())) {
-      id = id.oneLevelUp();
-    }
-    return id.toString();
+    return draft.compactedSegmentId(
+        new SegmentId(SegmentId.of(sources.get(0)).base(), level).oneLevelUp());
   }
 }

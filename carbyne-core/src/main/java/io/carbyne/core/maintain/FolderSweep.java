@@ -2,44 +2,48 @@ package io.carbyne.core.maintain;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.meta.Segment;
-import io.carbyne.format.CarbyneException;
-import io.carbyne.format.ErrorCode;
-import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.Storage;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** Deletes from one write's folder what is not to be kept, or only measures it. */
+/** Deletes from some writes' folders what is not to be kept, or only measures it. */
 record FolderSweep(Storage storage, boolean dryRun)
-    implements Tasks.Work<FolderSweep.Folder, Segment.Totals> {
+    implements Tasks.Work<FolderSweep.Batch, Segment.Totals> {
   /** A folder, and the paths in it that stay. */
   record Folder(String path, Set<String> kept) implements Serializable {}
 
+  /** The folders of one task. */
+  record Batch(List<Folder> folders) implements Serializable {}
+
   @Override
-  public Segment.Totals apply(Folder folder) {
-    List<String> unneeded =
-        storage.list(folder.path).stream()
-            .map(name -> folder.path + "/" + name)
-            .filter(path -> !folder.kept.contains(path))
-            .toList();
-    Segment.Totals freed =
-        new Segment.Totals(unneeded.size(), 0, unneeded.stream().mapToLong(this::length).sum());
+  public Segment.Totals apply(Batch batch) {
+    List<Folder> folders = batch.folders();
+    Map<String, Long> unneeded = new TreeMap<>();
+    storage.mapInParallel(folders, this::unneeded).forEach(unneeded::putAll);
     if (!dryRun) {
-      (folder.kept.isEmpty() ? List.of(folder.path) : unneeded).forEach(storage::delete);
+      storage.deleteFiles(List.copyOf(unneeded.keySet()));
+      storage.mapInParallel(
+          folders.stream().filter(folder -> folder.kept.isEmpty()).toList(),
+          folder -> {
+            storage.delete(folder.path);
+            return folder;
+          });
     }
-    return freed;
+    return new Segment.Totals(
+        unneeded.size(), 0, unneeded.values().stream().mapToLong(Long::longValue).sum());
   }
 
-  private long length(String path) {
-    try (InputFile file = storage.open(path)) {
-      return file.length();
-    } catch (CarbyneException e) {
-      if (e.code() != ErrorCode.NOT_FOUND) {
-        throw e;
-      }
-      // The file's writer, or another clean-up, has deleted it already.
-      return 0;
-    }
+  /** The size of each file, by its path. */
+  private Map<String, Long> unneeded(Folder folder) {
+    Map<String, Long> sizes = new HashMap<>();
+    storage
+        .listWithSizes(folder.path)
+        .forEach(file -> sizes.put(folder.path + "/" + file.name(), file.length()));
+    sizes.keySet().removeAll(folder.kept);
+    return sizes;
   }
 }

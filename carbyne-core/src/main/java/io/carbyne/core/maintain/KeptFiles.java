@@ -8,6 +8,7 @@ import io.carbyne.core.meta.DerivedData;
 import io.carbyne.core.meta.DerivedFile;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.Tag;
 import io.carbyne.core.meta.TombstoneFile;
 import io.carbyne.core.txn.Table;
 import java.util.BitSet;
@@ -20,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Everything but the log that a table's versions need, from some version to the newest. */
+/** Everything but the log that a table's versions need, from one version to another. */
 public final class KeptFiles {
   private final Table table;
   private final Map<String, Kept> segments = new LinkedHashMap<>();
@@ -33,9 +34,11 @@ public final class KeptFiles {
   /** Which rows each commit updated, for its change feed. */
   private final Set<DeletionVector> updates = new LinkedHashSet<>();
 
+  private final Set<String> tags = new HashSet<>();
   private final Set<String> tableIds = new HashSet<>();
 
   private DerivedData lastDerived = DerivedData.NONE;
+  private Snapshot reached;
 
   /** What the versions need of one segment. */
   public static final class Kept {
@@ -75,21 +78,42 @@ public final class KeptFiles {
     }
   }
 
-  private KeptFiles(Table table) {
+  private KeptFiles(Table table, Snapshot oldest) {
     this.table = table;
+    this.reached = oldest;
   }
 
   public static KeptFiles between(Table table, Snapshot oldest, long newest) {
-    KeptFiles kept = new KeptFiles(table);
+    KeptFiles kept = new KeptFiles(table, oldest);
     kept.addState(oldest);
-    table.log().history().replay(oldest, newest, (before, after) -> kept.add(after));
+    kept.extendTo(newest);
     return kept;
   }
 
+  /** Adds the versions up to a later one. */
+  void extendTo(long version) {
+    table.log().history().replay(reached, version, (before, after) -> add(after));
+  }
+
+  /** The newest of the versions. */
+  Snapshot reached() {
+    return reached;
+  }
+
   /** Adds what one more version needs. */
-  public void add(Snapshot snapshot) {
+  void add(Snapshot snapshot) {
+    reached = snapshot;
     snapshot.lastCommit().updated().forEach(updated -> updates.add(updated.rows()));
     addState(snapshot);
+  }
+
+  /** Adds what the tags of a snapshot need, unless they were added before. */
+  public void addTags(Snapshot snapshot) {
+    for (Tag tag : snapshot.tags().values()) {
+      if (tags.add(tag.path())) {
+        addState(table.log().read(tag));
+      }
+    }
   }
 
   /** The changes of the oldest version cannot be read, so it needs only this. */
@@ -149,7 +173,7 @@ public final class KeptFiles {
 
   /** The paths to keep, relative to the table. Any other file may be deleted. */
   public Set<String> paths() {
-    Set<String> paths = new HashSet<>();
+    Set<String> paths = new HashSet<>(tags);
     derived.keySet().forEach(file -> paths.add(file.path()));
     tombstones.forEach(file -> paths.add(file.path()));
     updates.forEach(vector -> paths.add(vector.path()));

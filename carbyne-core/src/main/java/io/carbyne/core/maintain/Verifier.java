@@ -57,8 +57,10 @@ public final class Verifier {
     Snapshot latest = table.snapshot();
     horizon = latest.horizon();
     // If a log file is damaged, older versions may be unreadable, so check only the newest.
-    Snapshot oldest = problems.isEmpty() ? table.log().at(latest.horizon()) : latest;
+    Snapshot oldest =
+        problems.isEmpty() ? table.log().at(table.log().oldestReadable(latest)) : latest;
     KeptFiles kept = KeptFiles.between(table, oldest, latest.version());
+    attempt(Optional.empty(), () -> kept.addTags(latest));
     for (KeptFiles.Kept segment : kept.segments()) {
       Optional<Segment> affected = Optional.ofNullable(latest.segments().get(segment.id()));
       attempt(

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.OrderedPMap;
@@ -19,7 +20,8 @@ import org.pcollections.PSet;
  *
  * @param recentCommitIds those of this version and some before it, newest last
  * @param schemas every schema that the table has had, by number
- * @param segments by id, oldest first, deleted ones too
+ * @param segments by id, oldest first, the last deleted ones too
+ * @param tags by name, which is in lower case
  */
 public record Snapshot(
     long version,
@@ -34,7 +36,8 @@ public record Snapshot(
     DerivedData derived,
     Map<String, StreamMark> streams,
     List<TombstoneFile> tombstones,
-    LastCommit lastCommit) {
+    LastCommit lastCommit,
+    Map<String, Tag> tags) {
 
   public Snapshot withDerived(DerivedData changed) {
     return new Snapshot(
@@ -50,7 +53,8 @@ public record Snapshot(
         changed,
         streams,
         tombstones,
-        lastCommit);
+        lastCommit,
+        tags);
   }
 
   /** The same rows, read with the columns of another version if that is the later one. */
@@ -70,7 +74,8 @@ public record Snapshot(
             derived,
             streams,
             tombstones,
-            lastCommit);
+            lastCommit,
+            tags);
   }
 
   /** Uniquely identifies this state, even among copied or re-created tables. */
@@ -92,6 +97,16 @@ public record Snapshot(
   /** The oldest version that can still be read. */
   public long horizon() {
     return milestones.horizon();
+  }
+
+  /** When the table was dropped, if it is kept only so that the drop can be undone. */
+  public Optional<Instant> droppedAt() {
+    return Optional.of(milestones.dropTime()).filter(time -> time != 0).map(Instant::ofEpochMilli);
+  }
+
+  /** One of the tags that keep a version, if there is any. */
+  public Optional<Tag> tagOf(long tagged) {
+    return tags.values().stream().filter(tag -> tag.version() == tagged).findAny();
   }
 
   public List<Segment> liveSegments() {

@@ -3,6 +3,7 @@ package io.carbyne.core.txn;
 import static java.util.Comparator.naturalOrder;
 
 import io.carbyne.core.log.Draft;
+import io.carbyne.core.log.LogReader;
 import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
@@ -95,17 +96,29 @@ public record Segments(Table table) {
     return table.commit(
         "RESTORE",
         draft -> {
-          table.log().requireKept(past.version(), draft.base().horizon());
-          if (!table.log().holds(past)) {
-            table.log().requireKept(past.version(), table.snapshot().horizon());
-            throw new CarbyneException(
-                ErrorCode.COMMIT_CONFLICT,
-                ("Version %s is of another table than the one now at %s, so its files are not there."
-                        + " Choose a version from DESCRIBE HISTORY.")
-                    .formatted(past.version(), table.storage().location()));
-          }
+          requireRestorable(past, draft.base());
           draft.restore(past);
           draft.note("restored version", past.version());
         });
+  }
+
+  /**
+   * Refuses an older snapshot unless all its files are sure to be there when a commit on the base
+   * succeeds.
+   */
+  void requireRestorable(Snapshot past, Snapshot base) {
+    LogReader log = table.log();
+    if (base.tagOf(past.version()).map(log::read).filter(past::equals).isPresent()) {
+      return;
+    }
+    log.requireKept(past.version(), log.oldestReadable(base));
+    if (!log.holds(past)) {
+      log.requireKept(past.version(), table.snapshot().horizon());
+      throw new CarbyneException(
+          ErrorCode.COMMIT_CONFLICT,
+          ("Version %s is of another table than the one now at %s, so its files are not there."
+                  + " Choose a version from DESCRIBE HISTORY.")
+              .formatted(past.version(), table.storage().location()));
+    }
   }
 }

@@ -97,6 +97,16 @@ public final class Table {
     return maintainer.around(() -> writer.commit(operation, checked.andThen(maintainer::complete)));
   }
 
+  /** See {@link LogWriter#release}. */
+  public void release(long horizon) {
+    writer.release(horizon);
+  }
+
+  /** See {@link LogWriter#saveAs}. */
+  void saveAs(String path, Snapshot snapshot) {
+    writer.saveAs(path, snapshot);
+  }
+
   /** See {@link LogWriter#trimBefore}. */
   public int trimLog(Snapshot start) {
     return writer.trimBefore(start);

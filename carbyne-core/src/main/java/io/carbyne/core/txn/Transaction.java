@@ -62,7 +62,7 @@ public final class Transaction {
     this.definition = begin.definition();
     this.table = table;
     this.begin = begin;
-    this.folder = TableFolder.DATA + "/" + TableFolder.newWriteName(begin.version());
+    this.folder = TableFolder.newWriteFolder(begin.version());
     this.reads = new Reads(this);
   }
 
@@ -228,6 +228,7 @@ public final class Transaction {
     }
     raceStartNanos = now;
     requireInTime(draft.base());
+    draft.relyOn(begin.version());
     change.accept(draft);
     if (run > 1) {
       draft.note("runs", run);

@@ -183,7 +183,7 @@ class CommitTest {
     table.drop();
     table.create(TableDefinition.of(IDS));
     assertThatThrownBy(() -> commit(load, ids(0, 1))).hasMessageContaining("was replaced");
-    assertThat(files(table)).hasSize(1);
+    assertThat(files(table)).hasSize(2);
   }
 
   @Test
@@ -320,6 +320,7 @@ class CommitTest {
     table
         .log()
         .entries
+        .flat()
         .createIfAbsent(
             EntryProto.newBuilder()
                 .setVersion(1)

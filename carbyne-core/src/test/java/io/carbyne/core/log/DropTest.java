@@ -86,8 +86,8 @@ class DropTest {
 
   @Test
   void anInterruptedDropLeavesNothingReadableAndCanBeFinished() {
-    // Two folders of data, three entries and the mark.
-    for (int deletes = 0; deletes < 6; deletes++) {
+    // Two folders of data, three entries, the hint and the two marks.
+    for (int deletes = 0; deletes < 8; deletes++) {
       append(table, ids(0, 1));
       append(table, ids(1, 2));
       AtomicInteger left = new AtomicInteger(deletes);
@@ -308,6 +308,11 @@ class DropTest {
         };
     new Tables().at(new FaultyStorage(table.storage(), watcher)).drop();
     assertThat(deleted)
-        .containsExactly("_log/0000000000000000000", "_log/0000000000000000001", "_log/dropped");
+        .containsExactly(
+            "_log/latest",
+            "_log/0000000000000000000",
+            "_log/0000000000000000001",
+            "_log/checkpoints/dropped",
+            "_log/dropped");
   }
 }

@@ -56,12 +56,13 @@ class LogFuzzTest extends TableFuzzContract {
     LogReader log = open().log();
     Path start = Path.of(log.checkpoints.starts().describe(latest.version()));
     Files.deleteIfExists(start);
+    open().storage().delete(Hint.PATH);
     if (parts.size() == 1) {
       write(start, parts.get(0));
       parts = entries;
     }
     for (int version = 0; version < entries.size(); version++) {
-      Path file = Path.of(log.entries.describe(version));
+      Path file = Path.of(log.entries.flat().describe(version));
       Files.deleteIfExists(file);
       if (version < parts.size()) {
         write(file, parts.get(version));

@@ -52,7 +52,9 @@ class LogReaderTest {
   }
 
   private Path entry(String where, long version) {
-    return folder.resolve(String.format(Locale.ROOT, "%s/%019d", where, version));
+    String inner =
+        where.equals("_log") && version >= 100 ? VersionFolders.of(where, version) : where;
+    return folder.resolve(String.format(Locale.ROOT, "%s/%019d", inner, version));
   }
 
   private void appendEach(int count) {
@@ -115,6 +117,7 @@ class LogReaderTest {
   void aGapInTheLogIsNeverAnOlderTable() throws IOException {
     appendEach(3);
     Files.delete(entry("_log", 2));
+    Files.delete(folder.resolve(Hint.PATH));
     assertThatThrownBy(() -> open(folder).snapshot())
         .hasMessageContaining(entry("_log", 2) + " is missing");
   }
@@ -168,21 +171,26 @@ class LogReaderTest {
         .hasMessageContaining("did not exist");
   }
 
-  /** A reader lists a log that has no checkpoint, and asks for any other's entries by name. */
   private void commitLabels(int count) {
     LongStream.range(0, count)
         .forEach(i -> table.commit("LABEL", draft -> draft.takeLabel("early" + i)));
   }
 
   @ParameterizedTest
-  @CsvSource({"0,2", "0,5", "50,1", "50,3"})
+  @CsvSource({"0,2", "0,5", "50,1", "50,3", "98,3", "120,7", "196,3"})
   void aReaderThatWasThereBeforeAGapNeitherMissesNorFillsIt(int known, int width)
       throws IOException {
     commitLabels(known);
     Table other = open(folder);
     LongStream.rangeClosed(0, width).forEach(i -> append(other, ids(i, i + 1)));
+    Files.delete(folder.resolve(Hint.PATH));
     for (int lost = 1; lost <= width; lost++) {
       Files.delete(entry("_log", known + lost));
+    }
+    // A checkpoint after the gap stands for the lost entries.
+    if ((known + width + 1) % 100 == 0) {
+      assertThat(rows(table)).isEqualTo(ids(0, width + 1));
+      return;
     }
     assertThatThrownBy(table::snapshot)
         .hasMessageContaining(entry("_log", known + 1) + " is missing");
@@ -192,19 +200,20 @@ class LogReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 50})
+  @ValueSource(ints = {1, 50, 97, 99, 120, 195, 199})
   void anEntryThatALatePutBringsBackDoesNotPassForTheNewest(int known) throws IOException {
     commitLabels(known);
     byte[] repeated = Files.readAllBytes(entry("_log", known));
     Table other = open(folder);
     LongStream.range(0, 5).forEach(i -> append(other, ids(i, i + 1)));
     Cleaner.clean(other, Tasks.IN_THREAD, CleanOptions.FORCED);
+    Files.createDirectories(entry("_log", known).getParent());
     Files.write(entry("_log", known), repeated);
     assertThat(rows(table)).isEqualTo(ids(0, 5));
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 50})
+  @ValueSource(ints = {1, 50, 102})
   void aDropBetweenAnyTwoCallsNeverGivesAnOlderVersion(int known) {
     for (int before = 0; ; before++) {
       commitLabels(known);
@@ -300,10 +309,10 @@ class LogReaderTest {
             .addCommitIds("next")
             .setParentCommitId(table.snapshot().commitId());
     change.accept(next);
-    table.log().entries.createIfAbsent(next.build());
+    table.log().entries.flat().createIfAbsent(next.build());
     assertThatThrownBy(table::snapshot)
         .hasMessageContaining(entry("_log", 1).toString())
         .hasMessageContainingAll(words);
-    table.log().entries.delete(1);
+    table.log().entries.flat().delete(1);
   }
 }

@@ -137,7 +137,7 @@ class CleanTest {
         Cleaner.clean(table, TASKS, new CleanOptions(true, true, Optional.empty()));
     assertThat(files(table)).isEqualTo(before);
     assertThat(force(table)).isEqualTo(planned).extracting(CleanResult::files).isEqualTo(3L);
-    assertThat(files(table)).hasSize(2);
+    assertThat(files(table)).hasSize(3);
   }
 
   @Test
@@ -168,6 +168,7 @@ class CleanTest {
     append(table, ids(3, 4));
     Path real = Path.of(table.storage().location());
     Files.writeString(real.resolve("_log/0000000000000000002"), "damaged");
+    Files.delete(real.resolve("_log/latest"));
     List<Path> before = files(table);
     assertThatThrownBy(() -> force(open(real))).hasMessageContaining("0000000000000000002");
     assertThatThrownBy(() -> Cleaner.clean(table, TASKS, CleanOptions.parse(List.of())))

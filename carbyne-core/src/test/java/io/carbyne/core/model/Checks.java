@@ -161,7 +161,7 @@ final class Checks {
     }
     // A late writer of a dropped table may have begun at a version that this table has yet to pass.
     new TableFolder(table.storage())
-        .writes()
+        .writesBelow(Long.MAX_VALUE)
         .forEach(
             (folder, began) ->
                 extra.removeIf(

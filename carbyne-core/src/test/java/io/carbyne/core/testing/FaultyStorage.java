@@ -56,6 +56,17 @@ public record FaultyStorage(Storage real, Hook hook) implements Storage {
   }
 
   @Override
+  public void replace(String path, byte[] content) {
+    call(
+        "replace",
+        path,
+        () -> {
+          real.replace(path, content);
+          return path;
+        });
+  }
+
+  @Override
   public List<String> list(String directory) {
     return call("list", directory, () -> real.list(directory));
   }

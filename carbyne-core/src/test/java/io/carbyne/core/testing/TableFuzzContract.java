@@ -124,7 +124,8 @@ public abstract class TableFuzzContract extends FuzzContract {
             snapshot.derived(),
             snapshot.streams(),
             snapshot.tombstones(),
-            snapshot.lastCommit()));
+            snapshot.lastCommit(),
+            snapshot.tags()));
   }
 
   /** Plans and runs what an engine would, whatever columns the snapshot has. */

@@ -1,5 +1,7 @@
 package io.carbyne.spark.options;
 
+import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
@@ -7,10 +9,22 @@ import io.carbyne.format.type.Value;
 import io.carbyne.spark.data.SparkValues;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Parses the version numbers and timestamps by which users name a table's versions. */
 public final class Versions {
+  private static final Predicate<String> NUMBER =
+      Pattern.compile("[-+]?\\p{Nd}*").asMatchPredicate();
+
   private Versions() {}
+
+  /** The version that a number or a tag names. */
+  public static Snapshot find(TableHandle table, String text) {
+    return NUMBER.test(text.strip())
+        ? table.snapshotAt(parse(text))
+        : table.snapshotTagged(text.strip());
+  }
 
   public static long parse(String text) {
     try {

@@ -58,6 +58,8 @@ statement
     | ALTER TABLE name CHANGE COLUMN? name newName=word type (COMMENT text)?
       (FIRST | AFTER after=word)?                      # change
     | ALTER TABLE name ADD (COLUMN | COLUMNS) group TBLPROPERTIES pairs                   # addColumns
+    | ALTER TABLE name CREATE TAG (IF NOT EXISTS)? tag=word (AS OF VERSION constant)?     # createTag
+    | ALTER TABLE name DROP TAG (IF EXISTS)? tag=word                                     # dropTag
     | dataMapStatement                                                                    # dataMap
     | streamStatement                                                                     # stream
     ;
@@ -103,7 +105,7 @@ word
     | LIMIT | LOAD | LOCAL | OF | ON | OPTIONS | OVERWRITE | PARTITION | RESTORE | SEGMENT | SEGMENTS
     | SHOW | STARTTIME | STORED | TABLE | TBLPROPERTIES | TIMESTAMP | TO | TRUE | VERSION | WHERE
     | DATAMAP | DATAMAPS | DEFERRED | DMPROPERTIES | DROP | EXISTS | IF | INDEX | INDEXES | MATERIALIZED | NOT
-    | PROPERTIES | REBUILD | REFRESH | USING | VIEW | VIEWS | WITH
+    | PROPERTIES | REBUILD | REFRESH | TAG | USING | VIEW | VIEWS | WITH
     | CLEAN | COMPACT | FILES | UPDATE | FINISH | STMPROPERTIES | STOP | STREAM | STREAMING | STREAMS
     ;
 
@@ -171,6 +173,7 @@ STREAM : 'STREAM' ;
 STREAMING : 'STREAMING' ;
 STREAMS : 'STREAMS' ;
 TABLE : 'TABLE' ;
+TAG : 'TAG' ;
 TBLPROPERTIES : 'TBLPROPERTIES' ;
 TIMESTAMP : 'TIMESTAMP' ;
 TO : 'TO' ;

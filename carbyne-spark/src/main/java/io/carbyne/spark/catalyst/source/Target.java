@@ -68,7 +68,7 @@ record Target(SparkSession spark, CaseInsensitiveStringMap options) {
     }
     Optional<Snapshot> past =
         Optional.ofNullable(options.get(VERSION_AS_OF))
-            .map(version -> table.snapshotAt(Versions.parse(version)))
+            .map(version -> Versions.find(table, version))
             .or(
                 () ->
                     Optional.ofNullable(options.get(TIMESTAMP_AS_OF))

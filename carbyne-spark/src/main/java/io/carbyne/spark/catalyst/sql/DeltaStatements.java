@@ -63,7 +63,7 @@ public final class DeltaStatements extends Rule<LogicalPlan> {
         table,
         target ->
             text(timeTravel, 2)
-                .map(version -> target.snapshotAt(Versions.parse(version)))
+                .map(version -> Versions.find(target, version))
                 .orElseGet(
                     () ->
                         target.snapshotAsOf(

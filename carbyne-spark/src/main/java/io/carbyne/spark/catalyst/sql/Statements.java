@@ -3,8 +3,10 @@ package io.carbyne.spark.catalyst.sql;
 import io.carbyne.spark.command.ChangeColumn;
 import io.carbyne.spark.command.CleanFiles;
 import io.carbyne.spark.command.Compact;
+import io.carbyne.spark.command.CreateTag;
 import io.carbyne.spark.command.DeleteSegments;
 import io.carbyne.spark.command.DescribeHistory;
+import io.carbyne.spark.command.DropTag;
 import io.carbyne.spark.command.Restore;
 import io.carbyne.spark.command.ShowSegments;
 import io.carbyne.spark.command.Statement;
@@ -75,12 +77,23 @@ record Statements(ParserInterface spark, Streams streams) {
           target -> target.deleteSegmentsStartedBefore(Versions.parseTime(text(delete.text()))));
     } else if (tree instanceof DialectParser.HistoryContext history) {
       return new DescribeHistory(table, limit(history.NUMBER()));
+    } else if (tree instanceof DialectParser.CreateTagContext tag) {
+      return new CreateTag(
+          table,
+          word(tag.tag),
+          tag.EXISTS() != null,
+          target ->
+              tag.constant() == null
+                  ? target.snapshot()
+                  : Versions.find(target, constant(tag.constant())));
+    } else if (tree instanceof DialectParser.DropTagContext tag) {
+      return new DropTag(table, word(tag.tag), tag.EXISTS() != null);
     } else if (tree instanceof DialectParser.RestoreContext restore) {
       return new Restore(
           table,
           target ->
               restore.VERSION() != null
-                  ? target.snapshotAt(Versions.parse(constant(restore.constant())))
+                  ? Versions.find(target, constant(restore.constant()))
                   : target.snapshotAsOf(Versions.parseTime(text(restore.text()))));
     }
     DialectParser.ChangeContext change = (DialectParser.ChangeContext) tree;
