@@ -7,6 +7,7 @@ import io.carbyne.cli.race.Rounds;
 import io.carbyne.cli.race.Scoreboard;
 import io.carbyne.cli.race.Times;
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.LocalStorage;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -15,15 +16,24 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "metadata",
-    description = "Planning and commits in a petabyte's metadata: 100,000 segments at scale 1.")
+    description = "Large metadata: 100,000 segments, and a log of a million commits, at scale 1.")
 final class MetadataCommand implements Callable<Integer> {
   private static final int SEGMENTS_PER_SCALE = 100_000;
+  private static final int COMMITS_PER_SCALE = 1_000_000;
+  private static final int YOUNG_COMMITS = 2000;
+
+  /** How far a reader is behind, and how many commits a clean-up expires. */
+  private static final int STEP = 50;
+
   private static final int SEGMENTS_PER_HOUR = 12;
   private static final int SMALL = 2 * SEGMENTS_PER_HOUR;
 
@@ -32,12 +42,92 @@ final class MetadataCommand implements Callable<Integer> {
   /** A hundred commits include two checkpoints. */
   @Mixin final RaceOptions options = new RaceOptions(20, 100);
 
+  enum Part {
+    SEGMENTS,
+    LOG
+  }
+
+  @Option(names = "--only", paramLabel = "PART", description = "One of ${COMPLETION-CANDIDATES}.")
+  @Nullable Part only;
+
   MetadataCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() {
+    if (only != Part.SEGMENTS) {
+      longLog();
+    }
+    if (only != Part.LOG) {
+      manySegments();
+    }
+    return 0;
+  }
+
+  private void longLog() {
+    List<Integer> sizes =
+        List.of(
+            YOUNG_COMMITS, Math.max(YOUNG_COMMITS + 1, (int) (COMMITS_PER_SCALE * options.scale)));
+    Function<Integer, LongLog> log =
+        size -> new LongLog(options.folderOfScale().resolve("log_" + size));
+    // Each run expires much of the young table's log.
+    log.apply(YOUNG_COMMITS).open().drop();
+    console.showStatus("Making commits");
+    sizes.forEach(size -> log.apply(size).growTo(size));
+    console.clearStatus();
+    print(
+        "Commits kept",
+        sizes.stream()
+            .map(size -> log.apply(size).open().snapshot())
+            .map(newest -> "%,d".formatted(newest.version() - newest.horizon())));
+    print(
+        "Names in the largest folder",
+        sizes.stream().map(size -> "%,d".formatted(log.apply(size).largestFolder())));
+
+    RoundRobinTimer few =
+        new RoundRobinTimer(new Rounds(options.warmUps / 2, (options.rounds + 4) / 5));
+    print(
+        "Cleaning 50 commits",
+        time(
+            few,
+            sizes,
+            size -> {
+              Table table = log.apply(size).open();
+              return round -> LongLog.expire(table, STEP);
+            }),
+        Times::median);
+    print(
+        "Opening it",
+        time(options.turns(), sizes, size -> round -> log.apply(size).open().snapshot()),
+        Times::median);
+    print(
+        "Committing a row",
+        time(
+            options.turns(),
+            sizes,
+            size -> {
+              Table table = log.apply(size).open();
+              return round -> LongLog.appendRow(table);
+            }),
+        Times::median);
+    List<List<Table>> readers =
+        sizes.stream()
+            .map(
+                size -> Stream.generate(log.apply(size)::open).limit(few.rounds().total()).toList())
+            .toList();
+    for (List<Table> tables : readers) {
+      tables.forEach(Table::snapshot);
+      Table writer = new Tables().at(tables.get(0).storage());
+      IntStream.rangeClosed(0, STEP).forEach(i -> LongLog.appendRow(writer));
+    }
+    print(
+        "Catching up on 51 commits",
+        time(few, sizes, size -> round -> readers.get(sizes.indexOf(size)).get(round).snapshot()),
+        Times::median);
+  }
+
+  private void manySegments() {
     int large = Math.max(SMALL + 1, (int) (SEGMENTS_PER_SCALE * options.scale));
     RaceSpark spark = options.startSpark(console);
     spark.execute("USE spark_catalog.default");
@@ -78,7 +168,6 @@ final class MetadataCommand implements Callable<Integer> {
     console.print(
         "Spark held %s of a heap of %s."
             .formatted(new ByteSize(held), new ByteSize(Runtime.getRuntime().maxMemory())));
-    return 0;
   }
 
   private static LongHistory open(RaceSpark spark, int segments) {

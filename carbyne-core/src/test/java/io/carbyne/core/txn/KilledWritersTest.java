@@ -139,7 +139,9 @@ class KilledWritersTest {
     assertThat(byLog.get(true))
         .allMatch(
             file ->
-                file.getFileName().toString().matches("0*" + cleaned.version() + "(\\.start)?"));
+                file.getFileName()
+                    .toString()
+                    .matches("latest|0*" + cleaned.version() + "(\\.start)?"));
   }
 
   private static void killSoon(Process process, Random random, List<String> acknowledged)
