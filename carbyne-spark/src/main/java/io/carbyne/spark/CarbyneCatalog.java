@@ -10,6 +10,7 @@ import io.carbyne.spark.catalog.CarbyneTables;
 import io.carbyne.spark.catalog.DatabaseGuard;
 import io.carbyne.spark.catalog.NamedTables;
 import io.carbyne.spark.catalog.Registry;
+import io.carbyne.spark.catalog.TableDrops;
 import io.carbyne.spark.catalog.WarehouseDatabases;
 import io.carbyne.spark.catalog.WarehouseNames;
 import io.carbyne.spark.catalyst.EarlyRules;
@@ -25,10 +26,12 @@ import io.carbyne.spark.table.UncheckedTarget;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
@@ -246,17 +249,22 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public boolean dropTable(Identifier name) {
-    return dropOurs(name) || super.dropTable(name);
+    return dropOurs(name, drops()::drop) || super.dropTable(name);
   }
 
   @Override
   public boolean purgeTable(Identifier name) {
-    return dropOurs(name) || super.purgeTable(name);
+    return dropOurs(name, drops()::purge) || super.purgeTable(name);
   }
 
-  private boolean dropOurs(Identifier name) {
+  @Override
+  public TableDrops drops() {
+    return tables.drops();
+  }
+
+  private boolean dropOurs(Identifier name, BiConsumer<Identifier, Entry> drop) {
     Optional<Entry> entry = tables.find(name);
-    entry.ifPresent(found -> tables.drop(name, found));
+    entry.ifPresent(found -> drop.accept(name, found));
     return entry.isPresent();
   }
 
@@ -305,17 +313,24 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
     if (namespace[0].equalsIgnoreCase(Warehouse.DEFAULT_DATABASE)) {
       return super.dropNamespace(namespace, cascade);
     }
+    if (!cascade && names.length > 0) {
+      return super.dropNamespace(namespace, cascade);
+    }
     String location = loadNamespaceMetadata(namespace).get(SupportsNamespaces.PROP_LOCATION);
     if (location != null) {
-      Identifier[] managed =
-          Arrays.stream(names)
-              .filter(name -> !cascade || tables.find(name).filter(Entry::external).isEmpty())
-              .toArray(Identifier[]::new);
-      DatabaseGuard.check(namespace[0], location, managed, cascade);
+      Set<String> owned = new HashSet<>();
+      for (Identifier name : names) {
+        Optional<Entry> entry = tables.find(name);
+        if (entry.filter(Entry::external).isEmpty()) {
+          owned.add(entry.map(Warehouse::folderName).orElse(name.name()));
+        }
+      }
+      drops().list(namespace[0]).forEach(table -> owned.add(table.file()));
+      DatabaseGuard.check(namespace[0], location, owned, cascade);
     }
-    if (cascade) {
-      Arrays.stream(names).forEach(this::dropOurs);
-    }
+    // The database's folder goes, so nothing can be kept in it.
+    Arrays.stream(names).forEach(name -> dropOurs(name, drops()::purge));
+    drops().purgeAll(namespace[0]);
     boolean dropped = super.dropNamespace(namespace, cascade);
     registry.databaseDropped(namespace[0]);
     return dropped;

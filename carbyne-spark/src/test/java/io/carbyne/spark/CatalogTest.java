@@ -159,6 +159,10 @@ class CatalogTest {
     assertThatThrownBy(() -> spark.sql("SELECT * FROM t")).hasMessageContaining(entry.toString());
     spark.sql("DROP TABLE t");
     assertThat(TestSpark.warehouse().resolve("t")).doesNotExist();
+    assertThat(rows(spark, "SHOW DROPPED TABLES")).hasSize(1);
+    assertThatThrownBy(() -> spark.sql("UNDROP TABLE t")).hasMessageContaining("log file");
+    spark.sql("DROP TABLE t PURGE");
+    assertThat(rows(spark, "SHOW DROPPED TABLES")).isEmpty();
   }
 
   @Test
@@ -191,6 +195,8 @@ class CatalogTest {
         .hasMessageContaining("io.carbyne.spark.CarbyneCatalog");
     assertThatThrownBy(() -> both.sql("CREATE TABLE `../out` (n int)"))
         .hasMessageContaining("cannot name a table");
+    run(both, "DROP TABLE people", "UNDROP TABLE people", "DROP TABLE people");
+    assertThat(rows(both, "SHOW DROPPED TABLES IN lake.hr")).hasSize(1);
     run(both, "USE lake.default", "DROP DATABASE lake.hr CASCADE");
     assertThat(folder.resolve("lake")).isEmptyDirectory();
   }
@@ -210,6 +216,10 @@ class CatalogTest {
         "CREATE DATABASE sales",
         "CREATE TABLE sales.t STORED AS carbondata AS SELECT 1 AS n",
         "ALTER TABLE sales.t ADD COLUMNS (m int DEFAULT 2)",
+        "DROP TABLE sales.t",
+        "CREATE TABLE sales.t STORED AS carbondata AS SELECT 9 AS n",
+        "DROP TABLE sales.t PURGE",
+        "UNDROP TABLE sales.t",
         "ALTER TABLE sales.t RENAME TO sales.u",
         "CREATE TABLE sales.outside STORED AS carbondata LOCATION '%s/outside' AS SELECT 3 AS n"
             .formatted(folder),
@@ -223,6 +233,8 @@ class CatalogTest {
     assertThat(rows(later, "SELECT * FROM sales.u, sales.outside")).containsExactly("1|2|3");
     assertThat(later.table("sales.text").count()).isEqualTo(3);
     assertThat(folder.resolve("warehouse/sales.db/u/_log")).isDirectory();
+    run(later, "DROP TABLE sales.outside", "UNDROP TABLE sales.outside", "DROP TABLE sales.u");
+    assertThat(rows(later, "SELECT * FROM sales.outside")).containsExactly("3");
     run(later, "DROP DATABASE sales CASCADE");
     assertThat(folder.resolve("warehouse/sales.db")).doesNotExist();
     assertThat(folder.resolve("outside/_log")).isDirectory();

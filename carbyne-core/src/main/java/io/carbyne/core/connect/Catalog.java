@@ -1,9 +1,16 @@
 package io.carbyne.core.connect;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.index.LookupCache;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Opens tables, and caches what has been read of them. An engine keeps a catalog for as long as it
@@ -11,6 +18,13 @@ import io.carbyne.format.storage.Storage;
  * folder a name stands for.
  */
 public final class Catalog {
+  private static final int MAX_NAMES = 10_000;
+
+  /** Where a managed table was last found. Its id shows whether the folder still holds it. */
+  private record Place(String location, String tableId) {}
+
+  private final Cache<List<String>, Place> places =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_NAMES).build();
   private final Tasks tasks;
   private final LookupCache cache;
   private final Tables tables;
@@ -47,6 +61,60 @@ public final class Catalog {
   /** The table in a folder, which need not exist yet. */
   public TableHandle table(Storage folder) {
     return new TableHandle(tables.at(folder), tasks);
+  }
+
+  /**
+   * The newest version of a warehouse's table, if it has one of that name. A managed table that was
+   * found before costs no request but its log's own: it cannot lose its name while it lives on in
+   * the same folder.
+   */
+  public Optional<NamedTable> open(Warehouse warehouse, String database, String table) {
+    List<String> name =
+        List.of(
+            warehouse.location(),
+            database.toLowerCase(Locale.ROOT),
+            table.toLowerCase(Locale.ROOT));
+    Place known = places.getIfPresent(name);
+    if (known != null) {
+      Optional<NamedTable> same =
+          openIfThere(new Warehouse.Entry(warehouse.storageAt(known.location), false))
+              .filter(found -> found.snapshot().definition().id().equals(known.tableId));
+      if (same.isPresent()) {
+        return same;
+      }
+      places.invalidate(name);
+    }
+    Optional<NamedTable> found =
+        warehouse
+            .locate(database, table)
+            .flatMap(
+                entry ->
+                    openIfThere(entry)
+                        .or(
+                            () ->
+                                warehouse
+                                    .find(database, table)
+                                    .map(there -> NamedTable.open(this, there))));
+    found
+        .filter(opened -> !opened.entry().external())
+        .ifPresent(
+            opened ->
+                places.put(
+                    name,
+                    new Place(
+                        opened.entry().storage().location(), opened.snapshot().definition().id())));
+    return found;
+  }
+
+  private Optional<NamedTable> openIfThere(Warehouse.Entry entry) {
+    try {
+      return Optional.of(NamedTable.open(this, entry));
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** The cache of what index look-ups have read in this process. */

@@ -2,21 +2,23 @@ package io.carbyne.core.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbyne.core.log.LogReader;
+import io.carbyne.core.catalog.TableDrop;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * A folder that is a catalog. It holds the default database's tables, and a folder {@code <db>.db}
- * for each other database. An external table has a link file in place of its folder.
+ * for each other database. An external table has a link file in place of its folder. So has a
+ * managed table whose own folder holds a {@linkplain DroppedTables dropped table}, and its link
+ * holds only the name of another folder beside that.
  */
 public final class Warehouse {
   public static final String DEFAULT_DATABASE = "default";
@@ -54,6 +56,22 @@ public final class Warehouse {
     this.storages = storages;
   }
 
+  String location() {
+    return root.location();
+  }
+
+  /** Opens a location, with the warehouse's own settings if it lies inside. */
+  Storage storageAt(String location) {
+    String inside = root.location() + "/";
+    return location.startsWith(inside)
+        ? root.child(location.substring(inside.length()))
+        : storages.apply(location);
+  }
+
+  static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
   public List<String> databases() {
     Stream<String> named =
         root.list("").stream()
@@ -71,7 +89,22 @@ public final class Warehouse {
   /** The folder of a database's tables. */
   public Storage place(String database) {
     Storage links = links(database);
-    return links.exists(DATABASE_FILE) ? recordedPlace(links) : links;
+    return hasDatabaseFile(database) ? recordedPlace(links) : links;
+  }
+
+  private boolean hasDatabaseFile(String database) {
+    return !database.equalsIgnoreCase(DEFAULT_DATABASE) && links(database).exists(DATABASE_FILE);
+  }
+
+  public DroppedTables dropped(String database) {
+    return new DroppedTables(place(database), storages);
+  }
+
+  /** Deletes the dropped tables of every database whose retention has ended, and returns them. */
+  public List<DroppedTable> purgeExpired() {
+    return databases().stream()
+        .flatMap(database -> dropped(database).purgeExpired().stream())
+        .toList();
   }
 
   private Storage recordedPlace(Storage links) {
@@ -123,21 +156,71 @@ public final class Warehouse {
   }
 
   public Optional<Entry> find(String database, String table) {
-    if (!NAME.matcher(database).matches() || !NAME.matcher(table).matches()) {
+    return locate(database, table)
+        .flatMap(
+            entry ->
+                entry.external || isLive(entry)
+                    ? Optional.of(entry)
+                    : behindStaleLink(database, table, entry));
+  }
+
+  /**
+   * A drop that is interrupted after its commit leaves a link, which must not hide the name's own
+   * folder.
+   */
+  private Optional<Entry> behindStaleLink(String database, String table, Entry linked) {
+    return isInOtherFolder(linked)
+        ? ownFolder(defaultPlace(database, table)).filter(Warehouse::isLive)
+        : Optional.empty();
+  }
+
+  private static boolean isLive(Entry entry) {
+    return new TableDrop(entry.storage).isLive();
+  }
+
+  /** Where the table of a name would be. This does not read its log. */
+  Optional<Entry> locate(String database, String table) {
+    if (!isName(database) || !isName(table)) {
       return Optional.empty();
     }
     Storage links = links(database);
     List<Boolean> named =
-        links.inParallel(
-            List.of(() -> links.exists(link(table)), () -> links.exists(DATABASE_FILE)));
-    if (named.get(0)) {
-      return Optional.of(
-          new Entry(storages.apply(new String(links.read(link(table)), UTF_8)), true));
+        links.inParallel(List.of(() -> links.exists(link(table)), () -> hasDatabaseFile(database)));
+    Supplier<Storage> place = () -> named.get(1) ? recordedPlace(links) : links;
+    Optional<String> target = named.get(0) ? readLink(database, table) : Optional.empty();
+    if (target.isEmpty()) {
+      return ownFolder(place.get().child(fileName(table)));
     }
-    Storage place = (named.get(1) ? recordedPlace(links) : links).child(fileName(table));
-    List<Boolean> ours =
-        place.inParallel(List.of(new LogReader(place)::exists, () -> !place.exists(EXTERNAL_FILE)));
-    return ours.contains(false) ? Optional.empty() : Optional.of(new Entry(place, false));
+    return Optional.of(
+        DroppedTables.isOtherFolder(target.get())
+            ? new Entry(place.get().child(target.get()), false)
+            : new Entry(storages.apply(target.get()), true));
+  }
+
+  private static Optional<Entry> ownFolder(Storage folder) {
+    return folder.exists(EXTERNAL_FILE) ? Optional.empty() : Optional.of(new Entry(folder, false));
+  }
+
+  private Optional<String> readLink(String database, String table) {
+    try {
+      return Optional.of(new String(links(database).read(link(table)), UTF_8));
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Whether a managed table lies in another folder than the one of its name. */
+  public static boolean isInOtherFolder(Entry entry) {
+    return !entry.external && DroppedTables.isOtherFolder(folderName(entry));
+  }
+
+  /** The last part of a table's location. */
+  public static String folderName(Entry entry) {
+    String location = entry.storage.location();
+    return location.substring(location.lastIndexOf('/') + 1);
   }
 
   public Storage defaultPlace(String database, String table) {
@@ -157,15 +240,26 @@ public final class Warehouse {
     }
   }
 
-  /** Registers a table's name. A managed table needs no link, since its folder gives its name. */
+  /** Registers a table's name. A managed table in the folder of its name needs no link. */
   public void add(String database, String table, Entry entry) {
-    byte[] location = entry.storage.location().getBytes(UTF_8);
+    removeStaleLink(database, table);
+    if (!entry.external && !isInOtherFolder(entry)) {
+      return;
+    }
+    String target = entry.external ? entry.storage.location() : folderName(entry);
     // An existing link to the same location may be from this very call, if the storage's reply was
     // lost.
-    if (entry.external
-        && !links(database).createIfAbsent(link(table), location)
-        && !Arrays.equals(links(database).read(link(table)), location)) {
+    if (!links(database).createIfAbsent(link(table), target.getBytes(UTF_8))
+        && !readLink(database, table).equals(Optional.of(target))) {
       throw taken(database, table);
+    }
+  }
+
+  private void removeStaleLink(String database, String table) {
+    if (locate(database, table)
+        .filter(linked -> isInOtherFolder(linked) && !isLive(linked))
+        .isPresent()) {
+      remove(database, table);
     }
   }
 
@@ -178,10 +272,12 @@ public final class Warehouse {
     if (entry.external) {
       add(newDatabase, newTable, entry);
       remove(database, table);
-    } else if (place(newDatabase).exists(fileName(newTable))) {
+    } else if (!dropped(newDatabase).vacate(fileName(newTable))
+        || place(newDatabase).exists(fileName(newTable))) {
       throw taken(newDatabase, newTable);
     } else {
       entry.storage.moveTo(defaultPlace(newDatabase, newTable));
+      remove(database, table);
     }
   }
 
@@ -202,7 +298,8 @@ public final class Warehouse {
     return fileName(table) + LINK_SUFFIX;
   }
 
-  private static String fileName(String name) {
+  /** The form of a name in a folder. Refuses a name that cannot be one. */
+  public static String fileName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw CarbyneException.invalid(
           "'%s' cannot name a table or a database. Use up to 200 ASCII letters, digits and _.",

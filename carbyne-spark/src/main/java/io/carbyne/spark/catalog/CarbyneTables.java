@@ -8,4 +8,7 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 public interface CarbyneTables {
   /** The newest version of a table, if it is Carbyne's. */
   Optional<SparkTable> findOurs(Identifier name);
+
+  /** The catalog's dropped tables. */
+  TableDrops drops();
 }

@@ -5,11 +5,8 @@ import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.spark.table.Locations;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.connector.catalog.Identifier;
 
 /**
  * Checks a DROP DATABASE. Spark deletes the database's entire folder, including files that it does
@@ -18,17 +15,21 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 public final class DatabaseGuard {
   private DatabaseGuard() {}
 
-  /** Refuses a drop that would also delete other tables or, without CASCADE, any other files. */
-  public static void check(String database, String location, Identifier[] tables, boolean cascade) {
-    if (!Locations.isSupported(location) || (!cascade && tables.length > 0)) {
+  /**
+   * Refuses a drop that would also delete other tables or, without CASCADE, any other files.
+   *
+   * @param owned the names of the folders of its own tables, live and dropped
+   */
+  public static void check(String database, String location, Set<String> owned, boolean cascade) {
+    if (!Locations.isSupported(location)) {
       return;
     }
     Storage folder = Locations.open(location);
-    Set<String> dropped = Arrays.stream(tables).map(Identifier::name).collect(Collectors.toSet());
+
     Catalog catalog = new Catalog();
     List<String> others =
         Warehouse.contents(folder).stream()
-            .filter(name -> !dropped.contains(name))
+            .filter(name -> !owned.contains(name))
             .filter(name -> !cascade || catalog.table(folder.child(name)).exists())
             .toList();
     if (!others.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.carbyne.spark.catalog;
 
 import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.NamedTable;
 import io.carbyne.core.connect.PendingTable;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.Warehouse.Entry;
@@ -17,21 +18,26 @@ import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.table.Staged;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 
-/** Creates, opens and drops Carbyne's tables by name. */
+/** Creates, opens and renames Carbyne's tables by name. */
 public final class NamedTables {
   private final String catalog;
   private final Registry registry;
+  private final TableDrops drops;
   private final Catalog tables = SessionTables.create();
 
   public NamedTables(String catalog, Registry registry) {
     this.catalog = catalog;
     this.registry = registry;
+    this.drops = new TableDrops(registry);
+  }
+
+  public TableDrops drops() {
+    return drops;
   }
 
   /**
@@ -49,19 +55,20 @@ public final class NamedTables {
 
   /** The newest version of the table, if it is Carbyne's. */
   public Optional<SparkTable> loadLatest(Identifier name) {
-    return opening(() -> find(name))
-        .map(entry -> load(name, entry, table -> opening(table::snapshot)));
+    return open(name).map(found -> wrap(name, found).justLoaded());
   }
 
-  private static <T> T opening(Supplier<T> step) {
+  private Optional<NamedTable> open(Identifier name) {
     try {
-      return step.get();
+      return name.namespace().length == 1 && !isPath(name)
+          ? registry.open(tables, database(name), name.name())
+          : find(name).map(entry -> NamedTable.open(tables, entry));
     } catch (CarbyneException e) {
       throw new UnreadableTableException(e);
     }
   }
 
-  private static boolean isPath(Identifier name) {
+  static boolean isPath(Identifier name) {
     return name.namespace().length == 1
         && SparkTable.isFormat(database(name))
         && name.name().contains("/");
@@ -69,16 +76,20 @@ public final class NamedTables {
 
   /** Loads a table at the snapshot that {@code version} chooses. */
   public SparkTable load(Identifier name, Entry entry, Function<TableHandle, Snapshot> version) {
-    SessionSettings.check(SparkSession.active());
     TableHandle table = tables.table(entry.storage());
+    return wrap(name, new NamedTable(entry, table, version.apply(table)));
+  }
+
+  private SparkTable wrap(Identifier name, NamedTable found) {
+    SessionSettings.check(SparkSession.active());
     return new SparkTable(
         new ScanSource(
             catalog + "." + name,
-            table,
-            version.apply(table),
+            found.handle(),
+            found.snapshot(),
             ChosenSegments.of(
                 catalog, name, other -> find(Identifier.of(name.namespace(), other)).isPresent())),
-        entry.external());
+        found.entry().external());
   }
 
   /** Creates an empty table, or registers the table that already exists at the given location. */
@@ -129,7 +140,7 @@ public final class NamedTables {
     }
     return location != null
         ? new Entry(Locations.resolve(location), true)
-        : new Entry(registry.defaultPlace(database(name), name.name()), false);
+        : new Entry(drops.placeFor(name), false);
   }
 
   /** Registers the name of a newly created table, and undoes the creation if that fails. */
@@ -149,19 +160,11 @@ public final class NamedTables {
     return table;
   }
 
-  /** Drops a table without reading it, so that a damaged table can be dropped. */
-  public void drop(Identifier name, Entry entry) {
-    if (!entry.external()) {
-      tables.table(entry.storage()).drop();
-    }
-    registry.remove(requireNamed(name), name.name());
-  }
-
   public void rename(Identifier name, Identifier newName) {
     registry.rename(requireNamed(name), name.name(), database(newName), newName.name());
   }
 
-  private static String requireNamed(Identifier name) {
+  static String requireNamed(Identifier name) {
     if (isPath(name)) {
       throw CarbyneException.invalid(
           "%s is a path, which cannot be dropped or renamed. Delete or move the folder.",

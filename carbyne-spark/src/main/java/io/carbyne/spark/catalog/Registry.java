@@ -1,5 +1,7 @@
 package io.carbyne.spark.catalog;
 
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.NamedTable;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
@@ -9,7 +11,15 @@ import java.util.Optional;
 public interface Registry {
   Optional<Entry> find(String database, String table);
 
-  /** Returns the folder of a new table that is given no location. */
+  /** Finds a table, and reads its newest version. */
+  default Optional<NamedTable> open(Catalog tables, String database, String table) {
+    return find(database, table).map(entry -> NamedTable.open(tables, entry));
+  }
+
+  /** Returns the folder of a database's managed tables, unless its storage cannot hold any. */
+  Optional<Storage> place(String database);
+
+  /** Returns the folder that has the name of a managed table. */
   Storage defaultPlace(String database, String table);
 
   /** Called after a table has been created, and before its name is added. */
@@ -17,6 +27,7 @@ public interface Registry {
 
   void add(String database, String table, Entry entry);
 
+  /** Removes a name, and leaves the folder even if the table is managed. */
   void remove(String database, String table);
 
   /** Renames a table. Its folder moves too, if it is in the default location. */

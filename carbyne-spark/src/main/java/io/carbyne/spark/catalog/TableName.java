@@ -16,6 +16,7 @@ import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
@@ -108,6 +109,37 @@ public record TableName(CatalogPlugin catalog, Identifier identifier) {
 
   public static boolean exists(SparkSession spark, List<String> parts) {
     return Catalogs.isTemporaryView(spark, parts) || resolve(spark, parts).load().isPresent();
+  }
+
+  /** The dropped tables of this name's catalog. Refuses another catalog, and a missing database. */
+  public TableDrops drops() {
+    if (!(catalog instanceof CarbyneTables ours)) {
+      throw CarbyneException.invalid(
+          "The catalog %s is not Carbyne's, so it keeps no dropped tables.", catalog.name());
+    } else if (!hasDatabase()) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "There is no database %s. SHOW DATABASES lists those that there are."
+              .formatted(String.join(".", identifier.namespace())));
+    }
+    return ours.drops();
+  }
+
+  /** Whether this is a name in a database of one of Carbyne's catalogs, and not a path. */
+  public boolean hasDatabase() {
+    return catalog instanceof CarbyneTables
+        && identifier.namespace().length == 1
+        && !NamedTables.isPath(identifier)
+        && ((SupportsNamespaces) catalog).namespaceExists(identifier.namespace());
+  }
+
+  public String database() {
+    return identifier.namespace()[0];
+  }
+
+  /** Whether a table of any format, or a view, has this name. It need not be readable. */
+  public boolean isTaken() {
+    return ((TableCatalog) catalog).tableExists(identifier);
   }
 
   Optional<Table> load() {

@@ -1,5 +1,7 @@
 package io.carbyne.spark.catalog;
 
+import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.NamedTable;
 import io.carbyne.core.connect.Warehouse;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
@@ -11,6 +13,16 @@ public record WarehouseNames(Warehouse warehouse) implements Registry {
   @Override
   public Optional<Entry> find(String database, String table) {
     return warehouse.find(database, table);
+  }
+
+  @Override
+  public Optional<NamedTable> open(Catalog tables, String database, String table) {
+    return tables.open(warehouse, database, table);
+  }
+
+  @Override
+  public Optional<Storage> place(String database) {
+    return Optional.of(warehouse.place(database));
   }
 
   @Override

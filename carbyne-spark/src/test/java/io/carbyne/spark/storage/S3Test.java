@@ -18,6 +18,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -113,14 +117,38 @@ class S3Test extends RemoteStorageContract {
   void aQueryFindsItsTableInFewRequests() {
     spark.sql("CREATE TABLE t USING carbyne AS SELECT 1 AS n");
     String count = "SELECT count(*) FROM %s";
-    // Spark asks for the table twice.
-    assertThat(agreeing(count, "SELECT 1").requests()).hasSizeLessThanOrEqualTo(2 * 7);
-
+    agreeing(count, "SELECT 1");
+    assertThat(requests(count.formatted("t"))).hasSize(2);
     Table other = new Tables().at(Locations.open(warehouse).child("t"));
     IntStream.range(0, 55).forEach(i -> other.commit("LABEL", draft -> draft.takeLabel("l" + i)));
     spark.sql("INSERT INTO t VALUES (2)");
     agreeing(count, "VALUES 1, 2");
-    assertThat(agreeing(count, "VALUES 1, 2").requests()).hasSizeLessThanOrEqualTo(2 * 12);
+    assertThat(requests(count.formatted("t"))).hasSize(2);
+    assertThat(requests("INSERT INTO t VALUES (3)")).hasSizeLessThanOrEqualTo(8);
+    Dataset<Row> earlier = spark.sql(count.formatted("t"));
+    spark.sql("INSERT INTO t VALUES (4)");
+    assertThat(earlier.collectAsList()).containsExactly(RowFactory.create(4L));
+  }
+
+  private List<?> requests(String statement) {
+    return proxy().count(() -> spark.sql(statement).collectAsList()).requests();
+  }
+
+  @Test
+  void aDroppedTableStaysInItsFolderAndTheNextOneGetsAnother() {
+    TestSpark.run(spark, "CREATE TABLE t USING carbyne AS SELECT 1 AS n", "DROP TABLE t");
+    String id = spark.sql("SHOW DROPPED TABLES").first().getAs("id");
+    assertThat(rows(spark, "SHOW TABLES")).isEmpty();
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT 2 AS n");
+    assertThat(rows(spark, "SELECT * FROM t")).containsExactly("2");
+    SparkSession other = session();
+    assertThat(rows(other, "SHOW TABLES")).containsExactly("default|t|false");
+    TestSpark.run(other, "DROP TABLE t", "UNDROP TABLE t WITH ID '" + id + "'");
+    assertThat(rows(spark, "SELECT * FROM t")).containsExactly("1");
+    TestSpark.run(other, "DROP TABLE t PURGE", "UNDROP TABLE t");
+    assertThat(rows(spark, "SELECT * FROM t")).containsExactly("2");
+    TestSpark.run(other, "DROP TABLE t", "DROP TABLE t PURGE");
+    assertThat(Locations.open(warehouse).list("")).isEmpty();
   }
 
   private Traffic agreeing(String query, String source) {

@@ -1,5 +1,6 @@
 package io.carbyne.spark.catalyst.catalog;
 
+import io.carbyne.core.connect.Warehouse;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.hadoop.HadoopStorage;
@@ -7,6 +8,7 @@ import io.carbyne.spark.catalog.Registry;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,17 +28,38 @@ public record Metastore(SessionCatalog catalog) implements Registry {
 
   @Override
   public Optional<Entry> find(String database, String table) {
-    if (!has(database, table)) {
-      return Optional.empty();
-    }
-    CatalogTable found = catalog.externalCatalog().getTable(lower(database), lower(table));
-    return Scala.optional(found.provider())
-        .filter(SparkTable::isFormat)
+    return stored(database, table)
+        .filter(Metastore::isOurs)
         .map(
-            format ->
+            found ->
                 new Entry(
-                    Locations.open(new Path(found.location()).toString()),
-                    found.tableType().equals(CatalogTableType.EXTERNAL())));
+                    Locations.open(new Path(found.location()).toString()), isExternal(found)));
+  }
+
+  /** The record of the table of any format, or the view, that has this name. */
+  Optional<CatalogTable> stored(String database, String table) {
+    return has(database, table)
+        ? Optional.of(catalog.externalCatalog().getTable(lower(database), lower(table)))
+        : Optional.empty();
+  }
+
+  static boolean isOurs(CatalogTable table) {
+    return Scala.optional(table.provider()).filter(SparkTable::isFormat).isPresent();
+  }
+
+  private static boolean isExternal(CatalogTable table) {
+    return table.tableType().equals(CatalogTableType.EXTERNAL());
+  }
+
+  /** Whether a record says what an entry does. This opens no storage. */
+  static boolean records(CatalogTable table, Entry entry) {
+    return isExternal(table) == entry.external()
+        && table.location().equals(Locations.uri(entry.storage()));
+  }
+
+  @Override
+  public Optional<Storage> place(String database) {
+    return Optional.of(location(database)).filter(Locations::isSupported).map(Locations::open);
   }
 
   /** Returns a database's folder, in the form in which Spark writes paths. */
@@ -45,7 +68,7 @@ public record Metastore(SessionCatalog catalog) implements Registry {
   }
 
   /** Whether a table of any format, or a view, has this name. */
-  boolean has(String database, String table) {
+  private boolean has(String database, String table) {
     return catalog.databaseExists(database) && catalog.tableExists(identifier(database, table));
   }
 
@@ -58,21 +81,21 @@ public record Metastore(SessionCatalog catalog) implements Registry {
   @Override
   public void add(String database, String table, Entry entry) {
     catalog.createTable(
-        describe(database, table, entry, new StructType()),
+        describe(
+            database, table, Locations.uri(entry.storage()), entry.external(), new StructType()),
         /* ignoreIfExists= */ false,
         /* validateLocation= */ false);
   }
 
   private static CatalogTable describe(
-      String database, String table, Entry entry, StructType columns) {
+      String database, String table, URI location, boolean external, StructType columns) {
     Option<String> none = Option.empty();
     scala.collection.immutable.Map<String, String> empty = Scala.map(Map.<String, String>of());
     Seq<String> nothing = Scala.seq(List.of());
     return new CatalogTable(
         identifier(database, table),
-        entry.external() ? CatalogTableType.EXTERNAL() : CatalogTableType.MANAGED(),
-        new CatalogStorageFormat(
-            Option.apply(Locations.uri(entry.storage())), none, none, none, false, empty),
+        external ? CatalogTableType.EXTERNAL() : CatalogTableType.MANAGED(),
+        new CatalogStorageFormat(Option.apply(location), none, none, none, false, empty),
         columns,
         Option.apply(SparkTable.FORMAT),
         /* partitionColumnNames= */ nothing,
@@ -95,6 +118,20 @@ public record Metastore(SessionCatalog catalog) implements Registry {
 
   @Override
   public void remove(String database, String table) {
+    // The catalog would delete the folder of a managed table's name, whichever table is in it.
+    stored(database, table)
+        .filter(found -> !isExternal(found))
+        .ifPresent(
+            found ->
+                catalog
+                    .externalCatalog()
+                    .alterTable(
+                        describe(
+                            database,
+                            table,
+                            found.location(),
+                            /* external= */ true,
+                            new StructType())));
     catalog.dropTable(
         identifier(database, table), /* ignoreIfNotExists= */ true, /* purge= */ false);
   }
@@ -106,27 +143,28 @@ public record Metastore(SessionCatalog catalog) implements Registry {
       // Hive would fall back to copying the files on a storage that cannot move them.
       folder.requireAtomicMoves();
     }
-    catalog.renameTable(identifier(database, table), identifier(newDatabase, newTable));
+    if (Warehouse.isInOtherFolder(entry)) {
+      // Hive would move the folder of the old name, which is not this table's.
+      Storage target = defaultPlace(newDatabase, newTable);
+      entry.storage().moveTo(target);
+      add(newDatabase, newTable, new Entry(target, false));
+      remove(database, table);
+    } else {
+      catalog.renameTable(identifier(database, table), identifier(newDatabase, newTable));
+    }
   }
 
   /** Records a table's columns in the session catalog, which has none until this is called. */
-  void setColumns(String database, String table, StructType columns) {
+  void setColumns(CatalogTable table, StructType columns) {
     catalog
         .externalCatalog()
-        .alterTable(describe(database, table, find(database, table).orElseThrow(), columns));
-  }
-
-  boolean hasColumns(String database, String table) {
-    return catalog.externalCatalog().getTable(lower(database), lower(table)).schema().nonEmpty();
-  }
-
-  /** Removes a name, and leaves the folder even if the table is managed. */
-  void forget(String database, String table) {
-    Storage place = find(database, table).orElseThrow().storage();
-    catalog
-        .externalCatalog()
-        .alterTable(describe(database, table, new Entry(place, true), new StructType()));
-    remove(database, table);
+        .alterTable(
+            describe(
+                table.database(),
+                table.identifier().table(),
+                table.location(),
+                isExternal(table),
+                columns));
   }
 
   private static TableIdentifier identifier(String database, String table) {

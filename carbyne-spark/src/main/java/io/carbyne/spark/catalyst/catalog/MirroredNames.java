@@ -1,6 +1,7 @@
 package io.carbyne.spark.catalyst.catalog;
 
 import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.NamedTable;
 import io.carbyne.core.connect.Warehouse;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.format.CarbyneException;
@@ -14,7 +15,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,24 +36,59 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
 
   @Override
   public Optional<Entry> find(String database, String table) {
-    // The lock is needed because all sessions share the external catalog.
-    synchronized (mirror.catalog().externalCatalog()) {
-      Optional<Entry> copy = mirror.find(database, table);
-      if (copy.isEmpty() && mirror.has(database, table)) {
-        return copy;
+    return lookUp(database, table, () -> warehouse.find(database, table), entry -> entry);
+  }
+
+  @Override
+  public Optional<NamedTable> open(Catalog tables, String database, String table) {
+    return lookUp(
+        database, table, () -> tables.open(warehouse, database, table), NamedTable::entry);
+  }
+
+  /** Asks the warehouse with no lock held, and then brings the copy up to date. */
+  private <T> Optional<T> lookUp(
+      String database, String table, Supplier<Optional<T>> search, Function<T, Entry> entryOf) {
+    Optional<CatalogTable> before = copyOf(database, table);
+    if (before.isPresent() && !Metastore.isOurs(before.get())) {
+      return Optional.empty();
+    }
+    Optional<T> found = search.get();
+    Optional<Entry> entry = found.map(entryOf);
+    if (entry.isPresent()) {
+      copyDatabase(database);
+    }
+    synchronized (lock()) {
+      Optional<CatalogTable> copy = mirror.stored(database, table);
+      boolean isCurrent =
+          copy.isPresent()
+              && entry.isPresent()
+              && Metastore.isOurs(copy.get())
+              && Metastore.records(copy.get(), entry.get());
+      // If the copy has changed meanwhile, the thread that changed it may know better.
+      if (!isCurrent && copy.equals(before)) {
+        copy.ifPresent(stale -> mirror.remove(database, table));
+        entry.ifPresent(current -> mirror.add(database, table, current));
       }
-      Optional<Entry> entry = warehouse.find(database, table);
-      if (!entry.equals(copy)) {
-        copy.ifPresent(stale -> mirror.forget(database, table));
-        entry.ifPresent(found -> copy(database, table, found));
-      }
-      return entry;
+    }
+    return found;
+  }
+
+  /** All sessions share the external catalog. No request of a storage is made under this lock. */
+  private Object lock() {
+    return mirror.catalog().externalCatalog();
+  }
+
+  private Optional<CatalogTable> copyOf(String database, String table) {
+    synchronized (lock()) {
+      return mirror.stored(database, table);
     }
   }
 
-  private void copy(String database, String table, Entry entry) {
-    copyDatabase(database);
-    mirror.add(database, table, entry);
+  @Override
+  public Optional<Storage> place(String database) {
+    return Locations.isSupported(mirror.location(database))
+        ? Optional.of(warehouse.place(database))
+        : Optional.empty();
   }
 
   private void copyDatabase(String name) {
@@ -125,12 +164,14 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
 
   private void refresh(String database, String table) {
     try {
-      Optional<Entry> entry;
-      synchronized (mirror.catalog().externalCatalog()) {
-        entry =
-            find(database, table)
-                .filter(found -> withColumns && !mirror.hasColumns(database, table));
-      }
+      Optional<Entry> entry =
+          find(database, table)
+              .filter(
+                  found ->
+                      withColumns
+                          && copyOf(database, table)
+                              .filter(copy -> copy.schema().isEmpty())
+                              .isPresent());
       entry.ifPresent(
           found ->
               columnsSeen(
@@ -145,9 +186,12 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
 
   @Override
   public void columnsSeen(String database, String table, Schema columns) {
-    synchronized (mirror.catalog().externalCatalog()) {
-      if (withColumns && mirror.find(database, table).isPresent()) {
-        mirror.setColumns(database, table, SparkTypes.of(columns));
+    if (withColumns) {
+      synchronized (lock()) {
+        mirror
+            .stored(database, table)
+            .filter(Metastore::isOurs)
+            .ifPresent(copy -> mirror.setColumns(copy, SparkTypes.of(columns)));
       }
     }
   }

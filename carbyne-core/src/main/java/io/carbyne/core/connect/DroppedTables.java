@@ -1,0 +1,413 @@
+package io.carbyne.core.connect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbyne.core.catalog.TableDrop;
+import io.carbyne.core.connect.Warehouse.Entry;
+import io.carbyne.core.log.LogReader;
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.TableProperties;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.Storage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The dropped tables in one database's folder. The caller keeps the names of the live tables.
+ *
+ * <p>A drop is a commit. Where a folder can be moved in one step, it is then set aside as {@code
+ * <table>.dropped-<time>-<id>}, which frees the table's own folder. On S3 it stays, and the next
+ * table of its name gets the folder {@code <table>.<id>}.
+ */
+public final class DroppedTables {
+  private static final System.Logger LOG = System.getLogger(DroppedTables.class.getName());
+
+  private static final String ID = "[0-9a-f]{8}";
+
+  /** What may follow a table's name in the name of its folder, or of an external table's record. */
+  private static final Pattern SUFFIX =
+      Pattern.compile(
+          "(?:\\.%1$s)?(?:\\.dropped-(?<time>[0-9]{1,15})-(?<id>%1$s)(?<external>\\.external)?)?"
+              .formatted(ID));
+
+  private static final Pattern OTHER_FOLDER = Pattern.compile("\\w+\\." + ID);
+
+  private static final Set<String> OWN_FILES =
+      Set.of(TableFolder.DATA, "_log", "_streams", TableDrop.MARK);
+
+  /** For an external or a damaged table, whose own property is not read. */
+  private static final Duration DEFAULT_RETENTION = CleanOptions.retentionOf(TableProperties.NONE);
+
+  private final Storage database;
+  private final Function<String, Storage> storages;
+
+  /** The function opens a {@link Storage#location}. */
+  public DroppedTables(Storage database, Function<String, Storage> storages) {
+    this.database = database;
+    this.storages = storages;
+  }
+
+  /** Whether this is the name of a folder that a table got because its own was in use. */
+  public static boolean isOtherFolder(String name) {
+    return OTHER_FOLDER.matcher(name).matches();
+  }
+
+  /**
+   * All of them, by name and then newest first. One that cannot be read is left out with a warning.
+   */
+  public List<DroppedTable> list() {
+    List<String> files =
+        database.list("").stream()
+            .filter(file -> isFileOf(tableOf(file), file) && Warehouse.isName(tableOf(file)))
+            .toList();
+    return sorted(database.mapInParallel(files, this::inspectOrWarn));
+  }
+
+  /** Those of one name, newest first. */
+  public List<DroppedTable> named(String table) {
+    List<String> files = database.list("").stream().filter(file -> isFileOf(table, file)).toList();
+    return sorted(database.mapInParallel(files, file -> inspect(table, file)));
+  }
+
+  private static String tableOf(String file) {
+    return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
+  }
+
+  private static boolean isFileOf(String table, String file) {
+    return file.startsWith(table) && SUFFIX.matcher(file.substring(table.length())).matches();
+  }
+
+  private static List<DroppedTable> sorted(List<Optional<DroppedTable>> tables) {
+    return tables.stream()
+        .flatMap(Optional::stream)
+        .sorted(
+            Comparator.comparing(DroppedTable::name)
+                .thenComparing(DroppedTable::droppedAt, Comparator.reverseOrder()))
+        .toList();
+  }
+
+  private Optional<DroppedTable> inspectOrWarn(String file) {
+    try {
+      return inspect(tableOf(file), file);
+    } catch (CarbyneException e) {
+      LOG.log(System.Logger.Level.WARNING, "Passing over {0}: {1}", file, e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private Optional<DroppedTable> inspect(String table, String file) {
+    Matcher suffix = SUFFIX.matcher(file.substring(table.length()));
+    if (suffix.matches() && suffix.group("time") != null) {
+      return Optional.of(inspectSetAside(table, file, suffix));
+    }
+    Entry entry = new Entry(database.child(file), false);
+    TableDrop drop = new TableDrop(entry.storage());
+    if (!drop.isMarked()) {
+      return Optional.empty();
+    } else if (drop.isHalfPurged()) {
+      Instant began = drop.purgeBegan();
+      return Optional.of(
+          new DroppedTable(
+              table,
+              "%08x".formatted(file.hashCode()),
+              file,
+              entry,
+              began,
+              Optional.of(began.plus(TableDrop.PURGE_TIMEOUT)),
+              Optional.empty()));
+    }
+    return drop.droppedVersion().map(version -> describe(table, file, drop, version));
+  }
+
+  private DroppedTable inspectSetAside(String table, String file, Matcher suffix) {
+    Instant time = Instant.ofEpochMilli(Long.parseLong(suffix.group("time")));
+    Optional<Instant> end = Optional.of(time.plus(DEFAULT_RETENTION));
+    if (suffix.group("external") != null) {
+      Entry entry = new Entry(storages.apply(new String(database.read(file), UTF_8)), true);
+      return new DroppedTable(table, suffix.group("id"), file, entry, time, end, Optional.empty());
+    }
+    Entry entry = new Entry(database.child(file), false);
+    TableDrop drop = new TableDrop(entry.storage());
+    Optional<Snapshot> newest = drop.newestVersion();
+    if (newest.flatMap(Snapshot::droppedAt).isPresent()) {
+      return describe(table, file, drop, newest.get());
+    }
+    // If its log says that it is live, somebody has repaired or undropped it here, and wants it.
+    return new DroppedTable(
+        table,
+        suffix.group("id"),
+        file,
+        entry,
+        time,
+        newest.isPresent() ? Optional.empty() : end,
+        Optional.empty());
+  }
+
+  private DroppedTable describe(String table, String file, TableDrop drop, Snapshot version) {
+    return new DroppedTable(
+        table,
+        idOf(version),
+        file,
+        new Entry(database.child(file), false),
+        version.droppedAt().orElseThrow(),
+        Optional.of(drop.keptUntil(version)),
+        Optional.of(version));
+  }
+
+  private static String idOf(Snapshot dropped) {
+    return "%08x".formatted(dropped.commitId().hashCode());
+  }
+
+  private static String newId() {
+    return UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  private static String asideName(String table, Instant time, String id) {
+    return table + ".dropped-" + time.toEpochMilli() + "-" + id;
+  }
+
+  /**
+   * Drops a table, and keeps its data for its retention.
+   *
+   * @param forgetName removes the table's name, and leaves its folder alone
+   */
+  public void drop(String table, Entry entry, Runnable forgetName) {
+    if (entry.external()) {
+      forgetName.run();
+      recordExternal(table, entry);
+      return;
+    }
+    Storage folder = entry.storage();
+    TableDrop drop = new TableDrop(folder);
+    if (!drop.exists() || drop.isHalfPurged()) {
+      drop.purge();
+      forgetName.run();
+      return;
+    }
+    Snapshot dropped;
+    try {
+      dropped = drop.drop();
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.CORRUPT
+          || !tryMove(folder, asideName(table, Instant.now(), newId()))) {
+        throw cannotKeep(table, e);
+      }
+      forgetName.run();
+      return;
+    }
+    forgetName.run();
+    if (CleanOptions.retentionOf(dropped.definition().properties()).isZero()) {
+      drop.purgeDropped(dropped);
+    } else {
+      setAside(table, folder, dropped);
+    }
+  }
+
+  private static CarbyneException cannotKeep(String table, CarbyneException cause) {
+    return cause.code() == ErrorCode.COMMIT_UNKNOWN
+        ? cause
+        : new CarbyneException(
+            cause.code(),
+            "%s cannot be dropped so that it can be brought back. %s To delete it for good, use DROP TABLE ... PURGE."
+                .formatted(table, cause.getMessage()),
+            cause);
+  }
+
+  private void recordExternal(String table, Entry entry) {
+    try {
+      database.createIfAbsent(
+          asideName(table, Instant.now(), newId()) + ".external",
+          entry.storage().location().getBytes(UTF_8));
+    } catch (CarbyneException e) {
+      // Nothing is lost, since CREATE TABLE ... LOCATION names the table again.
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "UNDROP TABLE will not find {0}: {1}",
+          table,
+          e.getMessage());
+    }
+  }
+
+  /**
+   * The target's name follows from the drop's commit. A slower process that tries the same move
+   * therefore fails, and does not move the next table of this name.
+   */
+  private boolean setAside(String table, Storage folder, Snapshot dropped) {
+    return tryMove(folder, asideName(table, dropped.droppedAt().orElseThrow(), idOf(dropped)));
+  }
+
+  /** Moves a folder if it holds only a table, and its storage can do so in one step. */
+  private boolean tryMove(Storage folder, String name) {
+    try {
+      if (!OWN_FILES.containsAll(folder.list(""))) {
+        return false;
+      }
+      folder.moveTo(database.child(name));
+      return true;
+    } catch (CarbyneException e) {
+      if (e.code() != ErrorCode.UNSUPPORTED) {
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "{0} stays where it is: {1}",
+            folder.location(),
+            e.getMessage());
+      }
+      return false;
+    }
+  }
+
+  /** Moves a dropped table out of a name's own folder. Returns false if one is still there. */
+  public boolean vacate(String table) {
+    Optional<DroppedTable> there = inspect(table, table);
+    return there.isEmpty()
+        || there
+            .get()
+            .version()
+            .filter(version -> setAside(table, database.child(table), version))
+            .isPresent()
+        || inspect(table, table).isEmpty();
+  }
+
+  /**
+   * The folder for a new managed table: the one of its name, unless a dropped table must stay
+   * there.
+   */
+  public Storage placeFor(String table) {
+    return database.child(vacate(table) ? table : table + "." + newId());
+  }
+
+  /** The newest dropped table of a name, or the one with an id. */
+  public DroppedTable require(String table, Optional<String> id) {
+    return named(table).stream()
+        .filter(dropped -> id.isEmpty() || id.get().equalsIgnoreCase(dropped.id()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CarbyneException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no dropped table %s%s in %s. It may have been purged, or its retention may have ended. SHOW DROPPED TABLES lists those that are kept."
+                        .formatted(
+                            table,
+                            id.map(" with the id '%s'"::formatted).orElse(""),
+                            database.location())));
+  }
+
+  /**
+   * Brings a table back. Its name must be free.
+   *
+   * @param addName registers the name for a folder, which need not be the name's own
+   */
+  public void undrop(DroppedTable table, Consumer<Entry> addName) {
+    if (table.entry().external()) {
+      addName.accept(table.entry());
+      database.delete(table.file());
+      return;
+    }
+    // This says why, if the table is damaged or half purged.
+    Snapshot newest =
+        table
+            .version()
+            .orElseGet(() -> new LogReader(table.entry().storage()).latestEvenIfDropped());
+    // A purge of a folder that is set aside finds nothing once the folder has moved.
+    Storage folder = isSetAside(table) ? moveBack(table) : table.entry().storage();
+    TableDrop drop = new TableDrop(folder);
+    if (newest.droppedAt().isPresent()) {
+      drop.undrop(newest);
+    }
+    try {
+      addName.accept(new Entry(folder, false));
+    } catch (Exception e) {
+      // A live table with no name could not be found again. Spark's errors may be checked ones.
+      drop.drop();
+      throw e;
+    }
+  }
+
+  private static boolean isSetAside(DroppedTable table) {
+    return table.file().startsWith(".dropped-", table.name().length());
+  }
+
+  /** Makes way for a table to return to the folder of its name, and says whether it can. */
+  public boolean makeWayFor(DroppedTable table) {
+    if (!isSetAside(table)) {
+      return table.file().equals(table.name());
+    }
+    Storage own = database.child(table.name());
+    // A writer that failed on the drop leaves empty folders.
+    own.child(TableFolder.DATA).deleteIfEmpty();
+    own.deleteIfEmpty();
+    return vacate(table.name()) && own.list("").isEmpty();
+  }
+
+  private Storage moveBack(DroppedTable table) {
+    Storage target =
+        database.child(makeWayFor(table) ? table.name() : table.name() + "." + newId());
+    table.entry().storage().moveTo(target);
+    return target;
+  }
+
+  /** Deletes a dropped table's data. Of an external table it deletes only the record. */
+  public void purge(DroppedTable table) {
+    if (table.entry().external()) {
+      database.delete(table.file());
+      return;
+    }
+    TableDrop drop = new TableDrop(table.entry().storage());
+    if (isSetAside(table) || table.version().isEmpty()) {
+      drop.purge();
+    } else {
+      drop.purgeDropped(table.version().get());
+    }
+  }
+
+  /**
+   * Purges the tables whose retention has ended, and returns them. One failure does not stop the
+   * rest.
+   */
+  public List<DroppedTable> purgeExpired() {
+    return purgeExpired(list());
+  }
+
+  /** As {@link #purgeExpired()}, among these tables. */
+  public List<DroppedTable> purgeExpired(List<DroppedTable> tables) {
+    List<DroppedTable> purged = new ArrayList<>();
+    for (DroppedTable table : tables) {
+      try {
+        if (table.hasExpired()) {
+          purge(table);
+          purged.add(table);
+        }
+      } catch (CarbyneException e) {
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "The dropped table {0} was not purged: {1}",
+            table.file(),
+            e.getMessage());
+      }
+    }
+    return purged;
+  }
+
+  /** Deletes a live table at once, without reading it. */
+  public static void purgeLive(Storage folder) {
+    new TableDrop(folder).purge();
+  }
+
+  /** Whether a folder holds a table that has not been dropped. A damaged table counts. */
+  public static boolean isLive(Storage folder) {
+    return new TableDrop(folder).isLive();
+  }
+}

@@ -1,0 +1,115 @@
+package io.carbyne.core.maintain;
+
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.StreamMark;
+import io.carbyne.core.txn.Table;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the places in a table's folder where a deleted value can outlast a forced clean-up. */
+public final class Remnants {
+  private static final String STREAMS = "_streams";
+
+  /** The folder of Spark's state stores in a checkpoint. Its other files hold only positions. */
+  private static final String STATE = "state";
+
+  private final Table table;
+  private final Snapshot snapshot;
+
+  private Remnants(Table table) {
+    this.table = table;
+    this.snapshot = table.snapshot();
+  }
+
+  /** A line for each place, with what removes it. No value is searched for. */
+  public static List<String> in(Table table) {
+    Remnants remnants = new Remnants(table);
+    return Stream.of(
+            remnants.deletedRows(),
+            remnants.tags(),
+            remnants.tombstones(),
+            remnants.streams(),
+            remnants.stagedFiles())
+        .flatMap(lines -> lines)
+        .toList();
+  }
+
+  private Stream<String> deletedRows() {
+    long rows =
+        snapshot.liveSegments().stream()
+            .mapToLong(segment -> segment.live().rows() - segment.rowCount())
+            .sum();
+    return rows == 0
+        ? Stream.empty()
+        : Stream.of(
+            "deleted rows in live files (%s): ALTER TABLE ... COMPACT 'PURGE'".formatted(rows));
+  }
+
+  private Stream<String> tags() {
+    return snapshot.tags().values().stream()
+        .map(
+            tag ->
+                "tag %s, of version %s: ALTER TABLE ... DROP TAG"
+                    .formatted(tag.name(), tag.version()))
+        .sorted();
+  }
+
+  private Stream<String> tombstones() {
+    return snapshot.tombstones().isEmpty()
+        ? Stream.empty()
+        : Stream.of("tombstones of deleted keys: CLEAN FILES with force");
+  }
+
+  private Stream<String> streams() {
+    return snapshot.streams().values().stream().flatMap(this::stateOf).sorted();
+  }
+
+  private Stream<String> stateOf(StreamMark mark) {
+    if (!mark.checkpoint().isEmpty()) {
+      return table.storage().list(mark.checkpoint()).contains(STATE)
+          ? Stream.of("state of stream %s: DROP STREAM".formatted(mark.name()))
+          : Stream.empty();
+    }
+    StreamMark.Epoch last = mark.last();
+    return last != null && mark.name().equals(Lease.keyOf(last.queryId()))
+        ? Stream.of(
+            "state of %s, outside the table: delete its checkpoints and savepoints"
+                .formatted(mark.name()))
+        : Stream.empty();
+  }
+
+  /**
+   * The staging folders with a write that the table does not have. Release 0.1.0 copied all of its
+   * own.
+   */
+  private Stream<String> stagedFiles() {
+    List<String> folders =
+        Stream.concat(
+                new TableFolder(table.storage()).stagingFolders().stream(),
+                table.storage().list(STREAMS).stream()
+                    .filter(name -> name.startsWith("staged_"))
+                    .map(name -> STREAMS + "/" + name))
+            .toList();
+    if (folders.isEmpty()) {
+      return Stream.empty();
+    }
+    Set<String> committed =
+        snapshot.liveSegments().stream()
+            .flatMap(segment -> table.liveFiles(segment).stream())
+            .map(file -> file.path().substring(0, file.path().lastIndexOf('/')))
+            .collect(Collectors.toSet());
+    return folders.stream()
+        .filter(
+            folder ->
+                table.storage().list(folder).stream()
+                    .anyMatch(
+                        name ->
+                            !name.endsWith(".claim") && !committed.contains(folder + "/" + name)))
+        .map("files that Flink has staged in %s: let the job commit them, or clear them"::formatted)
+        .sorted();
+  }
+}
