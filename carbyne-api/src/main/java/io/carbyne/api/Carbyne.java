@@ -50,6 +50,23 @@ public interface Carbyne {
   CarbyneTable openTable(String location);
 
   /**
+   * Drops the table in a folder, and keeps its data for its retention. It also deletes the tables
+   * that were dropped there earlier, if their retention has ended.
+   */
+  void dropTable(String location);
+
+  /**
+   * Brings back the table that was last dropped from a folder, which must hold no other table now.
+   */
+  CarbyneTable undropTable(String location);
+
+  /**
+   * Deletes the table in a folder at once, even a damaged one. If there is none, it deletes all the
+   * tables that were dropped from that folder.
+   */
+  void purgeTable(String location);
+
+  /**
    * Starts to write a standalone data file, which belongs to no table. No file may exist at the
    * location. The file cannot be read until the writer is committed.
    */

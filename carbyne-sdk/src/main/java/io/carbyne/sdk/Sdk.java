@@ -48,7 +48,11 @@ public final class Sdk implements Carbyne {
             definition = definition.partitionedBy(level.column(), transform);
           }
           TableHandle table = catalog.table(locations.folder(location));
-          table.create(definition.withProperties(spec.properties()));
+          definition = definition.withProperties(spec.properties());
+          if (table.exists()) {
+            TablePlace.of(locations, location).vacate();
+          }
+          table.create(definition);
           return new OpenTable(table, memory);
         });
   }
@@ -56,6 +60,22 @@ public final class Sdk implements Carbyne {
   @Override
   public CarbyneTable openTable(String location) {
     return translating(() -> new OpenTable(catalog.table(locations.folder(location)), memory));
+  }
+
+  @Override
+  public void dropTable(String location) {
+    Failures.run(() -> TablePlace.of(locations, location).drop());
+  }
+
+  @Override
+  public CarbyneTable undropTable(String location) {
+    return translating(
+        () -> new OpenTable(catalog.table(TablePlace.of(locations, location).undrop()), memory));
+  }
+
+  @Override
+  public void purgeTable(String location) {
+    Failures.run(() -> TablePlace.of(locations, location).purge());
   }
 
   @Override

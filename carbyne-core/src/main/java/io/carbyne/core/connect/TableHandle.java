@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.expr.TextMatch;
 import io.carbyne.core.log.LogRepair;
+import io.carbyne.core.maintain.Remnants;
 import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DefinitionChange;
@@ -288,6 +289,11 @@ public final class TableHandle {
   /** Undoes a creation, unless someone has committed to the table since. */
   public void dropIfUnused() {
     table.dropIfUnused();
+  }
+
+  /** Where in the table a deleted value can outlast a forced clean-up, and what removes each. */
+  public List<String> remnants() {
+    return Remnants.in(table);
   }
 
   /** The table's indexes and pre-aggregates. */

@@ -143,7 +143,7 @@ public final class TableFolder {
         .toList();
   }
 
-  boolean isBeingDropped() {
+  public boolean isBeingDropped() {
     return storage.exists(DROP_MARK) || storage.exists(SECOND_DROP_MARK);
   }
 

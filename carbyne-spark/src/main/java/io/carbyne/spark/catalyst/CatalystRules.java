@@ -17,6 +17,7 @@ import io.carbyne.spark.catalyst.write.DistributeWrites;
 import io.carbyne.spark.catalyst.write.Overwrites;
 import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.stream.Streams;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
@@ -27,6 +28,7 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
   public void addTo(SparkSessionExtensions extensions) {
     Streams streams = new Streams();
     WriterCalls calls = new WriterCalls();
+    AtomicReference<Object> lastAnalysis = new AtomicReference<>(new Object());
     extensions.injectParser(
         (spark, next) ->
             new CarbyneParser(
@@ -56,6 +58,7 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
     extensions.injectPostHocResolutionRule(StreamRules::new);
     extensions.injectPostHocResolutionRule(LateRowChanges::new);
     extensions.injectPostHocResolutionRule(spark -> new RerunWrites.Remember());
+    extensions.injectPostHocResolutionRule(spark -> new LoadOnce(lastAnalysis));
     extensions.injectCheckRule(RowLossCheck::new);
     extensions.injectPlannerStrategy(RerunWrites::new);
     extensions.injectOptimizerRule(spark -> new SkipPadding());

@@ -69,6 +69,7 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
   private final boolean external;
   private final WriteSetup write;
   private final Column[] columns;
+  private volatile @Nullable Freshness freshness;
 
   public SparkTable(ScanSource source, boolean external) {
     this(source, external, WriteSetup.of(source.snapshot().definition()));
@@ -223,8 +224,22 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
 
   /** Reporting a version makes Spark reload the table for each run of a query. */
   @Override
-  public String version() {
-    return Long.toString(source.snapshot().version());
+  public @Nullable String version() {
+    return freshness().filter(Freshness::isFresh).isPresent()
+        ? null
+        : Long.toString(source.snapshot().version());
+  }
+
+  /** Notes that the snapshot has just been found to be the newest, where finding that is slow. */
+  public SparkTable justLoaded() {
+    if (source.table().storage().hasSlowRequests()) {
+      freshness = new Freshness();
+    }
+    return this;
+  }
+
+  public Optional<Freshness> freshness() {
+    return Optional.ofNullable(freshness);
   }
 
   @Override

@@ -60,7 +60,11 @@ public final class TestSpark {
       spark.sql("DROP VIEW " + view);
     }
     for (String table : rows(spark.sql("SHOW TABLES").select("tableName"))) {
-      spark.sql("DROP TABLE " + table);
+      spark.sql("DROP TABLE " + table + " PURGE");
+    }
+    for (String table :
+        rows(spark.sql("SHOW DROPPED TABLES").select("name")).stream().distinct().toList()) {
+      spark.sql("PURGE DROPPED TABLE `" + table + "`");
     }
     return spark;
   }

@@ -61,6 +61,7 @@ statement
     | ALTER TABLE name CREATE TAG (IF NOT EXISTS)? tag=word (AS OF VERSION constant)?     # createTag
     | ALTER TABLE name DROP TAG (IF EXISTS)? tag=word                                     # dropTag
     | dataMapStatement                                                                    # dataMap
+    | dropStatement                                                                       # dropped
     | streamStatement                                                                     # stream
     ;
 
@@ -79,6 +80,11 @@ streamStatement
     | SHOW STREAMS onTable?
     | STOP STREAMS onTable
     | ALTER TABLE name FINISH STREAMING
+    ;
+dropStatement
+    : UNDROP TABLE name (WITH ID text)?
+    | PURGE DROPPED TABLE name (WITH ID text)?
+    | SHOW DROPPED TABLES ((IN | FROM) name)?
     ;
 onTable : ON TABLE? name ;
 deferral : WITH DEFERRED (REBUILD | REFRESH) ;
@@ -105,6 +111,7 @@ word
     | LIMIT | LOAD | LOCAL | OF | ON | OPTIONS | OVERWRITE | PARTITION | RESTORE | SEGMENT | SEGMENTS
     | SHOW | STARTTIME | STORED | TABLE | TBLPROPERTIES | TIMESTAMP | TO | TRUE | VERSION | WHERE
     | DATAMAP | DATAMAPS | DEFERRED | DMPROPERTIES | DROP | EXISTS | IF | INDEX | INDEXES | MATERIALIZED | NOT
+    | DROPPED | PURGE | TABLES | UNDROP
     | PROPERTIES | REBUILD | REFRESH | TAG | USING | VIEW | VIEWS | WITH
     | CLEAN | COMPACT | FILES | UPDATE | FINISH | STMPROPERTIES | STOP | STREAM | STREAMING | STREAMS
     ;
@@ -132,6 +139,7 @@ DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
 DMPROPERTIES : 'DMPROPERTIES' ;
 DROP : 'DROP' ;
+DROPPED : 'DROPPED' ;
 EXISTS : 'EXISTS' ;
 FALSE : 'FALSE' ;
 FILES : 'FILES' ;
@@ -159,6 +167,7 @@ OPTIONS : 'OPTIONS' ;
 OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
 PROPERTIES : 'PROPERTIES' ;
+PURGE : 'PURGE' ;
 REBUILD : 'REBUILD' ;
 REFRESH : 'REFRESH' ;
 RESTORE : 'RESTORE' ;
@@ -173,11 +182,13 @@ STREAM : 'STREAM' ;
 STREAMING : 'STREAMING' ;
 STREAMS : 'STREAMS' ;
 TABLE : 'TABLE' ;
+TABLES : 'TABLES' ;
 TAG : 'TAG' ;
 TBLPROPERTIES : 'TBLPROPERTIES' ;
 TIMESTAMP : 'TIMESTAMP' ;
 TO : 'TO' ;
 TRUE : 'TRUE' ;
+UNDROP : 'UNDROP' ;
 UPDATE : 'UPDATE' ;
 USING : 'USING' ;
 VERSION : 'VERSION' ;

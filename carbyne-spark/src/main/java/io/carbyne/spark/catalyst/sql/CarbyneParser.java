@@ -1,10 +1,13 @@
 package io.carbyne.spark.catalyst.sql;
 
 import io.carbyne.spark.catalog.TableName;
+import io.carbyne.spark.catalyst.shim.Catalogs;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.stream.Streams;
+import io.carbyne.spark.table.SparkTable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
@@ -14,6 +17,7 @@ import org.apache.spark.sql.catalyst.parser.ParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.internal.VariableSubstitution;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -94,14 +98,16 @@ public final class CarbyneParser implements ParserInterface {
       // Spark has its own CHANGE a TYPE int, which renames nothing.
       return true;
     }
-    if (statement instanceof DialectParser.StreamContext) {
+    if (statement instanceof DialectParser.StreamContext
+        || statement instanceof DialectParser.DroppedContext) {
       return false;
     } else if (statement instanceof DialectParser.DataMapContext dataMap) {
       return DataMapStatements.mayBeTheirs(spark, dataMap.dataMapStatement());
     }
     List<String> table = Statements.table(statement);
-    return TableName.exists(spark, table)
-        ? TableName.find(spark, table).isEmpty() && !Statements.isOfSegments(statement)
+    Optional<Table> found = TableName.findAny(spark, table);
+    return found.isPresent() || Catalogs.isTemporaryView(spark, table)
+        ? found.flatMap(SparkTable::of).isEmpty() && !Statements.isOfSegments(statement)
         : statement instanceof DialectParser.HistoryContext
             && TableName.exists(spark, List.of("history"));
   }

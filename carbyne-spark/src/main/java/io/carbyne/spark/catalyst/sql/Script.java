@@ -35,6 +35,8 @@ final class Script {
           DialectLexer.REBUILD,
           DialectLexer.REFRESH,
           DialectLexer.ALTER,
+          DialectLexer.UNDROP,
+          DialectLexer.PURGE,
           DialectLexer.CLEAN,
           DialectLexer.STOP);
   private static final Pattern OUR_HANDLER =
@@ -109,6 +111,9 @@ final class Script {
               + " [OPTIONS ('name'='value', ...)]");
     } else if (tokens.LA(1) == DialectLexer.RESTORE) {
       return Optional.of("RESTORE TABLE t TO VERSION AS OF 3 | TIMESTAMP AS OF 'time'");
+    } else if (tokens.LA(1) == DialectLexer.UNDROP || tokens.LA(2) == DialectLexer.DROPPED) {
+      return Optional.of(
+          "UNDROP TABLE t [WITH ID 'id'] | PURGE DROPPED TABLE t [WITH ID 'id'] | SHOW DROPPED TABLES [IN db]");
     } else if (tokens.LA(1) == DialectLexer.CLEAN) {
       return Optional.of(
           "CLEAN FILES FOR TABLE t [OPTIONS ('retain_hours'='6', 'force'='true', 'dryrun'='true')]");

@@ -5,6 +5,7 @@ import io.carbyne.spark.catalyst.change.ChangeRows;
 import io.carbyne.spark.catalyst.change.ExplainChange;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.command.ListPartitions;
+import io.carbyne.spark.command.PurgeDropped;
 import io.carbyne.spark.command.RemovePartitions;
 import io.carbyne.spark.command.Statement;
 import io.carbyne.spark.table.SparkTable;
@@ -14,9 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.PartitionSpec;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedPartitionSpec;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
 import org.apache.spark.sql.catalyst.plans.logical.DropPartitions;
+import org.apache.spark.sql.catalyst.plans.logical.DropTable;
 import org.apache.spark.sql.catalyst.plans.logical.LoadData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ShowPartitions;
@@ -46,6 +49,13 @@ public final class SparkStatements extends Rule<LogicalPlan> {
       return ChangeRows.of(explain.logicalPlan())
           .filter(found -> TableName.find(spark, found.table()).isPresent())
           .<LogicalPlan>map(found -> new StatementPlan(new ExplainChange(found, explain.mode())))
+          .orElse(plan);
+    }
+    if (plan instanceof DropTable drop
+        && drop.purge()
+        && drop.child() instanceof UnresolvedIdentifier name) {
+      return PurgeDropped.ifOnlyDropped(spark, Scala.list(name.nameParts()))
+          .<LogicalPlan>map(StatementPlan::new)
           .orElse(plan);
     }
     if (plan instanceof CreateTableLikeCommand like && asksForOurFormat(like)) {

@@ -35,6 +35,8 @@ record Statements(ParserInterface spark, Streams streams) {
   LogicalPlan plan(DialectParser.StatementContext tree) throws ParseException {
     if (tree instanceof DialectParser.StreamContext stream) {
       return new StatementPlan(new StreamStatements(streams, spark).of(stream.streamStatement()));
+    } else if (tree instanceof DialectParser.DroppedContext dropped) {
+      return new StatementPlan(DropStatements.of(dropped.dropStatement()));
     } else if (tree instanceof DialectParser.DataMapContext dataMap) {
       return new StatementPlan(DataMapStatements.of(dataMap.dataMapStatement()));
     }
