@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * Two levels of folders for things that are numbered by version, so that no folder grows with a
  * table's age. Version 1,234,567 belongs in {@code v12xxxxx/v12345xx}.
  */
-record VersionFolders(Storage storage, String root) {
+public record VersionFolders(Storage storage, String root) {
   /**
    * The versions in one inner folder. A reader lists such a folder for each query, so it is small.
    */
@@ -22,19 +22,19 @@ record VersionFolders(Storage storage, String root) {
       Pattern.compile("v[0-9]{1,16}xx").asMatchPredicate();
 
   /** The inner folder of a version, relative to the table. */
-  static String of(String root, long version) {
+  public static String of(String root, long version) {
     return root + "/v" + version / OUTER_SIZE + "xxxxx/v" + version / SIZE + "xx";
   }
 
   /** The inner folders that may hold a version below a limit, oldest first. */
-  List<String> below(long limit) {
+  public List<String> below(long limit) {
     return matching(root, OUTER, limit).stream()
         .flatMap(outer -> matching(outer, INNER, limit).stream())
         .toList();
   }
 
   /** The inner folders from that of a version on, oldest first. */
-  List<String> from(long version) {
+  public List<String> from(long version) {
     return matching(root, OUTER, Long.MAX_VALUE).stream()
         .filter(outer -> firstVersion(outer) + OUTER_SIZE > version)
         .flatMap(outer -> matching(outer, INNER, Long.MAX_VALUE).stream())
@@ -65,7 +65,7 @@ record VersionFolders(Storage storage, String root) {
    * Deletes those of some inner folders that are empty, and that no version from a limit on belongs
    * in.
    */
-  void deleteEmpty(List<String> folders, long limit) {
+  public void deleteEmpty(List<String> folders, long limit) {
     folders.stream()
         .filter(inner -> firstVersion(inner) + SIZE <= limit)
         .forEach(inner -> storage.child(inner).deleteIfEmpty());
