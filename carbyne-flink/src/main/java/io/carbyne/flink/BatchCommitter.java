@@ -43,7 +43,7 @@ final class BatchCommitter implements Committer<BatchCommittable> {
       String folder = committable.batch().folder();
       StagedBatch.abandon(table.storage(), folder, committable.abandoned());
       if (committable.last()) {
-        table.storage().child(folder).deleteIfEmpty();
+        StagedBatch.deleteIfEmpty(table.storage(), folder);
         // The wait is here because in close() a cancelled task would wait too, and could not be
         // interrupted.
         handoffTurn.acquire();

@@ -67,6 +67,7 @@ record ExactlyOnceSink(
     SortSpace space = sortSpace(context);
     return new StagingWriter(
         target,
+        () -> location.open().snapshot().version(),
         subfolder -> StagedBatch.newWriter(table, target.definition(), folder, subfolder, space));
   }
 

@@ -7,11 +7,13 @@ import io.carbyne.core.connect.StagedRows;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.SavepointType;
@@ -40,9 +42,17 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
   private final ExactlyOnceSink sink;
   private final boolean takesCheckpoints;
   private final List<StagingWriter.Staged> staged = new ArrayList<>();
-  private final Set<String> liveWriters = new HashSet<>();
+
+  /** The version that each of this run's writers has last reported. */
+  private final Map<String, Long> liveWriters = new HashMap<>();
+
   private int writerCount;
   private boolean hasListed;
+
+  /** Each subfolder from below this version is in a committable, so a restart need not list it. */
+  private long listFrom;
+
+  private transient @Nullable ListState<Long> listFromState;
   private transient @Nullable ListState<SavedPosition> state;
   private transient @Nullable JobRun run;
   private boolean resumed;
@@ -75,6 +85,13 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
       resumed = saved.tableId().equals(sink.tableId());
       from = resumed ? saved : from;
     }
+    listFromState =
+        context
+            .getOperatorStateStore()
+            .getListState(new ListStateDescriptor<>("listFrom", LongSerializer.INSTANCE));
+    for (long saved : listFromState.get()) {
+      listFrom = resumed ? saved : 0;
+    }
     Snapshot table = sink.location().open().snapshot();
     // Without checkpoints, Flink may rerun a job that has committed. The repeated load must count
     // only once.
@@ -97,6 +114,10 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
+    if (hasListed) {
+      listFrom = Collections.min(liveWriters.values());
+    }
+    requireNonNull(listFromState).update(List.of(listFrom));
     JobRun current = requireNonNull(run);
     requireNonNull(state)
         .update(
@@ -108,7 +129,7 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
   @Override
   public void processElement(StreamRecord<CommittableMessage<StagingWriter.Report>> element) {
     if (element.getValue() instanceof CommittableWithLineage<StagingWriter.Report> message) {
-      liveWriters.add(message.getCommittable().writer());
+      liveWriters.put(message.getCommittable().writer(), message.getCommittable().version());
       staged.addAll(message.getCommittable().staged());
     } else if (element.getValue() instanceof CommittableSummary<StagingWriter.Report> summary) {
       writerCount = summary.getNumberOfSubtasks();
@@ -131,7 +152,9 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
     // At the end no writer is left, and a failing one may have written a file since the first
     // listing.
     List<String> abandoned =
-        last ? StagedBatch.uncommittedIn(sink.location().storage(), folder) : findAbandoned(folder);
+        last
+            ? StagedBatch.uncommittedIn(sink.location().storage(), folder, 0)
+            : findAbandoned(folder);
     if (staged.isEmpty() && abandoned.isEmpty() && !last) {
       return;
     }
@@ -165,8 +188,11 @@ final class Gatherer extends AbstractStreamOperator<CommittableMessage<BatchComm
       return List.of();
     }
     hasListed = true;
-    return StagedBatch.uncommittedIn(sink.location().storage(), folder).stream()
-        .filter(file -> liveWriters.stream().noneMatch(writer -> StagingWriter.wrote(writer, file)))
+    return StagedBatch.uncommittedIn(sink.location().storage(), folder, listFrom).stream()
+        .filter(
+            file ->
+                liveWriters.keySet().stream()
+                    .noneMatch(writer -> StagingWriter.wrote(writer, file)))
         .toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.carbyne.flink;
 
 import io.carbyne.core.connect.CommitMessage;
+import io.carbyne.core.connect.StagedBatch;
 import io.carbyne.core.connect.TableWriter;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -9,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
@@ -30,22 +32,32 @@ final class StagingWriter implements CommittingSinkWriter<RowData, StagingWriter
     }
   }
 
-  /** A report is sent even if nothing was staged, to show that the writer is alive. */
-  record Report(String writer, List<Staged> staged) {
+  /**
+   * A report is sent even if nothing was staged, to show that the writer is alive.
+   *
+   * @param version no subfolder that the writer has yet to report is from below it
+   */
+  record Report(String writer, long version, List<Staged> staged) {
     void write(DataOutput out) throws IOException {
       out.writeUTF(writer);
+      out.writeLong(version);
       StateCodec.writeList(staged, Staged::write, out);
     }
 
     static Report read(DataInput in) throws IOException {
-      return new Report(in.readUTF(), StateCodec.readList(Staged::read, in));
+      return new Report(in.readUTF(), in.readLong(), StateCodec.readList(Staged::read, in));
     }
   }
+
+  /** An old version only makes clean-up look at a subfolder early, so it is seldom read anew. */
+  private static final int CHECKPOINTS_PER_VERSION = 16;
 
   private final String name = UUID.randomUUID().toString();
   private final SinkTarget target;
   private final Function<String, TableWriter> newWriter;
-  private long subfoldersDone;
+  private final LongSupplier newestVersion;
+  private long version;
+  private long checkpoints;
 
   /** It is never reset, since one commit may take several subfolders of this writer. */
   private long rowsSeen;
@@ -53,17 +65,20 @@ final class StagingWriter implements CommittingSinkWriter<RowData, StagingWriter
   private @Nullable BatchingWriter open;
 
   /** The function opens the writer of a subfolder. */
-  StagingWriter(SinkTarget target, Function<String, TableWriter> newWriter) {
+  StagingWriter(
+      SinkTarget target, LongSupplier newestVersion, Function<String, TableWriter> newWriter) {
     this.target = target;
     this.newWriter = newWriter;
+    this.newestVersion = newestVersion;
+    this.version = newestVersion.getAsLong();
   }
 
   static boolean wrote(String writer, String subfolder) {
-    return subfolder.startsWith(writer);
+    return subfolder.contains(writer);
   }
 
   private String subfolder() {
-    return name + "-" + subfoldersDone;
+    return StagedBatch.subfolderOf(version, name + "-" + checkpoints);
   }
 
   @Override
@@ -79,13 +94,13 @@ final class StagingWriter implements CommittingSinkWriter<RowData, StagingWriter
 
   @Override
   public Collection<Report> prepareCommit() {
-    if (open == null) {
-      return List.of(new Report(name, List.of()));
-    }
-    Staged staged = new Staged(subfolder(), open.finish());
+    List<Staged> staged =
+        open == null ? List.of() : List.of(new Staged(subfolder(), open.finish()));
     close();
-    subfoldersDone++;
-    return List.of(new Report(name, List.of(staged)));
+    if (++checkpoints % CHECKPOINTS_PER_VERSION == 0) {
+      version = newestVersion.getAsLong();
+    }
+    return List.of(new Report(name, version, staged));
   }
 
   /** Deletes any unfinished files. */

@@ -63,7 +63,7 @@ class ExactlyOnceIT {
   private List<String> stagedFiles() {
     return new TableFolder(table.storage())
         .stagingFolders().stream()
-            .flatMap(staging -> StagedBatch.uncommittedIn(table.storage(), staging).stream())
+            .flatMap(staging -> StagedBatch.uncommittedIn(table.storage(), staging, 0).stream())
             .toList();
   }
 
@@ -108,6 +108,33 @@ class ExactlyOnceIT {
   }
 
   @Test
+  void aRestartListsOnlyRecentSubfolders() throws Exception {
+    for (int i = 0; i < 100; i++) {
+      String hours = String.valueOf(1000 + i);
+      table.commit(
+          "ALTER",
+          draft -> draft.define(draft.base().definition().withProperty("RETAIN_HOURS", hours)));
+    }
+    FeedJob job = new FeedJob(folder, Map.of(RESTARTS, "fixed-delay"));
+    job.checkpointAt(50);
+    waitForRows(50);
+    String staging = new TableFolder(table.storage()).stagingFolders().get(0);
+    String old = StagedBatch.subfolderOf(0, "old");
+    table.storage().createIfAbsent(staging + "/" + old, new byte[0]);
+    job.savepointAt(100);
+    List<String> abandoned = StagedBatch.uncommittedIn(table.storage(), staging, 100);
+    assertThat(abandoned).hasSize(2);
+
+    job.feed.fail();
+    job.waitUntilRunning(1);
+    job.checkpointAt(150);
+    waitUntil(() -> stagedFiles().equals(List.of(old)));
+
+    job.endAt(200);
+    assertHasOnly(ids(0, 200));
+  }
+
+  @Test
   void aCheckpointWhoseCommitFailedOutlastsForcedCleanUpAndResumesInAnotherJob() throws Exception {
     Path obstacle = Files.createFile(folder.resolve(TableFolder.DATA));
     FeedJob doomed = new FeedJob(folder, Map.of());
@@ -143,7 +170,7 @@ class ExactlyOnceIT {
     job.checkpointAt(50);
     waitForRows(50);
     try (Stream<Path> jobs = Files.list(folder.resolve("_streams"))) {
-      Files.createFile(jobs.findAny().orElseThrow().resolve("late"));
+      Files.createFile(jobs.findAny().orElseThrow().resolve(StagedBatch.subfolderOf(0, "late")));
     }
 
     job.endAt(100);

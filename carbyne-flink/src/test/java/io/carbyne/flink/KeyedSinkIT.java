@@ -160,6 +160,7 @@ class KeyedSinkIT {
     try (StagingWriter writer =
         new StagingWriter(
             new SinkTarget(definition, definition.schema(), declared, true),
+            () -> table.snapshot().version(),
             name -> StagedBatch.newWriter(table.storage(), definition, folder, name, space))) {
       List.of(0, 1, 2).forEach(id -> writer.write(GenericRowData.of(id, 1, 0), null));
       writer.prepareCommit().forEach(report -> staged.addAll(report.staged()));

@@ -1,5 +1,6 @@
 package io.carbyne.core.connect;
 
+
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.task.SortSpace;
@@ -64,6 +65,16 @@ public record StagedBatch(
   }
 
   /**
+   * Names a subfolder of a staging folder.
+   *
+   * @param version one that was the table's newest after the writer's definition was read. Clean-up
+   *     relies on that, and looks at the subfolder once its horizon has passed the version
+   */
+  public static String subfolderOf(long version, String unique) {
+    return StagingFolder.nameOf(version, unique);
+  }
+
+  /**
    * Opens the writer of a new subfolder. Rows for a table with a primary key must be given to it in
    * order.
    */
@@ -73,14 +84,22 @@ public record StagedBatch(
     return new TableWriter(new WritePlan(table, path, definition, false), () -> space);
   }
 
-  /** The names in a staging folder that no commit has begun to take. */
-  public static List<String> uncommittedIn(Storage table, String folder) {
-    return new StagingFolder(table, folder).unclaimed();
+  /**
+   * The names in a staging folder that no commit has begun to take. Those from below a version may
+   * be left out.
+   */
+  public static List<String> uncommittedIn(Storage table, String folder, long version) {
+    return new StagingFolder(table, folder).unclaimedFrom(version);
   }
 
   /** Deletes some of those names, except any that a commit has begun to take since. */
   public static void abandon(Storage table, String folder, List<String> names) {
-    names.forEach(new StagingFolder(table, folder)::abandon);
+    new StagingFolder(table, folder).abandon(names);
+  }
+
+  /** Deletes a staging folder if it holds no file. */
+  public static void deleteIfEmpty(Storage table, String folder) {
+    new StagingFolder(table, folder).deleteEmptyBelow(Long.MAX_VALUE);
   }
 
   public static StagedBatch decode(byte[] bytes) {

@@ -156,8 +156,9 @@ public final class Cleaner {
   private CleanResult run(Tasks tasks) {
     // List before the commit, so that these files cannot belong to a table created here later.
     TableFolder folder = new TableFolder(table.storage());
-    Map<String, Long> writes = folder.writesBelow(options.force() ? Long.MAX_VALUE : horizon);
-    List<StagedWrite> staged = claimedWrites(folder);
+    long limit = options.force() ? Long.MAX_VALUE : horizon;
+    Map<String, Long> writes = folder.writesBelow(limit);
+    StagedWrites staged = StagedWrites.below(table.storage(), limit);
     long firstHorizon = seen.horizon();
     if (options.dryRun()) {
       catchUp(seen);
@@ -169,7 +170,7 @@ public final class Cleaner {
       }
     }
     Map<String, Set<String>> keptByFolder = byFolder(kept.paths());
-    List<StagedWrite> settled = settled(staged, keptByFolder.keySet());
+    StagedWrites settled = staged.settledBy(kept);
     Segment.Totals freed =
         sweep(
             tasks,
@@ -177,11 +178,11 @@ public final class Cleaner {
                 writes.entrySet().stream()
                     .filter(write -> write.getValue() < horizon)
                     .map(Map.Entry::getKey),
-                settled.stream().map(StagedWrite::path)),
+                settled.paths()),
             keptByFolder);
     long entries = horizon - firstHorizon;
     if (!options.dryRun()) {
-      release(settled.stream().filter(write -> !keptByFolder.containsKey(write.path())).toList());
+      settled.releaseAllBut(keptByFolder.keySet());
       folder.deleteEmptyBelow(horizon);
       if (options.force()) {
         // The claim of a writer that died may name values of deleted rows.
@@ -239,41 +240,6 @@ public final class Cleaner {
     // Release 0.1.0 records no reach. It cannot write to a nested log.
     long unknown = milestones.firstNested() == 0 ? newest.version() : milestones.firstNested() - 1;
     return Math.max(unknown, milestones.reaches().lastReachingBelow(horizon));
-  }
-
-  /** A subfolder of a staging folder. */
-  private record StagedWrite(StagingFolder folder, String name) {
-    String path() {
-      return folder.pathOf(name);
-    }
-  }
-
-  private List<StagedWrite> claimedWrites(TableFolder folder) {
-    return folder.stagingFolders().stream()
-        .map(path -> new StagingFolder(table.storage(), path))
-        .flatMap(staging -> staging.claimed().stream().map(name -> new StagedWrite(staging, name)))
-        .toList();
-  }
-
-  /**
-   * The staged writes that wait for no commit. The others stay however old they are. One that has a
-   * kept file is committed, so its claim need not be read.
-   */
-  private List<StagedWrite> settled(List<StagedWrite> staged, Set<String> keptFolders) {
-    return staged.stream()
-        .filter(
-            write ->
-                keptFolders.contains(write.path())
-                    || write.folder().isSettled(write.name(), kept.reached(), kept.tableIds()))
-        .toList();
-  }
-
-  private void release(List<StagedWrite> deleted) {
-    deleted.forEach(write -> write.folder().release(write.name()));
-    deleted.stream()
-        .map(write -> write.folder().path())
-        .distinct()
-        .forEach(path -> table.storage().child(path).deleteIfEmpty());
   }
 
   private Segment.Totals sweep(

@@ -1,6 +1,7 @@
 package io.carbyne.core.maintain;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.carbyne.core.log.VersionFolders;
 import io.carbyne.core.meta.Lease;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
@@ -12,6 +13,8 @@ import io.carbyne.format.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +26,48 @@ import org.jspecify.annotations.Nullable;
  * deletes them. The job claims a subfolder with an empty file before it deletes it. A claim is
  * always deleted after its subfolder, so every step can run again after a crash.
  *
+ * <p>Subfolders are nested in {@link VersionFolders}, so that no folder grows with the job's age,
+ * and the old or the recent ones can be listed alone. A subfolder's name here is its path inside
+ * the staging folder, such as {@code v0xxxxx/v12xx/v1234-writer-7}.
+ *
  * @param path inside the table
  */
 public record StagingFolder(Storage table, String path) {
   private static final String CLAIM = ".claim";
 
-  /** The subfolders and other files that nobody has claimed. */
-  public List<String> unclaimed() {
-    Set<String> names = Set.copyOf(table.list(path));
+  private static final Pattern CLAIM_FILE = Pattern.compile("v([0-9]{1,18})-.+\\.claim");
+
+  /** The name of a subfolder whose writer has seen a version of the table. */
+  public static String nameOf(long version, String unique) {
+    // The root is empty, so the path begins with a slash.
+    return VersionFolders.of("", version).substring(1) + "/v" + version + "-" + unique;
+  }
+
+  /**
+   * The subfolders and other files that nobody has claimed, from a version on. A few older ones may
+   * be among them.
+   */
+  public List<String> unclaimedFrom(long version) {
+    return table.mapInParallel(groups().from(version), this::unclaimedIn).stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private List<String> unclaimedIn(String group) {
+    Set<String> names = Set.copyOf(table.list(group));
     return names.stream()
         .filter(name -> !name.endsWith(CLAIM) && !names.contains(name + CLAIM))
         .sorted()
+        .map(name -> nameIn(group, name))
         .toList();
+  }
+
+  private VersionFolders groups() {
+    return new VersionFolders(table, path);
+  }
+
+  private String nameIn(String group, String name) {
+    return group.substring(path.length() + 1) + "/" + name;
   }
 
   /**
@@ -53,26 +86,40 @@ public record StagingFolder(Storage table, String path) {
         || readClaim(name).filter(claim.build()::equals).isPresent();
   }
 
-  /** Deletes a subfolder or a file, unless a commit has claimed it. */
-  public void abandon(String name) {
-    if (!table.exists(claimOf(name)) && table.createIfAbsent(claimOf(name), new byte[0])) {
-      table.delete(pathOf(name));
-      release(name);
-    }
+  /** Deletes some subfolders or files, except those that a commit has claimed. */
+  public void abandon(List<String> names) {
+    table.inParallel(names.stream().<Supplier<Boolean>>map(name -> () -> abandon(name)).toList());
   }
 
-  /** The names of the claimed subfolders. */
-  List<String> claimed() {
-    return table.list(path).stream()
-        .filter(name -> name.endsWith(CLAIM))
-        .map(name -> name.substring(0, name.length() - CLAIM.length()))
+  private boolean abandon(String name) {
+    boolean isOurs =
+        !table.exists(claimOf(name)) && table.createIfAbsent(claimOf(name), new byte[0]);
+    if (isOurs) {
+      table.delete(pathOf(name));
+      table.delete(claimOf(name));
+    }
+    return isOurs;
+  }
+
+  /** The paths of the inner folders that may hold a subfolder from below a version. */
+  List<String> groupsBelow(long limit) {
+    return groups().below(limit);
+  }
+
+  /** The names of the claimed subfolders from below a version, in one of those inner folders. */
+  List<String> claimedIn(String group, long limit) {
+    return table.list(group).stream()
+        .map(CLAIM_FILE::matcher)
+        .filter(claim -> claim.matches() && Long.parseLong(claim.group(1)) < limit)
+        .map(claim -> nameIn(group, claim.group().substring(0, claim.end() - CLAIM.length())))
         .toList();
   }
 
   /**
    * Whether no commit after a version can add a claimed subfolder's files to the table.
    *
-   * @param tableIds those of all the versions that can still be read or restored
+   * @param version one that is no older than the subfolder
+   * @param tableIds those of the versions up to that one that can still be read or restored
    */
   boolean isSettled(String name, Snapshot version, Set<String> tableIds) {
     StagedClaimProto claim = readClaim(name).orElse(null);
@@ -94,9 +141,15 @@ public record StagingFolder(Storage table, String path) {
     return last == null ? 0 : last.number() + 1;
   }
 
-  /** Deletes the claim of a subfolder that is gone. */
-  void release(String name) {
-    table.delete(claimOf(name));
+  /**
+   * Deletes the empty folders that may hold a subfolder from below a version, and this one if it is
+   * then empty.
+   */
+  public void deleteEmptyBelow(long limit) {
+    // Even a folder that later versions belong in goes, or that of an ended job would stay for
+    // long.
+    groups().deleteEmpty(groupsBelow(limit), Long.MAX_VALUE);
+    table.child(path).deleteIfEmpty();
   }
 
   /** The path of a subfolder or a file, inside the table. */
@@ -104,7 +157,7 @@ public record StagingFolder(Storage table, String path) {
     return path + "/" + name;
   }
 
-  private String claimOf(String name) {
+  String claimOf(String name) {
     return pathOf(name) + CLAIM;
   }
 

@@ -83,7 +83,7 @@ class StagedRowsTest {
   /** A negative number stages a load. The batch goes through its encoding, as in a checkpoint. */
   private StagedBatch stage(long number, boolean isChangelog, List<Consumer<TableWriter>> changes) {
     TableDefinition definition = table.snapshot().definition();
-    String name = UUID.randomUUID().toString();
+    String name = StagedBatch.subfolderOf(table.snapshot().version(), UUID.randomUUID().toString());
     try (TableWriter writer =
         StagedBatch.newWriter(table.storage(), definition, folder, name, space())) {
       changes.forEach(change -> change.accept(writer));
@@ -100,6 +100,12 @@ class StagedRowsTest {
 
   private void take(StagedBatch batch) {
     batch.commit(handle, space());
+  }
+
+  /** What is in the staging folder, once its empty folders are gone. */
+  private List<String> leftOver() {
+    StagedBatch.deleteIfEmpty(table.storage(), folder);
+    return table.storage().list(folder);
   }
 
   private void clean() {
@@ -149,7 +155,7 @@ class StagedRowsTest {
     assertThat(table.storage().exists(folder)).isFalse();
     take(batch);
     assertHasOnly(List.of());
-    assertThat(table.storage().list(folder)).isEmpty();
+    assertThat(leftOver()).isEmpty();
   }
 
   @Test
@@ -281,7 +287,7 @@ class StagedRowsTest {
     handle.alter(List.of(new SetProperty("PRIMARY_KEY", "id")));
     take(batch);
     assertHasOnly(List.of(row(1, 0, 20), row(2, 0, 30)));
-    assertThat(table.storage().list(folder)).isEmpty();
+    assertThat(leftOver()).isEmpty();
   }
 
   @ParameterizedTest
@@ -321,7 +327,7 @@ class StagedRowsTest {
     take(second);
     assertHasOnly(
         List.of(row(1, 5, 20), row(2, 5, 20), row(3, 4, 20), row(4, 5, 20), row(6, 5, 10)));
-    assertThat(table.storage().list(folder).isEmpty()).isEqualTo(copied);
+    assertThat(leftOver().isEmpty()).isEqualTo(copied);
   }
 
   @Test
