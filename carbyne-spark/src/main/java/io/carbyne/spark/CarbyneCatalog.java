@@ -193,9 +193,14 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public StagedTable stageCreate(Identifier name, TableInfo info)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
+    return stageCreate(name, info, "CREATE TABLE");
+  }
+
+  private StagedTable stageCreate(Identifier name, TableInfo info, String statement)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
     if (isOurs(info)) {
       requireFreeName(name);
-      return tables.stage(name, info);
+      return tables.stage(name, info, statement);
     }
     createTable(name, info);
     try {
@@ -211,15 +216,20 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
     if (!tableExists(name)) {
       throw new NoSuchTableException(name);
     }
-    return stageCreateOrReplace(name, info);
+    return stageOver(name, info, "REPLACE TABLE");
   }
 
   @Override
   public StagedTable stageCreateOrReplace(Identifier name, TableInfo info)
       throws NoSuchNamespaceException {
+    return stageOver(name, info, "CREATE OR REPLACE TABLE");
+  }
+
+  private StagedTable stageOver(Identifier name, TableInfo info, String statement)
+      throws NoSuchNamespaceException {
     Optional<SparkTable> old = load(name, TableHandle::snapshot);
     if (old.isPresent() && isOurs(info)) {
-      return old.get().stageReplacement(info);
+      return old.get().stageReplacement(info, statement);
     } else if (old.isEmpty() && !isOurs(info)) {
       // Spark also drops the old table first when a catalog cannot stage a replacement.
       dropTable(name);
@@ -228,7 +238,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
       if (tableExists(name)) {
         throw new TableAlreadyExistsException(name);
       }
-      return stageCreate(name, info);
+      return stageCreate(name, info, statement);
     } catch (TableAlreadyExistsException e) {
       throw CarbyneException.invalid(
           "%s cannot be replaced by a table of another format without risk to its rows. Create the"

@@ -35,6 +35,12 @@ public final class InsertOperation {
     return this;
   }
 
+  /** Names the commit in the table's history, for a statement that its kind does not describe. */
+  public InsertOperation recordedAs(String statement) {
+    load.recordedAs(statement);
+    return this;
+  }
+
   /**
    * Skips the write if the table has already committed a write with this key, so that a retry is
    * safe.
@@ -77,6 +83,9 @@ public final class InsertOperation {
   }
 
   public LoadResult commit(List<CommitMessage> messages) {
+    load.definingStatement()
+        .ifPresent(
+            defining -> recordedAs(kind == Kind.LOAD ? "LOAD DATA" : defining + " AS SELECT"));
     LoadResult result =
         load.commit(kind + (overwrites ? " OVERWRITE" : ""), CommitMessage.filesOf(messages));
     afterCommit.run();

@@ -22,7 +22,9 @@ public final class PendingTable {
   static PendingTable toCreate(TableHandle table, TableDefinition definition) {
     NewTable creation = new NewTable(table.table(), definition);
     return new PendingTable(
-        new TableTransaction(table, creation.transaction()), creation::finish, creation::abort);
+        new TableTransaction(table.withoutStatement(), creation.transaction()),
+        creation::finish,
+        creation::abort);
   }
 
   static PendingTable toReplace(TableTransaction transaction, TableDefinition definition) {

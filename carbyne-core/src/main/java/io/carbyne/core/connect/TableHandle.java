@@ -63,6 +63,19 @@ public final class TableHandle {
     return new TableHandle(table, tasks, Map.copyOf(settings));
   }
 
+  /**
+   * The same table for one statement, such as {@code CREATE INDEX}, whose name the history then
+   * shows for the commits of this handle.
+   */
+  public TableHandle recordedAs(String statement) {
+    return new TableHandle(table.recordedAs(statement), tasks, session);
+  }
+
+  /** For the maintenance that follows a write, which is no part of the write's statement. */
+  TableHandle withoutStatement() {
+    return new TableHandle(table.recordedAs(null), tasks, session);
+  }
+
   Table table() {
     return table;
   }
@@ -236,7 +249,7 @@ public final class TableHandle {
 
   /** Begins one attempt at a write, which the caller commits or aborts. */
   public TableTransaction begin(Snapshot snapshot) {
-    return new TableTransaction(this, new Transaction(table, snapshot));
+    return new TableTransaction(withoutStatement(), new Transaction(table, snapshot));
   }
 
   /**
@@ -245,12 +258,16 @@ public final class TableHandle {
    */
   public <T> T runWithRetries(Snapshot first, Function<TableTransaction, T> write) {
     return Transaction.run(
-        table, first, transaction -> write.apply(new TableTransaction(this, transaction)));
+        table,
+        first,
+        transaction -> write.apply(new TableTransaction(withoutStatement(), transaction)));
   }
 
   /** Changes columns and properties. No data file is rewritten. */
   public Snapshot alter(List<DefinitionChange> changes) {
-    return Alteration.run(table, base -> DefinitionChange.applyAll(base, changes));
+    String statement = table.statement().orElseGet(() -> DefinitionChange.statementOf(changes));
+    return Alteration.run(
+        table.recordedAs(statement), base -> DefinitionChange.applyAll(base, changes));
   }
 
   /** Commits the rows and the definition of an older version again. */

@@ -8,7 +8,9 @@ import io.carbyne.format.type.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +30,32 @@ public sealed interface DefinitionChange {
     return editor.definition();
   }
 
+  /** The kind of statement that makes some changes, for the table's history. */
+  static String statementOf(List<DefinitionChange> changes) {
+    Set<String> clauses =
+        changes.stream().map(DefinitionChange::clause).collect(Collectors.toSet());
+    if (clauses.equals(Set.of("ADD COLUMNS", "DROP COLUMNS"))) {
+      return "ALTER TABLE REPLACE COLUMNS";
+    }
+    // Placing a new column or giving it a default is a step of its own.
+    if (clauses.contains("ADD COLUMNS")) {
+      clauses.remove("ALTER COLUMN");
+    }
+    return clauses.size() == 1 ? "ALTER TABLE " + clauses.iterator().next() : "ALTER TABLE";
+  }
+
+  /** The words after {@code ALTER TABLE t} that ask for this step. */
+  default String clause() {
+    return "ALTER COLUMN";
+  }
+
   /** Sets a table property or, given null, removes it. */
   record SetProperty(String key, @Nullable String value) implements DefinitionChange {
+    @Override
+    public String clause() {
+      return value == null ? "UNSET TBLPROPERTIES" : "SET TBLPROPERTIES";
+    }
+
     @Override
     public void applyTo(SchemaEditor editor, FieldIds ids) {
       editor.setTableProperty(key, value);
@@ -45,6 +71,11 @@ public sealed interface DefinitionChange {
   record AddColumn(List<String> parent, Field field, @Nullable Value initialDefault)
       implements DefinitionChange {
     @Override
+    public String clause() {
+      return "ADD COLUMNS";
+    }
+
+    @Override
     public void applyTo(SchemaEditor editor, FieldIds ids) {
       editor.add(
           parent,
@@ -56,6 +87,11 @@ public sealed interface DefinitionChange {
   /** Drops a column. Its values stay in the files until they are compacted. */
   record DropColumn(List<String> path) implements DefinitionChange {
     @Override
+    public String clause() {
+      return "DROP COLUMNS";
+    }
+
+    @Override
     public void applyTo(SchemaEditor editor, FieldIds ids) {
       editor.drop(path);
     }
@@ -63,6 +99,11 @@ public sealed interface DefinitionChange {
 
   /** Renames a column. Files know it by its id, so none is rewritten. */
   record RenameColumn(List<String> path, String name) implements DefinitionChange {
+    @Override
+    public String clause() {
+      return "RENAME COLUMN";
+    }
+
     @Override
     public void applyTo(SchemaEditor editor, FieldIds ids) {
       editor.rename(path, name);

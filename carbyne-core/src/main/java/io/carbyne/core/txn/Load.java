@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.LoadResult;
 import io.carbyne.core.meta.RetryKey;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ public final class Load {
   private Map<String, String> sortOptions = Map.of();
   private boolean replacesTable;
   private boolean onePartition;
+  private @Nullable String statement;
   private final List<Snapshot> read = new ArrayList<>();
   private final List<RetryKey> retryKeys = new ArrayList<>();
 
@@ -86,6 +89,19 @@ public final class Load {
   public Load sortingBy(Map<String, String> options) {
     sortOptions = TableProperties.NONE.overriddenBy(sortOptions).overriddenBy(options).values();
     return this;
+  }
+
+  /** Names the commit in the table's history, whatever operation is stored. */
+  public Load recordedAs(String name) {
+    statement = name;
+    return this;
+  }
+
+  /** If the load creates or replaces the table, the statement that would do so with no rows. */
+  public Optional<String> definingStatement() {
+    return replacesTable || transaction.createsTable()
+        ? Optional.of(table.statement().orElse(replacesTable ? "REPLACE TABLE" : "CREATE TABLE"))
+        : Optional.empty();
   }
 
   public Load intoOnePartition() {
@@ -198,6 +214,9 @@ public final class Load {
     retryKeys.forEach(key -> RetryKeys.take(draft, key));
     if (!transaction.reads().isEmpty()) {
       draft.markAsUpdate();
+    }
+    if (statement != null) {
+      draft.note(Commit.STATEMENT, statement);
     }
     return rows.addTo(draft);
   }

@@ -7,6 +7,7 @@ import io.carbyne.core.log.Draft;
 import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.LogWriter;
 import io.carbyne.core.manifest.SharedFolderCheck;
+import io.carbyne.core.meta.Commit;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Segment;
@@ -15,8 +16,10 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.scan.TableReader;
 import io.carbyne.format.storage.Storage;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The write side of one table. Its {@link #reader} does the reading. */
 public final class Table {
@@ -25,14 +28,42 @@ public final class Table {
   private final LogReader log;
   private final LogWriter writer;
   private final Tasks tasks;
+  private final @Nullable String statement;
 
   /** The tasks build the indexes and pre-aggregates of each commit. */
   public Table(TableReader reader, Tasks tasks) {
+    this(reader, tasks, null);
+  }
+
+  private Table(TableReader reader, Tasks tasks, @Nullable String statement) {
+    this.statement = statement;
     this.reader = reader;
     this.storage = reader.storage();
     this.log = reader.log();
     this.writer = new LogWriter(storage, log);
     this.tasks = tasks;
+  }
+
+  /**
+   * The same table, whose commits the history shows as a statement or, given null, as their
+   * operations.
+   */
+  public Table recordedAs(@Nullable String statement) {
+    return new Table(reader, tasks, statement);
+  }
+
+  /** See {@link #recordedAs}. */
+  public Optional<String> statement() {
+    return Optional.ofNullable(statement);
+  }
+
+  private Consumer<Draft> recorded(String operation, Consumer<Draft> change) {
+    return draft -> {
+      statement()
+          .filter(name -> !name.equals(operation))
+          .ifPresent(name -> draft.note(Commit.STATEMENT, name));
+      change.accept(draft);
+    };
   }
 
   public TableReader reader() {
@@ -72,7 +103,9 @@ public final class Table {
             reader, tasks, DerivedDataMaintainer.Goal.KEEP_UP, dataMap -> false);
     Consumer<Draft> checked = change.andThen(new SharedFolderCheck(storage, log)::require);
     return maintainer.around(
-        () -> writer.create(definition, checked.andThen(maintainer::complete)));
+        () ->
+            writer.create(
+                definition, recorded("CREATE TABLE", checked).andThen(maintainer::complete)));
   }
 
   /** See {@link LogWriter#prepareCreation}. */
@@ -94,7 +127,8 @@ public final class Table {
       Consumer<Draft> change) {
     DerivedDataMaintainer maintainer = new DerivedDataMaintainer(reader, tasks, goal, target);
     Consumer<Draft> checked = change.andThen(new SharedFolderCheck(storage, log)::require);
-    return maintainer.around(() -> writer.commit(operation, checked.andThen(maintainer::complete)));
+    return maintainer.around(
+        () -> writer.commit(operation, recorded(operation, checked).andThen(maintainer::complete)));
   }
 
   /** See {@link LogWriter#release}. */

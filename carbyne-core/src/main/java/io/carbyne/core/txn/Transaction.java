@@ -114,6 +114,10 @@ public final class Transaction {
     }
   }
 
+  boolean createsTable() {
+    return creation != null;
+  }
+
   public Table table() {
     return table;
   }

@@ -111,7 +111,7 @@ public final class NamedTables {
   }
 
   /** Stages a new table. Committing it adds the first rows, and only then registers the name. */
-  public Staged stage(Identifier name, TableInfo info) {
+  public Staged stage(Identifier name, TableInfo info, String statement) {
     Entry entry = placeOf(name, info);
     TableHandle table = tables.table(entry.storage());
     if (entry.external() && table.exists()) {
@@ -121,7 +121,7 @@ public final class NamedTables {
               .formatted(entry.storage().location()));
     }
     Definitions.checkPlace(entry.storage());
-    PendingTable creation = table.beginCreation(Definitions.of(info, 1));
+    PendingTable creation = table.recordedAs(statement).beginCreation(Definitions.of(info, 1));
     return new Staged(
         SparkTable.toCreate(catalog + "." + name, creation, entry.external()),
         () -> {

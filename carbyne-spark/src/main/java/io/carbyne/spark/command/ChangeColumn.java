@@ -28,7 +28,10 @@ public record ChangeColumn(
     comment.ifPresent(text -> changes.add(TableChange.updateColumnComment(column, text)));
     position.ifPresent(place -> changes.add(TableChange.updateColumnPosition(column, place)));
     changes.add(TableChange.renameColumn(column, newName));
-    TableName.require(spark, table).forChange().alter(DefinitionChanges.of(changes));
+    TableName.require(spark, table)
+        .forChange()
+        .recordedAs("ALTER TABLE CHANGE COLUMN")
+        .alter(DefinitionChanges.of(changes));
     TableName.refresh(spark, table);
     return List.of();
   }

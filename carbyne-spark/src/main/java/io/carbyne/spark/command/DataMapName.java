@@ -1,5 +1,6 @@
 package io.carbyne.spark.command;
 
+import io.carbyne.core.connect.TableDataMaps;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Names;
 import io.carbyne.format.CarbyneException;
@@ -15,8 +16,9 @@ import org.apache.spark.sql.SparkSession;
  * @param parts its name, perhaps after a database
  * @param table empty if the statement names none
  * @param noun what the statement calls it
+ * @param verb the statement's first word, in capitals
  */
-public record DataMapName(List<String> parts, List<String> table, Noun noun) {
+public record DataMapName(List<String> parts, List<String> table, Noun noun, String verb) {
   /**
    * The keyword that a statement uses, which decides whether it applies to indexes, pre-aggregates
    * or both.
@@ -29,6 +31,11 @@ public record DataMapName(List<String> parts, List<String> table, Noun noun) {
     public boolean includes(DataMap dataMap) {
       return this == DATAMAP || dataMap.isIndex() == (this == INDEX);
     }
+  }
+
+  /** The owner's indexes and pre-aggregates, for the statement to change. */
+  public TableDataMaps changeIn(SparkTable owner) {
+    return owner.forChange().recordedAs(verb + " " + noun.name().replace('_', ' ')).dataMaps();
   }
 
   public String name() {

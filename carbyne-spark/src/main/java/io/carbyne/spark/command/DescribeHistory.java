@@ -26,7 +26,7 @@ public record DescribeHistory(List<String> table, long limit) implements Stateme
         .map(
             commit ->
                 RowFactory.create(
-                    commit.version(), commit.time(), commit.operation(), commit.details()))
+                    commit.version(), commit.time(), commit.statement(), commit.figures()))
         .toList();
   }
 }

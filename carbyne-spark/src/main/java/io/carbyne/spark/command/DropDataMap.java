@@ -13,7 +13,7 @@ public record DropDataMap(DataMapName name, boolean ifExists) implements Stateme
   public List<Row> run(SparkSession spark) {
     Optional<SparkTable> table =
         ifExists ? name.findTable(spark) : Optional.of(name.requireTable(spark));
-    table.ifPresent(owner -> owner.forChange().dataMaps().drop(name.name(), ifExists));
+    table.ifPresent(owner -> name.changeIn(owner).drop(name.name(), ifExists));
     return List.of();
   }
 }

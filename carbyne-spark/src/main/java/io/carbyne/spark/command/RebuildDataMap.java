@@ -9,7 +9,7 @@ public record RebuildDataMap(DataMapName name) implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
-    name.requireTable(spark).forChange().dataMaps().rebuild(name.name());
+    name.changeIn(name.requireTable(spark)).rebuild(name.name());
     return List.of();
   }
 }

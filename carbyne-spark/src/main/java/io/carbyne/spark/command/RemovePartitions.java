@@ -20,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  * columns.
  */
 public record RemovePartitions(
-    List<String> table, List<Map<String, @Nullable String>> clauses, boolean ifExists)
+    List<String> table,
+    List<Map<String, @Nullable String>> clauses,
+    boolean ifExists,
+    String statement)
     implements Statement {
 
   @Override
   public List<Row> run(SparkSession spark) {
     SparkTable target = TableName.require(spark, table);
-    TableHandle handle = target.forChange();
+    TableHandle handle = target.forChange().recordedAs(statement);
     List<Partition> present = handle.partitions(target.source().snapshot());
     for (Map<String, @Nullable String> clause : clauses) {
       if (present.stream().noneMatch(chosen(target.definition(), clause)) && !ifExists) {

@@ -101,8 +101,11 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
     return table instanceof SparkTable ours ? Optional.of(ours) : Optional.empty();
   }
 
-  /** Stages a table that a write fills, and that then replaces this table in one commit. */
-  public StagedTable stageReplacement(TableInfo info) {
+  /**
+   * Stages a table that a write fills, and that then replaces this table in one commit. The history
+   * shows the given statement.
+   */
+  public StagedTable stageReplacement(TableInfo info, String statement) {
     String location = info.properties().get(TableCatalog.PROP_LOCATION);
     Storage place = source.table().storage();
     if (location != null && !Locations.resolve(location).equals(place)) {
@@ -111,7 +114,8 @@ public final class SparkTable implements SupportsRead, SupportsWrite, Truncatabl
           name(), place.location());
     }
     TableDefinition replacement = Definitions.of(info, source.snapshot().nextFieldId());
-    PendingTable pending = requireAllSegments().beginReplacement(source.snapshot(), replacement);
+    PendingTable pending =
+        requireAllSegments().recordedAs(statement).beginReplacement(source.snapshot(), replacement);
     return new Staged(
         with(write.writing(replacement)).writtenIn(pending::transaction),
         pending::finish,

@@ -67,6 +67,9 @@ record WriteSetup(
     TableTransaction transaction = transactions == null ? table.begin(loaded) : transactions.get();
     InsertOperation insert = transaction.insert(kind, definition);
     read.forEach(insert::readingFrom);
+    if (replaced != null) {
+      insert.recordedAs("INSERT REPLACE WHERE");
+    }
     // Spark asks to overwrite the entire table when one of our rules has taken over the condition.
     asked
         .map(

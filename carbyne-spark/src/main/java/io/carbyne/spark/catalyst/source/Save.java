@@ -62,7 +62,7 @@ final class Save {
               .formatted(existing.get()));
     } else if (mode != SaveMode.Ignore) {
       if (mode == SaveMode.Overwrite && options.overwritesSchema()) {
-        fill(existing.get().stageReplacement(describe()), mode);
+        fill(existing.get().stageReplacement(describe(), "REPLACE TABLE"), mode);
       } else {
         write(existing.get(), mode);
       }

@@ -44,7 +44,7 @@ record CreateDataMap(
     }
     SparkTable table = name.requireKindIn(TableName.require(spark, name.table()));
     Snapshot snapshot = table.source().snapshot();
-    TableDataMaps dataMaps = table.forChange().dataMaps();
+    TableDataMaps dataMaps = name.changeIn(table);
     dataMaps.create(
         snapshot,
         dataMaps.defineIndex(
@@ -71,7 +71,7 @@ record CreateDataMap(
           "The pre-aggregate %s is on %s, but its query reads %s. Name the same table in both.",
           name.name(), String.join(".", name.table()), table.name());
     }
-    table.forChange().dataMaps().create(table.source().snapshot(), defined.dataMap(), ifNotExists);
+    name.changeIn(table).create(table.source().snapshot(), defined.dataMap(), ifNotExists);
   }
 
   private Map<String, String> properties() {

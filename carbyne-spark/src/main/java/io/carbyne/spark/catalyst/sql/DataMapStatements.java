@@ -9,6 +9,7 @@ import io.carbyne.spark.command.RebuildDataMap;
 import io.carbyne.spark.command.ShowDataMaps;
 import io.carbyne.spark.command.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.misc.Interval;
@@ -34,7 +35,12 @@ final class DataMapStatements {
     if (tree.SHOW() != null) {
       return new ShowDataMaps(table, noun::includes);
     }
-    DataMapName name = new DataMapName(Statements.name(tree.own), table, noun);
+    DataMapName name =
+        new DataMapName(
+            Statements.name(tree.own),
+            table,
+            noun,
+            tree.getStart().getText().toUpperCase(Locale.ROOT));
     if (tree.DROP() != null) {
       return new DropDataMap(name, tree.EXISTS() != null);
     } else if (tree.CREATE() == null) {

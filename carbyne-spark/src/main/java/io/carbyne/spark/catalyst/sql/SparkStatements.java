@@ -94,10 +94,12 @@ public final class SparkStatements extends Rule<LogicalPlan> {
           new RemovePartitions(
               table,
               Scala.list(drop.parts()).stream().map(SparkStatements::texts).toList(),
-              drop.ifExists()));
+              drop.ifExists(),
+              "DROP PARTITION"));
     } else if (plan instanceof TruncatePartition truncate) {
       return Optional.of(
-          new RemovePartitions(table, List.of(texts(truncate.partitionSpec())), true));
+          new RemovePartitions(
+              table, List.of(texts(truncate.partitionSpec())), true, "TRUNCATE TABLE PARTITION"));
     } else if (plan instanceof CreateTableLikeCommand like) {
       return Optional.of(new CreateLike(table, like));
     } else if (plan instanceof LoadData load) {
