@@ -138,9 +138,8 @@ final class CarbyneMetadata implements ConnectorMetadata {
 
   @Override
   public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
-    return HistoryTable.ownerOf(name)
-        .flatMap(owner -> Errors.translating(() -> find(session, owner)))
-        .map(source -> new HistoryTable(name, source.table()));
+    return MetadataSystemTable.find(
+        name, owner -> Errors.translating(() -> find(session, owner)), types);
   }
 
   @Override

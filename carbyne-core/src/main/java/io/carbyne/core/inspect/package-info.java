@@ -1,0 +1,5 @@
+/** The rows of the metadata tables, which describe a table's files, partitions and past. */
+@NullMarked
+package io.carbyne.core.inspect;
+
+import org.jspecify.annotations.NullMarked;
