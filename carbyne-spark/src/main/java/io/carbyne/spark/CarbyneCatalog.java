@@ -17,6 +17,7 @@ import io.carbyne.spark.catalyst.EarlyRules;
 import io.carbyne.spark.catalyst.catalog.SessionRegistry;
 import io.carbyne.spark.catalyst.shim.CachedTables;
 import io.carbyne.spark.catalyst.shim.Sessions;
+import io.carbyne.spark.inspect.SparkMetadataTable;
 import io.carbyne.spark.options.Versions;
 import io.carbyne.spark.table.DefinitionChanges;
 import io.carbyne.spark.table.Locations;
@@ -110,8 +111,13 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table loadTable(Identifier name) throws NoSuchTableException {
-    Optional<SparkTable> ours = findOurs(name);
+    Optional<Table> ours = tableOrMetadata(name, this::findOurs);
     return ours.isPresent() ? ours.get() : super.loadTable(name);
+  }
+
+  private static Optional<Table> tableOrMetadata(
+      Identifier name, Function<Identifier, Optional<SparkTable>> loader) {
+    return SparkMetadataTable.find(name, loader).or(() -> loader.apply(name));
   }
 
   @Override
@@ -138,14 +144,17 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
 
   @Override
   public Table loadTable(Identifier name, String version) throws NoSuchTableException {
-    Optional<SparkTable> ours = load(name, table -> Versions.find(table, version));
+    Optional<Table> ours =
+        tableOrMetadata(
+            name, owner -> load(owner, table -> Versions.find(table, version)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, version);
   }
 
   @Override
   public Table loadTable(Identifier name, long micros) throws NoSuchTableException {
-    Optional<SparkTable> ours =
-        load(name, table -> table.snapshotAsOf(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)));
+    Instant time = Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    Optional<Table> ours =
+        tableOrMetadata(name, owner -> load(owner, table -> table.snapshotAsOf(time)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, micros);
   }
 

@@ -1,6 +1,7 @@
 package io.carbyne.spark.command;
 
 import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.spark.catalog.TableName;
 import java.math.BigDecimal;
 import java.util.List;
@@ -30,11 +31,17 @@ public record ShowSegments(List<String> table, boolean history, long limit) impl
 
   @Override
   public List<Row> run(SparkSession spark) {
-    return TableName.require(spark, table).source().snapshot().segments().values().stream()
+    return segmentsOf(TableName.require(spark, table).source().snapshot()).stream()
+        .map(ShowSegments::row)
+        .toList();
+  }
+
+  /** The segments that the statement lists. */
+  public List<Segment> segmentsOf(Snapshot snapshot) {
+    return snapshot.segments().values().stream()
         .filter(segment -> history || !segment.isCleaned())
         .sorted(Segment.BY_ID.reversed())
         .limit(limit)
-        .map(ShowSegments::row)
         .toList();
   }
 

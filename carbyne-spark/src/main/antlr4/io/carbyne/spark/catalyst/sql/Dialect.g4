@@ -48,10 +48,11 @@ script : statement ';'* EOF ;
 
 statement
     : LOAD DATA LOCAL? INPATH text OVERWRITE? INTO TABLE name partition? (OPTIONS pairs)? # load
-    | SHOW HISTORY? SEGMENTS (FOR | ON) TABLE? name (LIMIT NUMBER)?                       # showSegments
+    | SHOW HISTORY? SEGMENTS (FOR | ON) TABLE? name (LIMIT NUMBER)? (AS query)?           # showSegments
     | DELETE FROM TABLE name WHERE SEGMENT '.' ID IN '(' constant (',' constant)* ')'     # deleteByIds
     | DELETE FROM TABLE name WHERE SEGMENT '.' STARTTIME BEFORE text                      # deleteByTime
     | (DESC | DESCRIBE) HISTORY name (LIMIT NUMBER)?                                      # history
+    | (DESC | DESCRIBE) DETAIL name                                                       # detail
     | RESTORE TABLE? name TO? (VERSION AS OF constant | TIMESTAMP AS OF text)             # restore
     | ALTER TABLE name COMPACT text (WHERE SEGMENT '.' ID IN '(' constant (',' constant)* ')')? # compact
     | CLEAN FILES FOR TABLE name (OPTIONS pairs)?                                         # clean
@@ -106,7 +107,8 @@ constant : text | '-'? NUMBER | TRUE | FALSE ;
 text : TEXT | BACKSLASH ;
 
 word
-    : WORD | QUOTED_WORD | ADD | AFTER | FIRST | ALTER | AS | BEFORE | BY | CHANGE | COLUMN | COLUMNS | COMMENT | CREATE
+    : WORD | QUOTED_WORD | DETAIL
+    | ADD | AFTER | FIRST | ALTER | AS | BEFORE | BY | CHANGE | COLUMN | COLUMNS | COMMENT | CREATE
     | DATA | DATE | DELETE | DESC | DESCRIBE | FALSE | FOR | FROM | HISTORY | ID | IN | INPATH | INTO
     | LIMIT | LOAD | LOCAL | OF | ON | OPTIONS | OVERWRITE | PARTITION | RESTORE | SEGMENT | SEGMENTS
     | SHOW | STARTTIME | STORED | TABLE | TBLPROPERTIES | TIMESTAMP | TO | TRUE | VERSION | WHERE
@@ -137,6 +139,7 @@ DEFERRED : 'DEFERRED' ;
 DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
+DETAIL : 'DETAIL' ;
 DMPROPERTIES : 'DMPROPERTIES' ;
 DROP : 'DROP' ;
 DROPPED : 'DROPPED' ;

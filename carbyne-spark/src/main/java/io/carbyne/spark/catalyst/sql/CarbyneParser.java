@@ -40,7 +40,7 @@ public final class CarbyneParser implements ParserInterface {
       Runnable beforeUse,
       UnaryOperator<LogicalPlan> afterParsing) {
     this.afterParsing = afterParsing;
-    this.statements = new Statements(next, streams);
+    this.statements = new Statements(spark, next, streams);
     this.spark = spark;
     this.next = next;
     this.writerCalls = writerCalls;
@@ -91,7 +91,7 @@ public final class CarbyneParser implements ParserInterface {
 
   /**
    * Whether a statement may be meant for another parser. Hive tables support LOAD DATA too, Delta
-   * tables have a history, and a table may be named history.
+   * tables have a history, and a table may be named history or detail.
    */
   private boolean mayBeTheirs(DialectParser.StatementContext statement) {
     if (statement instanceof DialectParser.ChangeContext) {
@@ -108,8 +108,9 @@ public final class CarbyneParser implements ParserInterface {
     Optional<Table> found = TableName.findAny(spark, table);
     return found.isPresent() || Catalogs.isTemporaryView(spark, table)
         ? found.flatMap(SparkTable::of).isEmpty() && !Statements.isOfSegments(statement)
-        : statement instanceof DialectParser.HistoryContext
-            && TableName.exists(spark, List.of("history"));
+        : (statement instanceof DialectParser.HistoryContext
+                || statement instanceof DialectParser.DetailContext)
+            && TableName.exists(spark, List.of(statement.getChild(1).getText()));
   }
 
   @Override

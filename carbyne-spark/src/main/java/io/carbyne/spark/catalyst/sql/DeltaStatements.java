@@ -2,6 +2,7 @@ package io.carbyne.spark.catalyst.sql;
 
 import io.carbyne.spark.catalog.TableName;
 import io.carbyne.spark.catalyst.shim.Scala;
+import io.carbyne.spark.command.DescribeDetail;
 import io.carbyne.spark.command.DescribeHistory;
 import io.carbyne.spark.command.Restore;
 import io.carbyne.spark.command.Statement;
@@ -17,11 +18,14 @@ import scala.Option;
 import scala.Product;
 
 /**
- * Reclaims DESCRIBE HISTORY and RESTORE on Carbyne tables when Delta's parser has parsed them
- * first. Delta's plans are read by field position, since its classes may not be on the class path.
+ * Reclaims DESCRIBE HISTORY, DESCRIBE DETAIL and RESTORE on Carbyne tables when Delta's parser has
+ * parsed them first. Delta's plans are read by field position, since its classes may not be on the
+ * class path.
  */
 public final class DeltaStatements extends Rule<LogicalPlan> {
   private static final String HISTORY = "org.apache.spark.sql.delta.commands.DescribeDeltaHistory";
+  private static final String DETAIL =
+      "org.apache.spark.sql.delta.commands.DescribeDeltaDetailCommand";
   private static final String RESTORE =
       "org.apache.spark.sql.catalyst.plans.logical.RestoreTableStatement";
 
@@ -36,6 +40,7 @@ public final class DeltaStatements extends Rule<LogicalPlan> {
     Optional<Statement> ours =
         switch (plan.getClass().getName()) {
           case HISTORY -> tableOf(plan).map(table -> history(table, plan));
+          case DETAIL -> tableOf(plan).map(DescribeDetail::new);
           case RESTORE ->
               tableOf(plan.children().head()).map(table -> restore(table, plan.children().head()));
           default -> Optional.empty();

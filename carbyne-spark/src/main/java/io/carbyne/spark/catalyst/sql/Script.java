@@ -123,7 +123,8 @@ final class Script {
       return Optional.of(
           "ALTER TABLE t COMPACT 'MINOR' | 'MAJOR' | 'PURGE' | 'CUSTOM' WHERE SEGMENT.ID IN (2, 3)");
     } else if (tokens.LA(2) == DialectLexer.SEGMENTS || tokens.LA(3) == DialectLexer.SEGMENTS) {
-      return Optional.of("SHOW [HISTORY] SEGMENTS FOR TABLE t [LIMIT n]");
+      return Optional.of(
+          "SHOW [HISTORY] SEGMENTS FOR TABLE t [LIMIT n] [AS SELECT ... FROM t_segments]");
     } else if (tokens.LA(1) == DialectLexer.DELETE && tokens.LA(3) == DialectLexer.TABLE) {
       return Optional.of(
           "DELETE FROM TABLE t WHERE SEGMENT.ID IN (1, 2) | SEGMENT.STARTTIME BEFORE 'time'");

@@ -5,6 +5,7 @@ import io.carbyne.spark.command.CleanFiles;
 import io.carbyne.spark.command.Compact;
 import io.carbyne.spark.command.CreateTag;
 import io.carbyne.spark.command.DeleteSegments;
+import io.carbyne.spark.command.DescribeDetail;
 import io.carbyne.spark.command.DescribeHistory;
 import io.carbyne.spark.command.DropTag;
 import io.carbyne.spark.command.Restore;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.parser.ParserUtils;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Converts the grammar's parse trees to plans. Types and column definitions are parsed by Spark.
  */
-record Statements(ParserInterface spark, Streams streams) {
+record Statements(SparkSession session, ParserInterface spark, Streams streams) {
 
   LogicalPlan plan(DialectParser.StatementContext tree) throws ParseException {
     if (tree instanceof DialectParser.StreamContext stream) {
@@ -39,6 +41,8 @@ record Statements(ParserInterface spark, Streams streams) {
       return new StatementPlan(DropStatements.of(dropped.dropStatement()));
     } else if (tree instanceof DialectParser.DataMapContext dataMap) {
       return new StatementPlan(DataMapStatements.of(dataMap.dataMapStatement()));
+    } else if (tree instanceof DialectParser.ShowSegmentsContext show && show.query() != null) {
+      return SegmentsQuery.of(session, showSegments(show), spark.parseQuery(source(show.query())));
     }
     return tree instanceof DialectParser.AddColumnsContext add
         ? AddedDefaults.apply(
@@ -62,7 +66,9 @@ record Statements(ParserInterface spark, Streams streams) {
                   : load.partition().level().stream().map(Statements::level).toList(),
               load.pairs() == null ? List.of() : pairs(load.pairs())));
     } else if (tree instanceof DialectParser.ShowSegmentsContext show) {
-      return new ShowSegments(table, show.HISTORY() != null, limit(show.NUMBER()));
+      return showSegments(show);
+    } else if (tree instanceof DialectParser.DetailContext) {
+      return new DescribeDetail(table);
     } else if (tree instanceof DialectParser.CompactContext compact) {
       return new Compact(
           table,
@@ -109,6 +115,14 @@ record Statements(ParserInterface spark, Streams streams) {
             ? Optional.of(TableChange.ColumnPosition.first())
             : Optional.ofNullable(change.after)
                 .map(w -> TableChange.ColumnPosition.after(word(w))));
+  }
+
+  private static ShowSegments showSegments(DialectParser.ShowSegmentsContext show) {
+    return new ShowSegments(table(show), show.HISTORY() != null, limit(show.NUMBER()));
+  }
+
+  private static String source(DialectParser.QueryContext query) {
+    return source(query, query.getStop().getStopIndex());
   }
 
   static boolean isOfSegments(DialectParser.StatementContext tree) {
