@@ -6,6 +6,7 @@ import io.carbyne.core.inspect.IndexListing;
 import io.carbyne.core.inspect.Listing;
 import io.carbyne.core.inspect.PartitionListing;
 import io.carbyne.core.inspect.SegmentListing;
+import io.carbyne.core.inspect.TagListing;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.type.Schema;
 import java.util.Optional;
@@ -20,7 +21,8 @@ public enum MetadataTable {
   PARTITIONS,
   SEGMENTS,
   INDEXES,
-  HISTORY;
+  HISTORY,
+  TAGS;
 
   /** The one that has this name, in any letter case. */
   public static Optional<MetadataTable> named(String name) {
@@ -43,6 +45,7 @@ public enum MetadataTable {
       case SEGMENTS -> new SegmentListing();
       case INDEXES -> new IndexListing();
       case HISTORY -> new HistoryListing();
+      case TAGS -> new TagListing();
     };
   }
 }

@@ -76,9 +76,9 @@ public final class HistoryListing implements Listing {
   @Override
   public BatchReader read(Inventory table, Units units) {
     long newest = table.snapshot().version();
-    long horizon = table.reader().log().latest().horizon();
+    long oldest = table.reader().log().history().oldest();
     Iterator<Long> versions =
-        LongStream.range(units.from(), Math.min(units.to(), newest - horizon + 1))
+        LongStream.range(units.from(), Math.min(units.to(), newest - oldest + 1))
             .map(unit -> newest - unit)
             .iterator();
     return COLUMNS.read(
@@ -90,8 +90,8 @@ public final class HistoryListing implements Listing {
     try {
       return table.storage().mapInParallel(versions, table.log().history()::commit);
     } catch (CarbyneException e) {
-      long horizon = table.log().latest().horizon();
-      List<Long> kept = versions.stream().filter(version -> version >= horizon).toList();
+      long oldest = table.log().history().oldest();
+      List<Long> kept = versions.stream().filter(version -> version >= oldest).toList();
       if (kept.size() == versions.size()) {
         throw e;
       }

@@ -33,6 +33,7 @@ public record DescribeDetail(List<String> table) implements Statement {
         .add("partitions", DataTypes.LongType)
         .add("index_bytes", DataTypes.LongType)
         .add("coverage", DataTypes.createMapType(DataTypes.StringType, DataTypes.DoubleType))
+        .add("tags", DataTypes.createArrayType(DataTypes.StringType))
         .add("partitioned_by", DataTypes.createArrayType(DataTypes.StringType))
         .add("properties", DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType));
   }
@@ -58,6 +59,7 @@ public record DescribeDetail(List<String> table) implements Statement {
             detail.partitions(),
             detail.derivedBytes(),
             detail.coverage(),
+            snapshot.tags().keySet().stream().sorted().toList(),
             snapshot.definition().partitioning().stream().map(PartitionField::name).toList(),
             snapshot.definition().describeProperties()));
   }
