@@ -145,8 +145,7 @@ public final class CarbyneCatalog extends DelegatingCatalogExtension
   @Override
   public Table loadTable(Identifier name, String version) throws NoSuchTableException {
     Optional<Table> ours =
-        tableOrMetadata(
-            name, owner -> load(owner, table -> Versions.find(table, version)));
+        tableOrMetadata(name, owner -> load(owner, table -> Versions.find(table, version)));
     return ours.isPresent() ? ours.get() : super.loadTable(name, version);
   }
 

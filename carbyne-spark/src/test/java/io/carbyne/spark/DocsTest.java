@@ -41,6 +41,7 @@ class DocsTest {
         "changes.md",
         "getting-started.md",
         "indexes.md",
+        "inspecting.md",
         "keys.md",
         "loading.md",
         "operating.md",

@@ -34,6 +34,11 @@ public final class History {
         });
   }
 
+  /** The oldest version whose commit is still listed. */
+  public long oldest() {
+    return log.despiteTrimming(saved -> Math.max(saved.start(), log.latest().horizon()));
+  }
+
   /** The last version that was committed at or before a time. */
   public Snapshot asOf(Instant time) {
     return log.at(

@@ -42,7 +42,7 @@ class DialectFuzzTest extends FuzzContract {
       WITH u AS (SELECT 1) UPDATE t x SET (a, b) = (SELECT a, b FROM u WHERE u.a = x.a)
       """;
 
-  private final Statements statements = new Statements(new SparkSqlParser(), null);
+  private final Statements statements = new Statements(null, new SparkSqlParser(), null);
 
   @Override
   protected List<byte[]> seeds() {
