@@ -31,8 +31,6 @@ public final class TableDrop {
   /** How long a purge may take before another process takes it for dead, and finishes it. */
   public static final Duration PURGE_TIMEOUT = Duration.ofDays(1);
 
-  private static final String PURGE = "PURGE";
-
   private final Storage storage;
   private final LogReader log;
   private final LogWriter writer;
@@ -100,13 +98,18 @@ public final class TableDrop {
     return commitAfter(dropped, "UNDROP TABLE", draft -> draft.setDropped(false));
   }
 
-  /** Whether a purge has made the newest commit. A checkpoint does not name its operation. */
-  private boolean isClaimedByPurge(Snapshot dropped) {
-    return log.history().commit(dropped.version()).operation().equals(PURGE);
+  /** Whether a purge has begun, so that the table must neither move nor come back. */
+  public static boolean isClaimedByPurge(Snapshot dropped) {
+    return dropped.labels().stream().anyMatch(label -> label.startsWith(claimPrefix(dropped)));
+  }
+
+  /** A claim is a label. It holds the table's id, so no load's label is taken for one. */
+  private static String claimPrefix(Snapshot dropped) {
+    return "purge " + dropped.definition().id() + " ";
   }
 
   /** The time from which clean-up may purge a dropped version's table. */
-  public Instant keptUntil(Snapshot dropped) {
+  public static Instant keptUntil(Snapshot dropped) {
     return isClaimedByPurge(dropped)
         ? dropped.time().plus(PURGE_TIMEOUT)
         : dropped
@@ -121,8 +124,8 @@ public final class TableDrop {
    */
   public void purgeDropped(Snapshot dropped) {
     try {
-      // The label gives the commit something to change.
-      commitAfter(dropped, PURGE, draft -> draft.takeLabel("purge " + UUID.randomUUID()));
+
+      commitAfter(dropped, "PURGE", TableDrop::claim);
     } catch (CarbyneException e) {
       // A disk that is too full for this commit is too full for an undrop.
       if (!NoRoom.caused(e)) {
@@ -148,12 +151,37 @@ public final class TableDrop {
 
   /** Deletes the table, whatever its state, and nothing else that its folder holds. */
   public void purge() {
+    claimIfPossible();
     if (isMarked()) {
       notePurge();
     }
     writer.drop();
     storage.delete(MARK);
     storage.deleteIfEmpty();
+  }
+
+  /**
+   * Drops the table for good. A reader of a long log looks for no marker, so only a commit stops
+   * all readers at once.
+   */
+  public void claimForPurge() {
+    if (!isClaimedByPurge(log.latestEvenIfDropped())) {
+      storage.createIfAbsent(MARK, new byte[0]);
+      writer.commitEvenIfDropped("PURGE", TableDrop::claim);
+    }
+  }
+
+  private static void claim(Draft draft) {
+    draft.setDropped(true);
+    draft.takeLabel(claimPrefix(draft.base()) + UUID.randomUUID());
+  }
+
+  private void claimIfPossible() {
+    try {
+      claimForPurge();
+    } catch (CarbyneException ignored) {
+      // The table may be damaged or its disk full, and it must go all the same.
+    }
   }
 
   private void notePurge() {

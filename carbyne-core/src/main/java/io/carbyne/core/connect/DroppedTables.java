@@ -129,7 +129,7 @@ public final class DroppedTables {
               Optional.of(began.plus(TableDrop.PURGE_TIMEOUT)),
               Optional.empty()));
     }
-    return drop.droppedVersion().map(version -> describe(table, file, drop, version));
+    return drop.droppedVersion().map(version -> describe(table, file, version));
   }
 
   private DroppedTable inspectSetAside(String table, String file, Matcher suffix) {
@@ -143,7 +143,7 @@ public final class DroppedTables {
     TableDrop drop = new TableDrop(entry.storage());
     Optional<Snapshot> newest = drop.newestVersion();
     if (newest.flatMap(Snapshot::droppedAt).isPresent()) {
-      return describe(table, file, drop, newest.get());
+      return describe(table, file, newest.get());
     }
     // If its log says that it is live, somebody has repaired or undropped it here, and wants it.
     return new DroppedTable(
@@ -156,14 +156,14 @@ public final class DroppedTables {
         Optional.empty());
   }
 
-  private DroppedTable describe(String table, String file, TableDrop drop, Snapshot version) {
+  private DroppedTable describe(String table, String file, Snapshot version) {
     return new DroppedTable(
         table,
         idOf(version),
         file,
         new Entry(database.child(file), false),
         version.droppedAt().orElseThrow(),
-        Optional.of(drop.keptUntil(version)),
+        Optional.of(TableDrop.keptUntil(version)),
         Optional.of(version));
   }
 
@@ -173,6 +173,10 @@ public final class DroppedTables {
 
   private static String newId() {
     return UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  private static String asideName(String table, Snapshot dropped) {
+    return asideName(table, dropped.droppedAt().orElseThrow(), idOf(dropped));
   }
 
   private static String asideName(String table, Instant time, String id) {
@@ -210,7 +214,7 @@ public final class DroppedTables {
     }
     forgetName.run();
     if (CleanOptions.retentionOf(dropped.definition().properties()).isZero()) {
-      drop.purgeDropped(dropped);
+      purge(table, folder, dropped);
     } else {
       setAside(table, folder, dropped);
     }
@@ -246,7 +250,7 @@ public final class DroppedTables {
    * therefore fails, and does not move the next table of this name.
    */
   private boolean setAside(String table, Storage folder, Snapshot dropped) {
-    return tryMove(folder, asideName(table, dropped.droppedAt().orElseThrow(), idOf(dropped)));
+    return !TableDrop.isClaimedByPurge(dropped) && tryMove(folder, asideName(table, dropped));
   }
 
   /** Moves a folder if it holds only a table, and its storage can do so in one step. */
@@ -365,12 +369,18 @@ public final class DroppedTables {
       database.delete(table.file());
       return;
     }
-    TableDrop drop = new TableDrop(table.entry().storage());
     if (isSetAside(table) || table.version().isEmpty()) {
-      drop.purge();
+      new TableDrop(table.entry().storage()).purge();
     } else {
-      drop.purgeDropped(table.version().get());
+      purge(table.name(), table.entry().storage(), table.version().get());
     }
+  }
+
+  /** It moves first where it can, or a new table could take its folder just before the deletes. */
+  private void purge(String table, Storage folder, Snapshot dropped) {
+    Storage doomed =
+        setAside(table, folder, dropped) ? database.child(asideName(table, dropped)) : folder;
+    new TableDrop(doomed).purgeDropped(dropped);
   }
 
   /**

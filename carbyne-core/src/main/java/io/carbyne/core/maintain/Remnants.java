@@ -82,18 +82,20 @@ public final class Remnants {
         : Stream.empty();
   }
 
-  /**
-   * The staging folders with a write that the table does not have. Release 0.1.0 copied all of its
-   * own.
-   */
   private Stream<String> stagedFiles() {
-    List<String> folders =
-        Stream.concat(
-                new TableFolder(table.storage()).stagingFolders().stream(),
-                table.storage().list(STREAMS).stream()
-                    .filter(name -> name.startsWith("staged_"))
-                    .map(name -> STREAMS + "/" + name))
-            .toList();
+    // Release 0.1.0 copies what it commits, so none of its staged files belongs to the table.
+    Stream<String> older =
+        table.storage().list(STREAMS).stream()
+            .filter(name -> name.startsWith("staged_"))
+            .map(name -> STREAMS + "/" + name)
+            .filter(folder -> !table.storage().list(folder).isEmpty());
+    return Stream.concat(older, withUncommittedWrites())
+        .map("files that Flink has staged in %s: let the job commit them, or clear them"::formatted)
+        .sorted();
+  }
+
+  private Stream<String> withUncommittedWrites() {
+    List<String> folders = new TableFolder(table.storage()).stagingFolders();
     if (folders.isEmpty()) {
       return Stream.empty();
     }
@@ -104,12 +106,13 @@ public final class Remnants {
             .collect(Collectors.toSet());
     return folders.stream()
         .filter(
-            folder ->
-                table.storage().list(folder).stream()
-                    .anyMatch(
-                        name ->
-                            !name.endsWith(".claim") && !committed.contains(folder + "/" + name)))
-        .map("files that Flink has staged in %s: let the job commit them, or clear them"::formatted)
-        .sorted();
+            folder -> !committed.containsAll(writesIn(new StagingFolder(table.storage(), folder))));
+  }
+
+  private static List<String> writesIn(StagingFolder folder) {
+    Stream<String> claimed =
+        folder.groupsBelow(Long.MAX_VALUE).stream()
+            .flatMap(group -> folder.claimedIn(group, Long.MAX_VALUE).stream());
+    return Stream.concat(folder.unclaimedFrom(0).stream(), claimed).map(folder::pathOf).toList();
   }
 }

@@ -7,6 +7,7 @@ import io.carbyne.core.catalog.TableDrop;
 import io.carbyne.core.connect.Warehouse.Entry;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.testing.SharedTable;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.Storage;
@@ -44,7 +45,17 @@ class DroppedTablesTest {
   }
 
   private void createAndDrop(String name, String hours) {
-    new TableDrop(create(name, hours).storage()).drop();
+    Storage table = create(name, hours).storage();
+    // A folder that holds another file is never moved.
+    table.createIfAbsent("notes", new byte[0]);
+    new TableDrop(table).drop();
+  }
+
+  private List<String> withData() {
+    Storage root = LocalStorage.at(folder);
+    return root.list("").stream()
+        .filter(name -> !root.list(name).equals(List.of("notes")))
+        .toList();
   }
 
   @Test
@@ -54,7 +65,7 @@ class DroppedTablesTest {
     create("live", "0");
     assertThat(warehouse().tables("default")).containsExactly("live");
     assertThat(warehouse().purgeExpired()).map(DroppedTable::name).containsExactly("old");
-    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("live", "young");
+    assertThat(withData()).containsExactlyInAnyOrder("live", "young");
   }
 
   @Test
@@ -89,7 +100,7 @@ class DroppedTablesTest {
       dropped.named("t").forEach(dropped::purge);
       DroppedTables.purgeLive(next.storage());
       warehouse().remove("default", "t");
-      assertThat(folder).isEmptyDirectory();
+      assertThat(withData()).isEmpty();
     }
   }
 
@@ -111,7 +122,7 @@ class DroppedTablesTest {
     assertThat(warehouse().tables("default")).containsExactly("live");
     assertThat(through(full).purgeExpired()).hasSize(1);
     DroppedTables.purgeLive(entry.storage());
-    assertThat(folder).isEmptyDirectory();
+    assertThat(withData()).isEmpty();
   }
 
   @Test
@@ -123,5 +134,25 @@ class DroppedTablesTest {
     create("t", "1");
     warehouse().claim(new Entry(place, true));
     assertThat(catalog.open(warehouse(), "default", "t")).isEmpty();
+  }
+
+  @Test
+  void aStoredWarehouseStillGivesItsDroppedTables() {
+    SharedTable.copy(Path.of("src/test/fixtures/dropped"), folder.resolve("stored"));
+    Warehouse stored = new Warehouse(LocalStorage.at(folder.resolve("stored")), LocalStorage::new);
+    assertThat(stored.tables("default")).containsExactly("stayed");
+    assertThat(Warehouse.isInOtherFolder(stored.find("default", "stayed").orElseThrow())).isTrue();
+    DroppedTables dropped = stored.dropped("default");
+    assertThat(dropped.list())
+        .map(DroppedTable::name)
+        .containsExactly("moved", "outside", "stayed");
+    for (String name : List.of("moved", "outside")) {
+      dropped.undrop(
+          dropped.require(name, Optional.empty()), entry -> stored.add("default", name, entry));
+    }
+    assertThat(new Catalog().open(stored, "default", "moved").orElseThrow().snapshot().version())
+        .isEqualTo(2);
+    assertThat(stored.find("default", "outside"))
+        .contains(new Entry(new LocalStorage("/data/outside"), true));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.catalog.TableDrop;
 import io.carbyne.core.derived.KeyIndex;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.meta.DataMap;
@@ -40,13 +41,15 @@ final class Checks {
   static void newest(Model model) {
     Table table = model.observer();
     Version version = model.newest();
-    if (!version.exists()) {
+    if (!version.isLive()) {
       assertThatThrownBy(table::snapshot)
           .isInstanceOfSatisfying(
               CarbyneException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.NOT_FOUND));
+    }
+    if (!version.exists()) {
       return;
     }
-    Snapshot snapshot = table.snapshot();
+    Snapshot snapshot = table.log().latestEvenIfDropped();
     metadata(snapshot, version);
     answers(table, snapshot, version, model.tally());
   }
@@ -60,7 +63,15 @@ final class Checks {
     assertThat(snapshot.derived().dataMaps().stream().anyMatch(KeyIndex::is))
         .isEqualTo(version.keyed);
     assertThat(snapshot.nextFieldId()).isEqualTo(version.nextFieldId);
-    assertThat(Set.copyOf(snapshot.labels())).isEqualTo(version.labels);
+    assertThat(
+            snapshot.labels().stream()
+                .filter(label -> !label.startsWith("purge "))
+                .collect(toSet()))
+        .isEqualTo(version.labels);
+    assertThat(snapshot.droppedAt().isPresent()).isEqualTo(version.dropped);
+    assertThat(Set.copyOf(snapshot.tags().keySet())).isEqualTo(version.tags.keySet());
+    version.tags.forEach(
+        (name, tagged) -> assertThat(snapshot.tags().get(name).version()).isEqualTo(tagged.number));
     assertThat(
             snapshot.derived().dataMaps().stream()
                 .filter(dataMap -> !KeyIndex.is(dataMap))
@@ -104,16 +115,31 @@ final class Checks {
         .isEqualTo(bag(version.columns.toCells(expected)));
   }
 
-  /** Every version from the horizon on still has its rows and its derived files. */
+  /**
+   * Every tagged version, and every one from the horizon on, still has its rows and its derived
+   * files.
+   */
   static void keptVersions(Model model) {
+    Version newest = model.newest();
+    if (!newest.isLive()) {
+      return;
+    }
     Table table = model.observer();
-    for (Version version : kept(model)) {
-      Snapshot snapshot = table.log().at(version.number);
-      metadata(snapshot, version);
-      assertRows(table.reader().scan(snapshot), version, version.rows);
-      for (DerivedFile file : snapshot.derived().files()) {
-        assertThat(table.storage().exists(file.path())).as(file.path()).isTrue();
-      }
+    kept(model).forEach(version -> assertWhole(table, table.log().at(version.number), version));
+    newest.tags.forEach(
+        (name, version) -> {
+          assertWhole(table, table.log().tagged(name), version);
+          if (version.number < newest.horizon) {
+            model.tally().count(Event.TAG_READ_BELOW_THE_HORIZON);
+          }
+        });
+  }
+
+  private static void assertWhole(Table table, Snapshot snapshot, Version version) {
+    metadata(snapshot, version);
+    assertRows(table.reader().scan(snapshot), version, version.rows);
+    for (DerivedFile file : snapshot.derived().files()) {
+      assertThat(table.storage().exists(file.path())).as(file.path()).isTrue();
     }
   }
 
@@ -167,8 +193,8 @@ final class Checks {
                 extra.removeIf(
                     path -> wasDropped && began >= cleaned.horizon() && path.startsWith(folder)));
     String digits = String.format(Locale.ROOT, "%019d", cleaned.version());
-    extra.remove("_log/checkpoints/" + digits);
-    assertThat(extra)
+    extra.removeAll(List.of("_log/checkpoints/" + digits, "_log/latest", TableDrop.MARK));
+    assertThat(extra.stream().map(path -> path.replaceAll("v\\d+x+/", "")))
         .containsExactlyInAnyOrder("_log/" + digits, "_log/checkpoints/" + digits + ".start");
   }
 }

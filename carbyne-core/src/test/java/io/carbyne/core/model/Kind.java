@@ -52,7 +52,14 @@ enum Kind {
   REPLACE_TABLE(COMMITTED),
   CREATE_TABLE(COMMITTED, REFUSED),
   CREATE_TABLE_WITH_ROWS(COMMITTED, REFUSED),
-  DROP_TABLE(COMMITTED),
+  PURGE_TABLE(COMMITTED),
+  DROP_TABLE(COMMITTED, CHANGED_NOTHING),
+  UNDROP_TABLE(COMMITTED, CHANGED_NOTHING, REFUSED),
+  EXPIRE_TABLE(COMMITTED, CHANGED_NOTHING, REFUSED),
+  CREATE_TAG(COMMITTED, REFUSED),
+  DROP_TAG(COMMITTED, CHANGED_NOTHING),
+  READ_TAG(CHANGED_NOTHING, REFUSED),
+  RESTORE_TAG(COMMITTED),
   QUERY(CHANGED_NOTHING, LOST_ITS_TABLE);
 
   private static final CleanOptions NO_RETENTION =
@@ -94,7 +101,7 @@ enum Kind {
       case ADD_KEY -> Statements.addKey();
       case TRUNCATE -> Statements.truncate();
       case DROP_PARTITION -> Statements.dropPartition(from % 2);
-      case RESTORE -> new Restore(1 + random.nextInt(3));
+      case RESTORE -> Restore.back(1 + random.nextInt(3));
       case ADD_COLUMN -> Statements.addColumn(random.nextBoolean() ? Long.valueOf(from) : null);
       case RENAME_COLUMN -> Statements.renameColumn();
       case DROP_COLUMN -> Statements.dropColumn();
@@ -123,7 +130,14 @@ enum Kind {
       case REPLACE_TABLE -> Loads.replaceTable(rows);
       case CREATE_TABLE -> Lifecycle.create(List.of());
       case CREATE_TABLE_WITH_ROWS -> Lifecycle.create(rows);
+      case PURGE_TABLE -> Lifecycle.purge();
       case DROP_TABLE -> Lifecycle.drop();
+      case UNDROP_TABLE -> Lifecycle.undrop();
+      case EXPIRE_TABLE -> Lifecycle.expire();
+      case CREATE_TAG -> Tagging.create(pick(random, Tagging.NAMES), random.nextInt(3));
+      case DROP_TAG -> Tagging.drop(pick(random, Tagging.NAMES));
+      case READ_TAG -> Tagging.read(pick(random, Tagging.NAMES));
+      case RESTORE_TAG -> Restore.toTag(pick(random, Tagging.NAMES));
       case QUERY -> new Query();
     };
   }

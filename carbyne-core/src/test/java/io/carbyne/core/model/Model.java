@@ -3,6 +3,7 @@ package io.carbyne.core.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.carbyne.core.catalog.TableDrop;
 import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.model.Tally.Event;
@@ -24,10 +25,12 @@ import java.util.regex.Pattern;
  * them, so it does not depend on the code that reads the log.
  */
 final class Model {
-  static final Predicate<String> ENTRY = Pattern.compile("_log/\\d+").asMatchPredicate();
-  private static final String CHECKPOINTS = "_log/checkpoints/";
+  static final Predicate<String> ENTRY = Pattern.compile("_log/(v\\d+x+/)*\\d+").asMatchPredicate();
+  private static final Predicate<String> CHECKPOINT =
+      Pattern.compile("_log/checkpoints/\\d+(\\.start)?").asMatchPredicate();
   private static final String DROP_MARK = "_log/dropped";
   private static final int HEADER_BYTES = 12;
+  private static final int FIRST_NESTED = 100;
 
   private final ObjectStore store;
   private final Tally tally;
@@ -110,6 +113,9 @@ final class Model {
       created(operation, path);
     } else if (method.equals("createIfAbsent") && ENTRY.test(path)) {
       tally.count(Event.VERSION_WAS_TAKEN);
+      if (parse(path).getVersion() == FIRST_NESTED) {
+        tally.count(Event.RACE_FOR_THE_FIRST_NESTED_ENTRY);
+      }
     } else if (method.equals("delete")) {
       deleted(operation, path);
     }
@@ -118,12 +124,13 @@ final class Model {
 
   private void created(Operation operation, String path) {
     if (path.equals(DROP_MARK)) {
-      filesAtDrop = Map.copyOf(store.files());
+      filesAtDrop = new HashMap<>(store.files());
+      filesAtDrop.remove(TableDrop.MARK);
       timeline.add(Version.DROPPING);
       operation.commits.add(Version.DROPPING);
     } else if (ENTRY.test(path)) {
       createdEntry(operation, path, parse(path));
-    } else if (path.startsWith(CHECKPOINTS)) {
+    } else if (CHECKPOINT.test(path)) {
       if (!isCommitOfTable(commitIdOf(parse(path)))) {
         addStray(operation, path);
       } else if (!path.endsWith(".start")) {
@@ -136,6 +143,9 @@ final class Model {
     Version base = newest();
     if (!base.equals(Version.DROPPING) && entry.getParentCommitId().equals(base.commitId)) {
       commit(operation, base.next(), entry);
+      if (entry.getVersion() == FIRST_NESTED) {
+        assertThat(path).contains("x/");
+      }
     } else if (isCommitOfTable(entry.getParentCommitId())
         || (base.exists() && entry.getVersion() == 0)) {
       assertThat(entry.getVersion()).as("a number that was free again").isLessThan(base.horizon);
@@ -148,6 +158,9 @@ final class Model {
   private void commit(Operation operation, Version next, EntryProto entry) {
     assertThat(entry.getVersion()).isEqualTo(next.number);
     assertThat(operation.refusalIn(newest())).as("the refusal that %s needed", operation).isNull();
+    assertThat(!next.dropped || operation.worksOnDroppedTable())
+        .as("it may commit to a dropped table")
+        .isTrue();
     next.commitId = commitIdOf(entry);
     operation.apply(next);
     long horizon = entry.getMilestones().getHorizon();
@@ -169,7 +182,7 @@ final class Model {
           .as("what a drop has left")
           .allSatisfy((file, content) -> assertThat(store.files().get(file)).isNotSameAs(content));
       timeline.add(Version.NO_TABLE);
-    } else if (path.startsWith(CHECKPOINTS) && newest().exists() && !operation.cleans()) {
+    } else if (CHECKPOINT.test(path) && newest().exists() && !operation.cleans()) {
       tally.count(Event.CHECKPOINT_THINNED);
     }
   }

@@ -2,10 +2,21 @@ package io.carbyne.core.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.model.Simulation.Fault;
+import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.txn.Table;
+import io.carbyne.format.CarbyneException;
+import io.carbyne.format.ErrorCode;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +39,7 @@ class ModelTest {
       runTwice(seed);
     }
     // This race is so rare that its workload may need more seeds than the others.
-    for (int seed = SEEDS * FACTOR + List.of(Workload.values()).indexOf(Workload.DROP_AND_CREATE);
+    for (int seed = SEEDS * FACTOR + List.of(Workload.values()).indexOf(Workload.PURGE_AND_CREATE);
         !tally.has(Tally.Event.STRAY_IN_THE_NEXT_TABLE) && seed < 20 * SEEDS * FACTOR;
         seed += Workload.values().length) {
       runTwice(seed);
@@ -53,8 +64,50 @@ class ModelTest {
   }
 
   @Test
-  void aCleanUpThatMeetsAnotherAndThenANewTable() throws InterruptedException {
-    assertThat(new Simulation(origins, 623, -1, Fault.FAILS).run()).contains(Simulation.PUT);
+  void aCleanUpThatMeetsAnotherAndThenANewTableBlamesNoExpiredVersion() {
+    Model origin = new Model(tally);
+    Origins.runAlone(Lifecycle.create(Row.between(0, 2)), origin);
+    Origins.runAlone(Loads.append(Row.between(2, 4)), origin);
+    Set<ErrorCode> failures = new HashSet<>();
+    int calls = cleanOvertaken(origin.copy(), -1, -1, failures);
+    for (int cleanAt = 0; cleanAt < calls; cleanAt++) {
+      int createAt = cleanAt;
+      while (cleanOvertaken(origin.copy(), cleanAt, createAt, failures) > createAt) {
+        createAt++;
+      }
+    }
+    assertThat(failures).contains(ErrorCode.NOT_FOUND).doesNotContain(ErrorCode.VERSION_EXPIRED);
+  }
+
+  /**
+   * Before one call another clean-up runs, and before another the table is made anew. Returns the
+   * number of calls.
+   */
+  private static int cleanOvertaken(
+      Model model, int cleanAt, int createAt, Set<ErrorCode> failures) {
+    Table rival = new Tables().at(model.store());
+    AtomicInteger calls = new AtomicInteger();
+    FaultyStorage.Hook hook =
+        (method, path, real) -> {
+          int call = calls.getAndIncrement();
+          if (call == cleanAt) {
+            Cleaner.clean(rival, Operation.TASKS, CleanOptions.FORCED);
+          }
+          if (call == createAt) {
+            rival.drop();
+            rival.create(Columns.numberedFrom(1).newTable());
+          }
+          return real.get();
+        };
+    try {
+      Cleaner.clean(
+          new Tables().at(new FaultyStorage(model.store(), hook)),
+          Operation.TASKS,
+          new CleanOptions(false, false, Optional.empty()));
+    } catch (CarbyneException e) {
+      failures.add(e.code());
+    }
+    return calls.get();
   }
 
   @ParameterizedTest

@@ -44,4 +44,9 @@ abstract class Operation {
   boolean cleans() {
     return false;
   }
+
+  /** Whether it may find the table dropped, and go on. */
+  boolean worksOnDroppedTable() {
+    return false;
+  }
 }

@@ -29,6 +29,7 @@ final class Origins {
       boolean extraColumn,
       boolean stream,
       boolean keyed,
+      boolean tagged,
       int checkpoint) {}
 
   Origins(Tally tally) {
@@ -36,8 +37,9 @@ final class Origins {
   }
 
   Model draw(Random random, Workload workload) {
-    // The third checkpoint is the first that thins an older one.
-    int checkpoint = Kind.pick(random, List.of(0, 0, 0, 0, 0, 0, 1, 3));
+    // At the second checkpoint the log begins to nest. The third is the first that thins an older
+    // one.
+    int checkpoint = Kind.pick(random, List.of(0, 0, 0, 0, 1, 2, 2, 3));
     boolean aboutDerivedData = workload == Workload.DERIVED_DATA;
     Shape shape =
         new Shape(
@@ -46,6 +48,7 @@ final class Origins {
             workload == Workload.COLUMNS && random.nextBoolean(),
             workload == Workload.STREAMS,
             workload == Workload.KEYS && random.nextInt(4) > 0,
+            workload == Workload.TAGS && random.nextInt(3) > 0,
             checkpoint);
     return built.computeIfAbsent(shape, this::build).copy();
   }
@@ -59,6 +62,9 @@ final class Origins {
     }
     if (shape.keyed) {
       operations.add(Statements.addKey());
+    }
+    if (shape.tagged) {
+      operations.add(Tagging.create(Tagging.NAMES.get(0), 0));
     }
     if (shape.extraColumn) {
       operations.add(Statements.addColumn(7L));

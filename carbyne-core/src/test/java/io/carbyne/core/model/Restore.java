@@ -7,21 +7,33 @@ import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.ErrorCode;
 import java.util.HashSet;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Goes back some versions. Labels, field ids and the marks of streams stay as they are. */
+/** Goes back some versions. Tags, labels, field ids and the marks of streams stay as they are. */
 final class Restore extends Operation {
-  private final int versionsBack;
+  private final ToLongFunction<Snapshot> target;
   private long number;
   private @Nullable Version past;
 
-  Restore(int versionsBack) {
-    this.versionsBack = versionsBack;
+  private Restore(ToLongFunction<Snapshot> target) {
+    this.target = target;
+  }
+
+  static Restore back(int versions) {
+    return new Restore(newest -> Math.max(0, newest.version() - versions));
+  }
+
+  /** Goes back to a tag's version, or nowhere if there is no such tag. */
+  static Restore toTag(String name) {
+    return new Restore(
+        newest ->
+            newest.tags().containsKey(name) ? newest.tags().get(name).version() : newest.version());
   }
 
   @Override
   void run(Table table, Model model) {
-    number = Math.max(0, table.snapshot().version() - versionsBack);
+    number = target.applyAsLong(table.snapshot());
     Snapshot snapshot = table.log().at(number);
     past = model.versionOf(snapshot);
     new Segments(table).restore(snapshot);
@@ -50,6 +62,6 @@ final class Restore extends Operation {
 
   @Override
   @Nullable ErrorCode refusalIn(Version version) {
-    return number < version.horizon ? ErrorCode.VERSION_EXPIRED : null;
+    return version.keeps(number) ? null : ErrorCode.VERSION_EXPIRED;
   }
 }

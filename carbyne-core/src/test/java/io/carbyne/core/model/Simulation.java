@@ -33,7 +33,7 @@ final class Simulation {
       return switch (this) {
         case FAILS -> true;
         case LOSES_ITS_REPLY, CUTS_OFF_AFTERWARDS ->
-            List.of(PUT, "create", "delete").contains(method);
+            List.of(PUT, "create", "replace", "delete").contains(method);
         case CUTS_OFF, LANDS_LATE -> method.equals(PUT);
       };
     }
@@ -52,6 +52,7 @@ final class Simulation {
   private final Fault fault;
   private final Random random;
   private final Model model;
+  private final int start;
   private final Turns turns;
   private final List<Supplier<Object>> latePuts = new ArrayList<>();
   private final List<String> story = new ArrayList<>();
@@ -66,6 +67,7 @@ final class Simulation {
     this.fault = fault;
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.model = origins.draw(random, workload);
+    this.start = model.now();
     this.turns = new Turns(random.nextLong());
   }
 
@@ -94,9 +96,11 @@ final class Simulation {
     model.strays().keySet().forEach(model.store()::delete);
     model.strays().clear();
     Checks.newest(model);
-    if (model.newest().equals(Version.DROPPING)) {
+    if (model.newest().equals(Version.DROPPING) || model.newest().doomed) {
       model.tally().count(Event.DROP_INTERRUPTED);
-      Origins.runAlone(Lifecycle.drop(), model);
+      Origins.runAlone(Lifecycle.purge(), model);
+    } else if (model.newest().dropped) {
+      Origins.runAlone(Lifecycle.undrop(), model);
     }
     if (!model.newest().exists()) {
       Origins.runAlone(Lifecycle.create(List.of()), model);
@@ -105,7 +109,12 @@ final class Simulation {
     Checks.changeFeed(model);
     Origins.runAlone(Statements.clean(CleanOptions.FORCED), model);
     Checks.newest(model);
-    Checks.nothingIsLeftOver(model, workload == Workload.DROP_AND_CREATE);
+    if (!model.newest().tags.isEmpty()) {
+      Checks.keptVersions(model);
+      Tagging.NAMES.forEach(name -> Origins.runAlone(Tagging.drop(name), model));
+      Origins.runAlone(Statements.clean(CleanOptions.FORCED), model);
+    }
+    Checks.nothingIsLeftOver(model, model.since(start).contains(Version.DROPPING));
   }
 
   private final class Client implements Runnable {

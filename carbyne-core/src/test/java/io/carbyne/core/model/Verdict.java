@@ -32,8 +32,15 @@ final class Verdict {
     }
     assertThat(model.since(start))
         .as("the versions that could explain why nothing was committed")
-        .anyMatch(version -> version.exists() && operation.maySkipIn(version));
+        .anyMatch(this::explainsSkip);
     return Outcome.CHANGED_NOTHING;
+  }
+
+  /** During a purge, a reader may still see the dropped version. */
+  private boolean explainsSkip(Version version) {
+    return operation.worksOnDroppedTable()
+        ? version.equals(Version.DROPPING) || (version.exists() && operation.maySkipIn(version))
+        : version.isLive() && operation.maySkipIn(version);
   }
 
   Outcome onFailure(CarbyneException failure) {
@@ -55,12 +62,12 @@ final class Verdict {
   }
 
   private static boolean lostItsTable(List<Version> seen, ErrorCode code) {
-    boolean dropped = !seen.stream().allMatch(Version::exists);
+    boolean dropped = !seen.stream().allMatch(Version::isLive);
     boolean replaced = seen.stream().map(version -> version.tableId).distinct().count() > 1;
     boolean cleaned = seen.get(seen.size() - 1).horizon > seen.get(0).horizon;
     return switch (code) {
-      // A drop takes entries from under a reader of the log, who may take that for damage.
-      case CORRUPT -> dropped;
+      // A purge takes entries from under a reader of the log, who may take that for damage.
+      case CORRUPT -> !seen.stream().allMatch(Version::exists);
       // A write that loses its files to a clean-up does not run again on a replaced table.
       case NOT_FOUND -> dropped || (replaced && cleaned);
       case COMMIT_CONFLICT -> dropped || replaced;

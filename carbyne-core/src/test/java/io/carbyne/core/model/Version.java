@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one version of the table should hold. Only the commit that makes it changes it. */
 final class Version {
-  /** Stands for the time from the start of a drop to its end. */
+  /** Stands for the time from the start of a purge to its end. */
   static final Version DROPPING = new Version();
 
   /** Stands for the time when there is no table. */
@@ -47,6 +47,14 @@ final class Version {
 
   long lastRestore;
 
+  Map<String, Version> tags = new HashMap<>();
+
+  /** Whether the table is kept only so that its drop can be undone. */
+  boolean dropped;
+
+  /** Whether a purge has claimed the dropped table, so that it can never come back. */
+  boolean doomed;
+
   /** The next version, as yet with the same content. */
   Version next() {
     Version next = new Version();
@@ -62,11 +70,23 @@ final class Version {
     next.dataMaps.addAll(dataMaps);
     next.keyed = keyed;
     next.lastRestore = lastRestore;
+    next.tags.putAll(tags);
+    next.dropped = dropped;
+    next.doomed = doomed;
     return next;
   }
 
   boolean exists() {
     return number >= 0;
+  }
+
+  boolean isLive() {
+    return exists() && !dropped;
+  }
+
+  /** Whether an older version can be read and restored at this one. */
+  boolean keeps(long older) {
+    return older >= horizon || tags.values().stream().anyMatch(tagged -> tagged.number == older);
   }
 
   /** This version and those before it, newest first. */

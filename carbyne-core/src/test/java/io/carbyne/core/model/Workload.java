@@ -10,13 +10,16 @@ import static io.carbyne.core.model.Kind.CREATE_INDEX;
 import static io.carbyne.core.model.Kind.CREATE_PRE_AGGREGATE;
 import static io.carbyne.core.model.Kind.CREATE_TABLE;
 import static io.carbyne.core.model.Kind.CREATE_TABLE_WITH_ROWS;
+import static io.carbyne.core.model.Kind.CREATE_TAG;
 import static io.carbyne.core.model.Kind.DELETE;
 import static io.carbyne.core.model.Kind.DROP_COLUMN;
 import static io.carbyne.core.model.Kind.DROP_DATA_MAP;
 import static io.carbyne.core.model.Kind.DROP_PARTITION;
 import static io.carbyne.core.model.Kind.DROP_STREAM;
 import static io.carbyne.core.model.Kind.DROP_TABLE;
+import static io.carbyne.core.model.Kind.DROP_TAG;
 import static io.carbyne.core.model.Kind.EVOLVING_LOAD;
+import static io.carbyne.core.model.Kind.EXPIRE_TABLE;
 import static io.carbyne.core.model.Kind.FORCED_CLEAN;
 import static io.carbyne.core.model.Kind.HAND_OFF;
 import static io.carbyne.core.model.Kind.LABELLED_LOAD;
@@ -25,14 +28,18 @@ import static io.carbyne.core.model.Kind.NAMED_BATCH;
 import static io.carbyne.core.model.Kind.OVERWRITE_FROM_ITSELF;
 import static io.carbyne.core.model.Kind.OVERWRITE_PARTITIONS;
 import static io.carbyne.core.model.Kind.PURGE;
+import static io.carbyne.core.model.Kind.PURGE_TABLE;
 import static io.carbyne.core.model.Kind.QUERY;
+import static io.carbyne.core.model.Kind.READ_TAG;
 import static io.carbyne.core.model.Kind.REBUILD_DATA_MAP;
 import static io.carbyne.core.model.Kind.RENAME_COLUMN;
 import static io.carbyne.core.model.Kind.REPLACE_TABLE;
 import static io.carbyne.core.model.Kind.RESTORE;
+import static io.carbyne.core.model.Kind.RESTORE_TAG;
 import static io.carbyne.core.model.Kind.START_STREAM;
 import static io.carbyne.core.model.Kind.STOP_STREAMS;
 import static io.carbyne.core.model.Kind.TRUNCATE;
+import static io.carbyne.core.model.Kind.UNDROP_TABLE;
 import static io.carbyne.core.model.Kind.UNNAMED_BATCH;
 import static io.carbyne.core.model.Kind.UPDATE;
 import static io.carbyne.core.model.Kind.UPSERT;
@@ -55,7 +62,9 @@ enum Workload {
   STREAMS,
   LABELS,
   KEYS,
-  DROP_AND_CREATE;
+  TAGS,
+  DROP_AND_UNDROP,
+  PURGE_AND_CREATE;
 
   private static final int CLIENTS = 3;
   private static final int OPERATIONS_EACH = 3;
@@ -126,7 +135,32 @@ enum Workload {
               UNNAMED_BATCH);
       case LABELS ->
           List.of(LABELLED_LOAD, LABELLED_LOAD, APPLICATION_LOAD, APPLICATION_LOAD, REPLACE_TABLE);
-      case DROP_AND_CREATE ->
+      case TAGS ->
+          List.of(
+              CREATE_TAG,
+              CREATE_TAG,
+              DROP_TAG,
+              READ_TAG,
+              RESTORE_TAG,
+              TRUNCATE,
+              DELETE,
+              COMPACT,
+              FORCED_CLEAN,
+              REPLACE_TABLE);
+      case DROP_AND_UNDROP ->
+          List.of(
+              DROP_TABLE,
+              UNDROP_TABLE,
+              UNDROP_TABLE,
+              UNDROP_TABLE,
+              EXPIRE_TABLE,
+              CREATE_TABLE,
+              APPEND,
+              DELETE,
+              COMPACT,
+              UNNAMED_BATCH,
+              CREATE_TAG);
+      case PURGE_AND_CREATE ->
           List.of(
               CREATE_TABLE,
               CREATE_TABLE_WITH_ROWS,
@@ -147,10 +181,14 @@ enum Workload {
       clients.add(
           Stream.generate(() -> Kind.pick(random, choices)).limit(OPERATIONS_EACH).toList());
     }
-    if (this == DROP_AND_CREATE) {
-      // There is only one drop, since the format does not guard a new table against a second one.
+    if (this == PURGE_AND_CREATE) {
+      // There is only one purge, since the format does not guard a new table against a second one.
       Kind create = random.nextBoolean() ? CREATE_TABLE : CREATE_TABLE_WITH_ROWS;
-      clients.set(0, List.of(DROP_TABLE, create, APPEND, Kind.pick(random, choices)));
+      clients.set(0, List.of(PURGE_TABLE, create, APPEND, Kind.pick(random, choices)));
+    } else if (this == DROP_AND_UNDROP) {
+      Kind then = random.nextInt(3) == 0 ? EXPIRE_TABLE : UNDROP_TABLE;
+      clients.set(
+          0, List.of(DROP_TABLE, then, Kind.pick(random, choices), Kind.pick(random, choices)));
     }
     return clients;
   }
