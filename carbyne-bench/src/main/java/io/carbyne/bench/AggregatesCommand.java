@@ -202,7 +202,7 @@ final class AggregatesCommand implements Callable<Integer> {
             "LOAD DATA INPATH '%s' INTO TABLE lineitem"
                 .formatted(dataset.csvFile(table).toString().replace("'", "\\'")));
         seconds[kept][Math.max(0, round)] = (System.nanoTime() - start) / 1e9;
-        spark.execute("DROP TABLE lineitem");
+        spark.execute("DROP TABLE lineitem PURGE");
       }
     }
     warehouse.delete();

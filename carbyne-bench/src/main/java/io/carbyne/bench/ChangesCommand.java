@@ -155,6 +155,6 @@ final class ChangesCommand implements Callable<Integer> {
                   Scoreboard.millis(deleted),
                   String.format(Locale.ROOT, "%+.1f%%", 100 * (deleted / clean - 1))));
         });
-    carbyne.query("DROP TABLE " + CLEAN_TABLE);
+    carbyne.query("DROP TABLE " + CLEAN_TABLE + " PURGE");
   }
 }

@@ -57,7 +57,7 @@ record SmallDeletes(Console console, RaceOptions options) {
       double scattered = median(spark, round -> "lot = " + round);
       console.print(
           LINE.formatted(view.getKey(), Scoreboard.millis(one), Scoreboard.millis(scattered)));
-      spark.execute("DROP TABLE sales");
+      spark.execute("DROP TABLE sales PURGE");
     }
     warehouse.delete();
   }

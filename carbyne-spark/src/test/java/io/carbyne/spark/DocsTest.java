@@ -47,7 +47,8 @@ class DocsTest {
         "operating.md",
         "parquet.md",
         "sql.md",
-        "tuning.md"
+        "tuning.md",
+        "undo.md"
       })
   void examplesGiveWhatTheyShow(String page, @TempDir Path data) throws IOException {
     SparkSession spark = TestSpark.fresh();

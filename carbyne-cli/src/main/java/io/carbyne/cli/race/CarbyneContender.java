@@ -1,5 +1,6 @@
 package io.carbyne.cli.race;
 
+import io.carbyne.cli.race.Contender.Role;
 import io.carbyne.tpch.CsvTable;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,9 @@ public record CarbyneContender(RaceSpark spark, Dataset dataset) implements Cont
   @Override
   public void drop() {
     use();
-    dataset.tables().forEach(table -> spark.execute("DROP TABLE IF EXISTS " + table.name()));
+    dataset
+        .tables()
+        .forEach(table -> spark.execute("DROP TABLE IF EXISTS " + table.name() + " PURGE"));
   }
 
   @Override
