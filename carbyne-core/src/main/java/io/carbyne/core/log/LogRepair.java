@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class LogRepair {
   private final Storage storage;
   private final LogReader log;
   private final String aside = TableFolder.DAMAGED + "/" + UUID.randomUUID();
+  private final List<Long> recovered = new ArrayList<>();
   private boolean hasSetAside;
 
   public LogRepair(Storage storage, LogReader log) {
@@ -42,24 +44,16 @@ public final class LogRepair {
       }
     }
     Hint hint = Hint.read(storage);
-    List<Long> recovered = new ArrayList<>();
-    Snapshot whole = log.lastWhole();
-    boolean isOwnHint = hint.after(whole).isPresent();
-    for (Optional<EntryProto> copy = hint.after(whole);
+
+    Snapshot whole = recoverFirst(hint, dryRun);
+    for (Optional<EntryProto> copy = copyAfter(whole, hint);
         copy.isPresent();
-        copy = hint.after(whole)) {
-      LogFolder folder = log.entries.after(whole);
-      EntryProto entry = copy.get();
-      whole = new Replay(whole).apply(entry, Hint.PATH).snapshot();
-      if (!entry.equals(readIfSound(folder.path(entry.getVersion())))) {
-        recovered.add(entry.getVersion());
-        if (!dryRun) {
-          setAside(folder.path(entry.getVersion()));
-          folder.createIfAbsent(entry);
-        }
-      }
+        copy = copyAfter(whole, hint)) {
+      putBack(log.entries.after(whole), copy.get(), dryRun);
+      whole =
+          log.lastWholeFrom(new Replay(whole).apply(copy.get(), "a recovered entry").snapshot());
     }
-    whole = isOwnHint ? log.lastWholeFrom(whole) : whole;
+
     long last = whole.version();
     List<String> entries = log.entries.pathsAbove(last);
     List<Long> checkpoints =
@@ -79,13 +73,71 @@ public final class LogRepair {
         new LogWriter(storage, log)
             .commitEvenIfDropped("REPAIR", draft -> draft.standForLostCommit(last));
       }
+    } else if (!dryRun && hint.version() < last) {
+      // A reader that remembers a later version trusts the log again once the hint agrees with it.
+      log.forget();
+      Hint.write(storage, log.head());
     }
     List<String> writes =
         lost.isEmpty()
             ? List.of()
             : log.folder.writesFrom(last).keySet().stream().sorted().toList();
     return new RepairResult(
-        last, recovered, lost, hasSetAside ? storage.location() + "/" + aside : "", writes);
+        last,
+        List.copyOf(recovered),
+        lost,
+        hasSetAside ? storage.location() + "/" + aside : "",
+        writes);
+  }
+
+  /** Puts the log's first entry back if it is lost, and returns the last whole version. */
+  private Snapshot recoverFirst(Hint hint, boolean dryRun) {
+    long start = log.checkpoints.list().start();
+    Snapshot first = null;
+    if (start > 0) {
+      Snapshot saved = readIfSound(() -> Checkpoints.read(log.checkpoints.starts(), start));
+      if (saved != null) {
+        LogFolder folder = log.entries.folderOf(start, saved.milestones());
+        // With no entry of its own, and beside a log that begins at 0, it is left from a dropped
+        // table.
+        boolean isStray = !folder.has(start) && log.entries.flat().has(0);
+        if (!isStray && readIfSound(folder.path(start)) == null) {
+          putBack(folder, RebuiltEntries.atStart(saved), dryRun);
+          first = saved;
+        }
+      }
+    } else if (hint.at(0).isPresent() && readIfSound(log.entries.flat().path(0)) == null) {
+      EntryProto copy = hint.at(0).orElseThrow();
+      putBack(log.entries.flat(), copy, dryRun);
+      first = new Replay(null).apply(copy, Hint.PATH).snapshot();
+    }
+    // After a dry run the first entry is still lost.
+    return first != null && readIfSound(log::lastWhole) == null
+        ? log.lastWholeFrom(first)
+        : log.lastWhole();
+  }
+
+  /**
+   * The entry that follows a snapshot, from the hint or else from the next version's checkpoint.
+   */
+  private Optional<EntryProto> copyAfter(Snapshot whole, Hint hint) {
+    return hint.after(whole)
+        .or(
+            () ->
+                Optional.ofNullable(
+                        readIfSound(
+                            () ->
+                                Checkpoints.read(log.checkpoints.ordinary(), whole.version() + 1)))
+                    .filter(next -> next.recentCommitIds().contains(whole.commitId()))
+                    .map(next -> RebuiltEntries.between(whole, next)));
+  }
+
+  private void putBack(LogFolder folder, EntryProto entry, boolean dryRun) {
+    recovered.add(entry.getVersion());
+    if (!dryRun) {
+      setAside(folder.path(entry.getVersion()));
+      folder.createIfAbsent(entry);
+    }
   }
 
   private List<String> describeLost(long last, long newest, List<String> entries) {
@@ -111,8 +163,12 @@ public final class LogRepair {
   }
 
   private @Nullable EntryProto readIfSound(String path) {
+    return readIfSound(() -> new LogFile(storage, path).readEntry(Entries.versionOf(path)));
+  }
+
+  private static <T> @Nullable T readIfSound(Supplier<@Nullable T> read) {
     try {
-      return new LogFile(storage, path).readEntry(Entries.versionOf(path));
+      return read.get();
     } catch (CarbyneException e) {
       if (e.code() != ErrorCode.CORRUPT) {
         throw e;

@@ -5,11 +5,16 @@ import static io.carbyne.core.testing.TestTables.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.Milestones;
 import io.carbyne.core.meta.RepairResult;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Tags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,5 +107,73 @@ class RepairTest {
                 .formatted(entries.apply(2)));
     assertThat(repair(false).lost()).containsExactly("Version 2: its entry is missing");
     assertThat(rows(table)).isEqualTo(ids(0, 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"50,0", "50,2", "100,2"})
+  void aCheckpointReplacesItsOwnEntry(int version, int later) throws IOException {
+    createUpTo(version - 2);
+    new Tags(table).create("kept", table.snapshot(), false);
+    Snapshot saved =
+        table.commit(
+            "MIXED",
+            draft -> {
+              draft.put(draft.base().liveSegments().get(0).markedForDelete());
+              draft.drop(draft.base().tagOf(version - 2).orElseThrow());
+              draft.takeLabel("last");
+            });
+    LongStream.range(3, 3 + later).forEach(i -> append(table, ids(i, i + 1)));
+    Files.writeString(
+        folder.resolve(table.log().entries.folderOf(version, saved.milestones()).path(version)),
+        "torn");
+
+    RepairResult result = repair(false);
+
+    assertThat(result.lost()).isEmpty();
+    assertThat(result.recovered()).containsExactly((long) version);
+    assertThat(rows(open(folder))).isEqualTo(ids(1, 3 + later));
+    LogReader log = open(folder).log();
+    Snapshot replayed = log.advance(log.at(version - 1), version);
+    assertThat(replayed.segments()).containsExactlyEntriesOf(saved.segments());
+    assertThat(replayed.labels()).isEqualTo(saved.labels());
+    assertThat(replayed.schemas()).isEqualTo(saved.schemas());
+    assertThat(replayed.tags()).isEmpty();
+    assertThat(Verifier.verify(table).problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 103})
+  void theEntryOfAForcedCleanUpIsPutBackFromTheStartOfTheLog(int version) throws IOException {
+    LongFunction<Path> entries = createUpTo(version);
+    Cleaner.clean(table, Tasks.IN_THREAD, CleanOptions.FORCED);
+    Files.writeString(entries.apply(version + 1), "torn");
+
+    assertThat(repair(true).recovered()).containsExactly(version + 1L);
+    assertThat(repair(false).lost()).isEmpty();
+
+    assertThat(rows(open(folder))).isEqualTo(ids(0, 3));
+    assertThat(Verifier.verify(table).problems()).isEmpty();
+  }
+
+  @Test
+  void theFirstEntryIsPutBackFromTheHint() throws IOException {
+    Files.writeString(createUpTo(3).apply(0), "torn");
+
+    assertThat(repair(true).lost()).isEmpty();
+    assertThat(repair(false).recovered()).containsExactly(0L);
+
+    assertThat(rows(open(folder))).isEqualTo(ids(0, 3));
+    assertThat(Verifier.verify(table).problems()).isEmpty();
+  }
+
+  @Test
+  void aReaderThatAloneRemembersALostEntryGoesOnAfterARepair() throws IOException {
+    Files.delete(createUpTo(3).apply(3));
+    Files.delete(folder.resolve(Hint.PATH));
+    assertThatThrownBy(table::snapshot).hasMessageContaining("carbyne repair");
+
+    repair(false);
+
+    assertThat(rows(table)).isEqualTo(ids(0, 2));
   }
 }
