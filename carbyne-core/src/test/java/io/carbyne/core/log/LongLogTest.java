@@ -1,6 +1,7 @@
 package io.carbyne.core.log;
 
 import static io.carbyne.core.testing.TestTables.*;
+import static io.carbyne.core.testing.TestTables.create;
 import static io.carbyne.core.testing.TestTables.files;
 import static io.carbyne.core.testing.TestTables.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,10 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
+import io.carbyne.core.maintain.Compactor;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CleanResult;
+import io.carbyne.core.meta.PrimaryKey;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.EntryProto;
@@ -20,14 +23,17 @@ import io.carbyne.core.testing.FaultyStorage;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
+import io.carbyne.core.txn.Tags;
 import io.carbyne.format.storage.NotCreatedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -265,5 +271,64 @@ class LongLogTest {
           .isEqualTo(131);
       assertThat(rows(open(folder))).isEqualTo(ids(0, 3));
     }
+  }
+
+  @Test
+  void anUpsertReplacesARowWhoseCompactedSegmentHasLeftTheList() {
+    Table keyed = create(folder, TableDefinition.of(IDS).withProperty(PrimaryKey.COLUMNS, "id"));
+    append(keyed, ids(0, 1));
+    append(keyed, ids(1, 2));
+    AtomicBoolean isFirstTry = new AtomicBoolean(true);
+    Table raced =
+        new Tables()
+            .at(
+                new FaultyStorage(
+                    keyed.storage(),
+                    (method, path, real) -> {
+                      if (method.equals("createIfAbsent")
+                          && path.startsWith("_log/0")
+                          && isFirstTry.getAndSet(false)) {
+                        new Compactor(keyed, Tasks.IN_THREAD, Map.of()).major();
+                        // This is what a later commit does once many segments have ended.
+                        keyed.commit(
+                            "FORGET", draft -> draft.forget(draft.base().segments().get("0")));
+                      }
+                      return real.get();
+                    }));
+
+    append(raced, ids(0, 1));
+
+    assertThat(rows(keyed)).containsExactlyInAnyOrderElementsOf(ids(0, 2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void makingRoomKeepsAVersionThatWasTaggedMeanwhile(boolean force) {
+    append(table, ids(0, 3));
+    Snapshot expired = table.snapshot();
+    new Segments(table).truncate();
+    AtomicBoolean isFull = new AtomicBoolean(true);
+    Table full =
+        new Tables()
+            .at(
+                new FaultyStorage(
+                    table.storage(),
+                    (method, path, real) -> {
+                      if (path.endsWith(".horizon") && isFull.getAndSet(false)) {
+                        new Tags(table).create("kept", expired, false);
+                      } else if (method.startsWith("create") && isFull.get()) {
+                        throw NotCreatedException.failure(
+                            path, new IOException("No space left on device"), "");
+                      }
+                      return real.get();
+                    }));
+
+    Cleaner.clean(
+        full,
+        Tasks.IN_THREAD,
+        force ? CleanOptions.FORCED : new CleanOptions(false, false, Optional.of(Duration.ZERO)));
+
+    new Segments(table).restore(table.log().tagged("kept"));
+    assertThat(rows(open(folder))).isEqualTo(ids(0, 3));
   }
 }
