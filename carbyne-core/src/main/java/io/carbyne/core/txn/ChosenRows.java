@@ -110,7 +110,8 @@ final class ChosenRows {
         }
       }
     }
-    return true;
+    // A segment that has left the list may have been compacted, and nothing says where to.
+    return now.segments().keySet().containsAll(bySegment.keySet());
   }
 
   private Map<String, List<String>> compactedIn(Snapshot now) {
