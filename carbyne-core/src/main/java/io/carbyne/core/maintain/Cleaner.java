@@ -87,13 +87,17 @@ public final class Cleaner {
     LogReader log = table.log();
     KeptFiles expired =
         KeptFiles.between(table, log.at(log.oldestReadable(seen)), oldest.version());
+    table.release(oldest.version());
+    // Another writer may have found room to tag or restore an expired version meanwhile.
+    Snapshot now = table.snapshot();
+    kept.extendTo(options.force() ? now.version() : lastToRead(now));
+    kept.addTags(now);
     Set<String> staying = kept.paths();
     // The manifests are small, and another attempt must be able to read them.
     expired
         .segments()
         .forEach(segment -> segment.manifests().forEach(manifest -> staying.add(manifest.path())));
     Set<String> folders = byFolder(expired.paths()).keySet();
-    table.release(oldest.version());
     Segment.Totals freed = sweep(tasks, folders.stream(), byFolder(staying));
     return new CleanResult(
         oldest.version(), 0, freed.files(), freed.bytes(), table.trimLog(oldest));
