@@ -239,4 +239,19 @@ class CatalogTest {
     assertThat(folder.resolve("warehouse/sales.db")).doesNotExist();
     assertThat(folder.resolve("outside/_log")).isDirectory();
   }
+
+  @Test
+  void olderVersionsCanBeReadWhileTheNewestEntryIsDamaged() throws IOException {
+    run(
+        spark,
+        "CREATE TABLE torn USING carbyne AS SELECT 1 AS n",
+        "ALTER TABLE torn CREATE TAG first",
+        "INSERT INTO torn VALUES (2)");
+    Files.writeString(TestSpark.warehouse().resolve("torn/_log/0000000000000000002"), "x");
+
+    assertThatThrownBy(() -> rows(spark, "SELECT n FROM torn"))
+        .hasMessageContaining("carbyne repair");
+    assertThat(rows(spark, "SELECT n FROM torn VERSION AS OF 1")).containsExactly("1");
+    assertThat(rows(spark, "SELECT n FROM torn VERSION AS OF 'first'")).containsExactly("1");
+  }
 }

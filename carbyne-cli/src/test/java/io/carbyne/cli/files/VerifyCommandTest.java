@@ -32,7 +32,8 @@ class VerifyCommandTest {
   void aFlippedBitAnywhereNamesItsFile() throws IOException {
     List<Path> files;
     try (Stream<Path> paths = Files.walk(towns.folder)) {
-      files = paths.filter(Files::isRegularFile).toList();
+      // The hint is only a copy, and readers ignore a damaged one.
+      files = paths.filter(file -> Files.isRegularFile(file) && !file.endsWith("latest")).toList();
     }
     assertThat(files).hasSize(7);
     for (Path file : files) {
