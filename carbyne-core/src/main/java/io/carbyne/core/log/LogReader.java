@@ -308,6 +308,18 @@ public final class LogReader {
     return new Replay(null).apply(file.requireEntry(tag.version()), file.describe()).snapshot();
   }
 
+  /**
+   * The snapshot at the horizon, even if a clean-up that found no room has begun to delete its
+   * files.
+   */
+  public Snapshot atHorizon(Snapshot latest) {
+    return despiteTrimming(
+        saved -> {
+          long version = Math.max(saved.start(), latest.horizon());
+          return advance(checkpoints.upTo(saved, version), version);
+        });
+  }
+
   /** The oldest version without a tag that can be read, given the newest snapshot. */
   public long oldestReadable(Snapshot latest) {
     return Math.max(latest.horizon(), checkpoints.list().oldestReadable());

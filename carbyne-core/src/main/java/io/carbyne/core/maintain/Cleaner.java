@@ -2,7 +2,6 @@ package io.carbyne.core.maintain;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.log.Draft;
-import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.NoRoom;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.meta.CleanOptions;
@@ -84,9 +83,8 @@ public final class Cleaner {
    */
   private CleanResult makeRoom(Tasks tasks) {
     catchUp(seen);
-    LogReader log = table.log();
-    KeptFiles expired =
-        KeptFiles.between(table, log.at(log.oldestReadable(seen)), oldest.version());
+
+    KeptFiles expired = KeptFiles.between(table, table.log().atHorizon(seen), oldest.version());
     table.release(oldest.version());
     // Another writer may have found room to tag or restore an expired version meanwhile.
     Snapshot now = table.snapshot();
@@ -125,7 +123,10 @@ public final class Cleaner {
       } catch (CarbyneException e) {
         // Another clean-up may have deleted what this one was about to read.
         boolean gone = e.code() == ErrorCode.VERSION_EXPIRED || e.code() == ErrorCode.NOT_FOUND;
-        if (!gone || tries == MAX_TRIES || table.snapshot().horizon() == first.horizon()) {
+        // The file of a tag that was dropped meanwhile is reported as damaged.
+        if (!(gone || e.code() == ErrorCode.CORRUPT)
+            || tries == MAX_TRIES
+            || table.snapshot().horizon() == first.horizon()) {
           throw gone && !table.log().holds(first) ? overtaken(table) : e;
         }
       }

@@ -203,6 +203,8 @@ class LongLogTest {
     Snapshot expired = table.snapshot();
     new Segments(table).truncate();
     append(table, ids(0, 3));
+    // An earlier attempt died just after it had given up the old versions.
+    table.release(table.snapshot().version());
     long capacity = bytes();
     Table full =
         new Tables()
