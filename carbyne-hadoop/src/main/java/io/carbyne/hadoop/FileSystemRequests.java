@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -116,11 +115,6 @@ record FileSystemRequests(FileSystem files) implements Requests {
     } catch (PathIsNotEmptyDirectoryException ignored) {
       // The folder holds files that are not ours to delete.
     }
-  }
-
-  @Override
-  public int abortUploads(Path folder, Predicate<String> isDead) {
-    return 0;
   }
 
   @Override

@@ -3,12 +3,17 @@ package io.carbyne.hadoop;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import io.carbyne.format.storage.DiskCache;
+import io.carbyne.format.storage.InputFile;
+import io.carbyne.format.storage.ReadAhead;
+import io.carbyne.format.storage.ReadMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FileSystem;
@@ -45,8 +50,15 @@ public final class HadoopClient {
 
   final Requests requests;
 
-  private HadoopClient(FileSystem files) throws IOException {
+  private final Optional<DiskCache> cache;
+
+  /** The user and the settings, which keep what this client caches from other clients. */
+  private final String identity;
+
+  private HadoopClient(FileSystem files, Optional<DiskCache> cache, Key key) throws IOException {
     this.files = files;
+    this.cache = cache;
+    this.identity = key.settings + key.user.getUserName();
     this.requests = requestsOf(files);
   }
 
@@ -87,20 +99,21 @@ public final class HadoopClient {
             UserGroupInformation.getCurrentUser(),
             settings.id());
     try {
-      return CLIENTS.get(key, absent -> start(uri, settings.toConfiguration()));
+      return CLIENTS.get(key, absent -> start(uri, settings.toConfiguration(), key));
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
   }
 
-  private static HadoopClient start(URI uri, Configuration configuration) {
+  private static HadoopClient start(URI uri, Configuration configuration, Key key) {
     // Hadoop's cache is bypassed, or an engine's call of FileSystem.closeAll would close this
     // client.
     configuration.setBoolean("fs.%s.impl.disable.cache".formatted(uri.getScheme()), true);
     FreshReads.require(configuration);
+    Optional<DiskCache> cache = CacheSettings.cacheOf(configuration);
     try {
       FileSystem files = FileSystem.get(uri, configuration);
-      HadoopClient client = new HadoopClient(files);
+      HadoopClient client = new HadoopClient(files, cache, key);
       CLOSER.register(client, () -> IOUtils.closeStream(files));
       return client;
     } catch (IOException e) {
@@ -119,5 +132,13 @@ public final class HadoopClient {
    */
   boolean isObjectStore(Path path) throws IOException {
     return files.hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM);
+  }
+
+  /** Opens a file that never changes, through the cache on local disk if there is one. */
+  InputFile openCached(Path path, long length, ReadMemory memory) throws IOException {
+    HadoopInputFile file = new HadoopInputFile(this, path, length);
+    return cache.isPresent()
+        ? cache.get().open(file, identity, memory)
+        : new ReadAhead(file, memory);
   }
 }

@@ -10,6 +10,7 @@ import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.ReadAhead;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.storage.Upload;
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.io.OutputStream;
 import java.lang.ref.Reference;
 import java.security.PrivilegedAction;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -82,15 +82,16 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public InputFile open(String path) {
-    return open(path, callOnFile("open", path, (client, file) -> client.requests.length(file)));
+    return callOnFile(
+        "open",
+        path,
+        (client, file) ->
+            new ReadAhead(new HadoopInputFile(client, file, client.requests.length(file)), memory));
   }
 
   @Override
   public InputFile open(String path, long length) {
-    return callOnFile(
-        "open",
-        path,
-        (client, file) -> new ReadAhead(new HadoopInputFile(client, file, length), memory));
+    return callOnFile("open", path, (client, file) -> client.openCached(file, length, memory));
   }
 
   @Override
@@ -193,9 +194,16 @@ public final class HadoopStorage implements Storage {
   }
 
   @Override
-  public int abortUploads(Predicate<String> isDead) {
-    return call(
-        "abort uploads in", "", (client, folder) -> client.requests.abortUploads(folder, isDead));
+  public List<Upload> uploads() {
+    return call("list the uploads in", "", (client, folder) -> client.requests.uploads(folder));
+  }
+
+  @Override
+  public void abort(Upload upload) {
+    run(
+        "abort the upload of",
+        upload.path(),
+        (client, file) -> client.requests.abortUpload(file, upload.id()));
   }
 
   @Override

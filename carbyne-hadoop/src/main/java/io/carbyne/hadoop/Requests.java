@@ -1,9 +1,9 @@
 package io.carbyne.hadoop;
 
 import io.carbyne.format.storage.DirectoryEntry;
+import io.carbyne.format.storage.Upload;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -37,6 +37,10 @@ interface Requests {
 
   void deleteIfEmpty(Path folder) throws IOException;
 
-  /** See {@link io.carbyne.format.storage.Storage#abortUploads}. */
-  int abortUploads(Path folder, Predicate<String> isDead) throws IOException;
+  /** The unfinished uploads below a folder, with paths that are relative to it. */
+  default List<Upload> uploads(Path folder) throws IOException {
+    return List.of();
+  }
+
+  default void abortUpload(Path file, String id) throws IOException {}
 }

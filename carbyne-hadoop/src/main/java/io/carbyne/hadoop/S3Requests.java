@@ -1,6 +1,7 @@
 package io.carbyne.hadoop;
 
 import io.carbyne.format.storage.DirectoryEntry;
+import io.carbyne.format.storage.Upload;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.AWSUnsupportedFeatureException;
@@ -236,28 +236,34 @@ final class S3Requests implements Requests {
   }
 
   @Override
-  public int abortUploads(Path folder, Predicate<String> isDead) throws IOException {
+  public List<Upload> uploads(Path folder) throws IOException {
     String prefix = prefixOf(folder);
-    int aborted = 0;
     try {
-      for (MultipartUpload upload : uploads(prefix)) {
-        if (upload.key().startsWith(prefix)
-            && isDead.test(upload.key().substring(prefix.length()))) {
-          aborted += abort(upload) ? 1 : 0;
-        }
-      }
+      return listUploads(prefix).stream()
+          .filter(upload -> upload.key().startsWith(prefix))
+          .map(
+              upload ->
+                  new Upload(
+                      upload.key().substring(prefix.length()),
+                      upload.uploadId(),
+                      upload.initiated()))
+          .toList();
     } catch (AccessDeniedException | AWSUnsupportedFeatureException e) {
-      // Many policies lack these two rights, and the rest of a clean-up must still work.
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "Unfinished uploads below {0} were not aborted. Grant s3:ListBucketMultipartUploads and s3:AbortMultipartUpload, or give the bucket a lifecycle rule. {1}",
-          folder,
-          e.getMessage());
+      warnOfUploads(folder, e);
+      return List.of();
     }
-    return aborted;
   }
 
-  private List<MultipartUpload> uploads(String prefix) throws IOException {
+  /** Many policies give no rights over uploads, and the rest of a clean-up must still work. */
+  private static void warnOfUploads(Path path, IOException refusal) {
+    LOG.log(
+        System.Logger.Level.WARNING,
+        "Dead uploads at {0} cannot be aborted. Grant s3:ListBucketMultipartUploads and s3:AbortMultipartUpload, or give the bucket a lifecycle rule. {1}",
+        path,
+        refusal.getMessage());
+  }
+
+  private List<MultipartUpload> listUploads(String prefix) throws IOException {
     List<MultipartUpload> uploads = new ArrayList<>();
     ListMultipartUploadsRequest.Builder request =
         factory.newListMultipartUploadsRequestBuilder(prefix.isEmpty() ? null : prefix);
@@ -268,7 +274,7 @@ final class S3Requests implements Requests {
       // uploads.
       if (!prefix.isEmpty()
           && page.sdkHttpResponse().firstMatchingHeader("Server").orElse("").startsWith("MinIO")) {
-        return uploads("");
+        return listUploads("");
       }
       uploads.addAll(page.uploads());
       if (!Boolean.TRUE.equals(page.isTruncated())) {
@@ -278,19 +284,20 @@ final class S3Requests implements Requests {
     }
   }
 
-  private boolean abort(MultipartUpload upload) throws IOException {
+  @Override
+  public void abortUpload(Path file, String id) throws IOException {
+    String key = files.pathToKey(file);
     try {
       send(
           "abort upload",
-          upload.key(),
+          key,
           () ->
               s3.abortMultipartUpload(
-                  factory
-                      .newAbortMultipartUploadRequestBuilder(upload.key(), upload.uploadId())
-                      .build()));
-      return true;
-    } catch (FileNotFoundException e) {
-      return false;
+                  factory.newAbortMultipartUploadRequestBuilder(key, id).build()));
+    } catch (FileNotFoundException ignored) {
+      // Its writer, or another clean-up, has ended it.
+    } catch (AccessDeniedException e) {
+      warnOfUploads(file, e);
     }
   }
 

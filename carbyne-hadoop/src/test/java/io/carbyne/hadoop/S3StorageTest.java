@@ -11,6 +11,7 @@ import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.storage.Upload;
 import io.carbyne.hadoop.testing.Minio;
 import io.carbyne.hadoop.testing.Traffic.Kind;
 import java.io.IOException;
@@ -231,7 +232,7 @@ class S3StorageTest {
   }
 
   @Test
-  void onlyTheUploadsThatAreCalledDeadAreAborted() throws IOException {
+  void anUploadIsListedInItsFolderAndAbortedAlone() throws IOException {
     Storage storage = storage("uploads", Map.of());
     Storage neighbour = storage("uploads2", Map.of());
     List<PendingFile> uploads =
@@ -242,11 +243,52 @@ class S3StorageTest {
     for (PendingFile upload : uploads) {
       upload.write(new byte[6 << 20]);
     }
-    assertThat(storage.abortUploads(path -> !path.equals("live"))).isEqualTo(1);
-    assertThat(storage.abortUploads(path -> !path.equals("live"))).isZero();
+    assertThat(storage.uploads()).map(Upload::path).containsExactlyInAnyOrder("d/dead", "live");
+    Upload dead = storage.child("d").uploads().get(0);
+    storage.child("d").abort(dead);
+    storage.child("d").abort(dead);
+    assertThat(storage.uploads()).map(Upload::path).containsExactly("live");
     assertThat(uploads.get(1).publish()).isTrue();
     assertThat(uploads.get(2).publish()).isTrue();
     uploads.get(0).discard();
+  }
+
+  @Test
+  void aCachedFileIsFetchedOnceForEachUserAndEachSetOfKeys(@TempDir Path cache) {
+    Map<String, String> cached = Map.of("fs.carbyne.cache.dir", cache.toString());
+    Storage storage = storage("cached", cached);
+    storage.createIfAbsent("file", new byte[] {1, 2, 3});
+    assertThat(kinds(() -> readByLength(storage))).containsExactly(Kind.GET);
+    assertThat(kinds(() -> readByLength(storage("cached", cached)))).isEmpty();
+    assertThat(kinds(() -> storage.read("file"))).as("as the log reads").containsExactly(Kind.GET);
+
+    PrivilegedAction<List<Kind>> asAnother = () -> kinds(() -> readByLength(storage));
+    assertThat(UserGroupInformation.createRemoteUser("bob").doAs(asAnother))
+        .containsExactly(Kind.GET);
+    Storage stranger =
+        storage(
+            "cached",
+            Map.of("fs.carbyne.cache.dir", cache.toString(), "fs.s3a.secret.key", "mistyped"));
+    assertThatThrownBy(() -> readByLength(stranger)).hasMessageContaining("AccessDenied");
+  }
+
+  private static void readByLength(Storage storage) {
+    try (InputFile file = storage.open("file", 3)) {
+      assertThat(file.read(List.of(new ByteRange(1, 2)))).containsExactly(new byte[] {2, 3});
+    }
+  }
+
+  @Test
+  void aBadSettingOfTheCacheIsRefused(@TempDir Path cache) {
+    Map.of(
+            Map.of("fs.carbyne.cache.folder", "/tmp"), "There is no setting",
+            Map.of("fs.carbyne.cache.size", "1g"), "needs fs.carbyne.cache.dir",
+            Map.of("fs.carbyne.cache.dir", "relative"), "absolute",
+            Map.of("fs.carbyne.cache.dir", cache.toString(), "fs.carbyne.cache.size", "big"),
+                "such as 500m")
+        .forEach(
+            (settings, words) ->
+                assertThatThrownBy(() -> storage("bad", settings)).hasMessageContaining(words));
   }
 
   @Test

@@ -120,6 +120,7 @@ final class BlockFile implements IndexFile {
       int length = Math.min(STORED_BYTES, stored.length - at) - Integer.BYTES;
       if (checksum(path, block, stored, at, length)
           != ByteBuffer.wrap(stored).getInt(at + length)) {
+        file.evict();
         throw new IOException(
             "the block at byte %s does not match its checksum".formatted(start + at));
       }
@@ -128,9 +129,9 @@ final class BlockFile implements IndexFile {
     return blocks;
   }
 
-  /** Checks every block. */
+  /** Checks every block, as it is in the storage and not in a cache. */
   void readAll() throws IOException {
-    try (InputFile file = storage.open(path, storedLength)) {
+    try (InputFile file = storage.open(path)) {
       for (long block = 0; block < blockCount; block += MAX_BLOCKS_AHEAD) {
         fetch(file, block, Math.min(blockCount, block + MAX_BLOCKS_AHEAD));
       }

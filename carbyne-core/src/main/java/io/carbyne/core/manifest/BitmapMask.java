@@ -26,6 +26,11 @@ public record BitmapMask(RoaringBitmap rows, boolean keep)
     }
   }
 
+  @Override
+  public boolean isSelective() {
+    return keep;
+  }
+
   private long[] wordsOf(int from, int to) {
     int words = (to - from + Long.SIZE - 1) / Long.SIZE;
     if (rows.rangeCardinality(from, to) > (long) DENSE_ROWS_PER_WORD * words) {

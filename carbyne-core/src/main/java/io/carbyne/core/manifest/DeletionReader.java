@@ -16,9 +16,16 @@ public final class DeletionReader implements AutoCloseable {
   private final Storage storage;
   private @Nullable InputFile open;
   private String openPath = "";
+  private final boolean readsOne;
 
   public DeletionReader(Storage storage) {
+    this(storage, /* readsOne= */ false);
+  }
+
+  /** A reader of one vector takes the vector's end for the file's, which saves a request. */
+  DeletionReader(Storage storage, boolean readsOne) {
     this.storage = storage;
+    this.readsOne = readsOne;
   }
 
   /** The positions of the deleted rows; none, given null. */
@@ -29,7 +36,10 @@ public final class DeletionReader implements AutoCloseable {
     }
     if (open == null || !openPath.equals(vector.path())) {
       close();
-      open = storage.open(vector.path());
+      open =
+          readsOne
+              ? storage.open(vector.path(), vector.offset() + vector.length())
+              : storage.open(vector.path());
       openPath = vector.path();
     }
     try {
@@ -43,6 +53,7 @@ public final class DeletionReader implements AutoCloseable {
       }
       decode(bytes, vector.rows(), rows);
     } catch (IOException e) {
+      open.evict();
       throw new CarbyneException(
           ErrorCode.CORRUPT,
           "The list of deleted rows %s is damaged: %s. Restore it from a copy."

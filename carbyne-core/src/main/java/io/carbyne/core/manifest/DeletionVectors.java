@@ -61,7 +61,7 @@ public final class DeletionVectors implements AutoCloseable {
 
   /** Reads one deletion vector. {@link DeletionReader} is quicker for many. */
   public static RoaringBitmap read(Storage storage, @Nullable DeletionVector vector) {
-    try (DeletionReader reader = new DeletionReader(storage)) {
+    try (DeletionReader reader = new DeletionReader(storage, /* readsOne= */ true)) {
       return reader.read(vector);
     }
   }

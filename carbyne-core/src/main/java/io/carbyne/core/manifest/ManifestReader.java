@@ -16,6 +16,7 @@ import io.carbyne.format.file.RowRange;
 import io.carbyne.format.file.StatisticsCodec;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.proto.StatisticsProto;
+import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -27,14 +28,17 @@ import io.carbyne.format.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns of a segment's manifest that planning asks for. */
-record ManifestReader(Storage storage, Segment segment) {
+record ManifestReader(Storage storage, Segment segment, Supplier<InputFile> input) {
+  ManifestReader(Storage storage, Segment segment) {
+    this(storage, segment, () -> storage.open(segment.manifest().path()));
+  }
+
   private DataFileReader open() {
-    return DataFileReader.open(
-        storage.open(segment.manifest().path(), segment.manifest().length()),
-        segment.manifest().footerChecksum());
+    return DataFileReader.open(input.get(), segment.manifest().footerChecksum());
   }
 
   List<DataFile> files() {

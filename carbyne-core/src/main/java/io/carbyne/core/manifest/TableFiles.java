@@ -39,4 +39,9 @@ public final class TableFiles {
   public List<BlockletSummary.Column> chunks(Segment segment, int fieldId) {
     return manifests.chunks(storage, segment, fieldId);
   }
+
+  /** Says that these segments' files are about to be asked for. */
+  public void prefetch(List<Segment> segments) {
+    manifests.prefetch(storage, segments);
+  }
 }

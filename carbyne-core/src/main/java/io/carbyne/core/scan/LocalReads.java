@@ -141,6 +141,6 @@ public record LocalReads(TableScan scan) {
     double maxRows = (maxValues - searches) / (toFilter + toDecode);
     return split.parts().size() <= MAX_FILES
         && maxRows >= 0
-        && (TableScan.rowCount(ranges) <= maxRows || split.candidateRows() <= maxRows);
+        && (TableScan.rowCount(ranges) <= maxRows || scan.table().candidateRows(split) <= maxRows);
   }
 }

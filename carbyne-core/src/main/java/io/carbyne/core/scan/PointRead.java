@@ -49,6 +49,10 @@ final class PointRead {
     if (scan.isLimited() || scan.ranges().stream().allMatch(range -> range.chosenRows() == null)) {
       return List.of(scan.ranges());
     }
+    if (scan.table().storage().hasSlowRequests()) {
+      // A remote file fetches all its rows at once, and each piece would fetch its footer again.
+      return BlockletRange.byFile(scan.ranges());
+    }
     List<BlockletRange> pages =
         scan.ranges().stream()
             .flatMap(

@@ -14,6 +14,7 @@ import io.carbyne.format.storage.Storage;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -45,14 +46,15 @@ public record RowSplit(
       long limit)
       implements Serializable {
 
-    /** Only what an index chose goes through the cache, so that no scan floods it. */
+    /**
+     * Only the pages that an index chose go through the cache, so that no scan floods it. A footer
+     * does too where it costs a request.
+     */
     DataFileReader open(Storage storage, ReadCache cache) {
+      ReadCache used =
+          chosen != null ? cache : storage.hasSlowRequests() ? cache.forMetadata() : ReadCache.NONE;
       return explainingAbsence(
-          () ->
-              DataFileReader.open(
-                  storage.open(path, length),
-                  footerChecksum,
-                  chosen == null ? ReadCache.NONE : cache));
+          () -> DataFileReader.open(storage.open(path, length), footerChecksum, used));
     }
 
     Part where(Filter more) {
@@ -134,14 +136,17 @@ public record RowSplit(
   }
 
   /** How many rows the statistics of pages leave to be looked at. */
-  long candidateRows() {
-    long rows = 0;
+  long candidateRows(ReadCache cache) {
+    List<Supplier<Integer>> counts = new ArrayList<>();
     for (Part part : parts) {
-      try (DataFileReader file = part.open(storage, ReadCache.NONE)) {
-        rows += file.candidateRows(part.filter, part.rows);
-      }
+      counts.add(
+          () -> {
+            try (DataFileReader file = part.open(storage, cache)) {
+              return file.candidateRows(part.filter, part.rows);
+            }
+          });
     }
-    return rows;
+    return storage.inParallel(counts).stream().mapToLong(Integer::longValue).sum();
   }
 
   private record BothMasks(RowMask first, RowMask second) implements RowMask {
@@ -154,6 +159,11 @@ public record RowSplit(
     public void narrow(int from, int to, long[] bits) {
       first.narrow(from, to, bits);
       second.narrow(from, to, bits);
+    }
+
+    @Override
+    public boolean isSelective() {
+      return first.isSelective() || second.isSelective();
     }
   }
 }

@@ -9,18 +9,18 @@ import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import io.carbyne.format.vector.LongVector;
-import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a split's parts one after another, with one file open at a time. */
+/** Reads a split's parts one after another, with one local file open at a time. */
 final class RowSplitReader implements BatchReader {
-  private record OpenPart(RowSplit.Part part, DataFileReader file) {}
 
   private final RowSplit split;
   private final ScanMetrics metrics;
   private final ReadCache cache;
-  private final Iterator<RowSplit.Part> parts;
-  private @Nullable OpenPart open;
+  private final @Nullable PartsAhead ahead;
+  private int nextPart;
+  private RowSplit.@Nullable Part part;
+  private @Nullable DataFileReader file;
   private @Nullable BatchReader batches;
   private RowMask mask = RowMask.EVERY_ROW;
   private final int addressColumn;
@@ -31,7 +31,7 @@ final class RowSplitReader implements BatchReader {
     this.cache = cache;
     this.split = split;
     this.metrics = metrics;
-    this.parts = split.parts().iterator();
+    this.ahead = PartsAhead.suits(split) ? new PartsAhead(split, metrics, cache) : null;
     this.addressColumn =
         split.projection().fields().stream()
             .map(Field::id)
@@ -42,21 +42,21 @@ final class RowSplitReader implements BatchReader {
   @Override
   public @Nullable Batch next() {
     while (splitRows < split.limit()) {
-      if (open != null && batches != null && partRows < open.part.limit()) {
+      if (part != null && batches != null && partRows < part.limit()) {
         Batch batch = batches.next();
         if (batch != null) {
           partRows += batch.rowCount();
           splitRows += batch.rowCount();
           if (addressColumn >= 0) {
-            toAddresses((LongVector) batch.column(addressColumn), open.part.file());
+            toAddresses((LongVector) batch.column(addressColumn), part.file());
           }
-          return open.part.mapping().toCurrent(split.projection(), batch);
+          return part.mapping().toCurrent(split.projection(), batch);
         }
       }
-      if (!parts.hasNext()) {
+      if (nextPart == split.parts().size()) {
         break;
       }
-      start(parts.next());
+      start(nextPart++);
     }
     close();
     return null;
@@ -69,26 +69,35 @@ final class RowSplitReader implements BatchReader {
     }
   }
 
-  private void start(RowSplit.Part part) {
-    boolean sameFile = open != null && open.part.path().equals(part.path());
-    if (open == null || !open.part.choice().equals(part.choice())) {
-      mask = part.readMask(split.storage());
-    }
-    if (!sameFile) {
-      close();
-    }
-    open = new OpenPart(part, open != null ? open.file : part.open(split.storage(), cache));
-    Schema stored = part.mapping().toStored(split.projection());
-    batches = open.file.scan(stored, part.filter(), part.rows(), part.within(mask), metrics);
+  private void start(int place) {
+    RowSplit.Part next = split.parts().get(place);
+    batches = ahead != null ? ahead.scan(place) : scan(next);
+    part = next;
     partRows = 0;
+  }
+
+  private BatchReader scan(RowSplit.Part next) {
+    if (part == null || !part.choice().equals(next.choice())) {
+      mask = next.readMask(split.storage());
+    }
+    if (file == null || part == null || !part.path().equals(next.path())) {
+      close();
+      file = next.open(split.storage(), cache);
+    }
+    Schema stored = next.mapping().toStored(split.projection());
+    return file.scan(stored, next.filter(), next.rows(), next.within(mask), metrics);
   }
 
   @Override
   public void close() {
-    if (open != null) {
-      open.file.close();
-      open = null;
-      batches = null;
+    if (ahead != null) {
+      ahead.close();
     }
+    if (file != null) {
+      file.close();
+    }
+    file = null;
+    part = null;
+    batches = null;
   }
 }

@@ -56,4 +56,8 @@ public final class TableReader {
   BatchReader open(RowSplit split) {
     return split.open(new ScanMetrics(), cache);
   }
+
+  long candidateRows(RowSplit split) {
+    return split.candidateRows(cache);
+  }
 }

@@ -6,10 +6,12 @@ import static io.carbyne.format.kernel.Kernels.LANES;
 import io.carbyne.format.filter.Match;
 import io.carbyne.format.kernel.Kernels;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Frame of reference: each block is its smallest value, and the rest packed as offsets from it. */
 final class PackedStream extends LongStream {
   private final byte[] bytes;
+  private final @Nullable BulkBytes bulk;
   private final long[] bases;
   private final int[] widths;
   private final int[] offsets;
@@ -50,6 +52,7 @@ final class PackedStream extends LongStream {
   PackedStream(PageInput in, int count) {
     super(count);
     bytes = in.bytes();
+    bulk = in.bulk();
     bases = new long[Blocks.count(count)];
     widths = new int[bases.length];
     offsets = new int[bases.length];
@@ -58,7 +61,7 @@ final class PackedStream extends LongStream {
       base += in.readSigned();
       bases[block] = base;
       widths[block] = in.readCount(Long.SIZE);
-      offsets[block] = in.skip(Kernels.packedBytes(Blocks.size(block, count), widths[block]));
+      offsets[block] = in.skipBulk(Kernels.packedBytes(Blocks.size(block, count), widths[block]));
     }
   }
 
@@ -68,6 +71,9 @@ final class PackedStream extends LongStream {
     if (widths[block] == 0) {
       Arrays.fill(into, at, at + size, bases[block]);
     } else {
+      if (bulk != null) {
+        bulk.require(offsets[block], offsets[block] + Kernels.packedBytes(size, widths[block]));
+      }
       Kernels.fastest().unpack(bytes, offsets[block], size, bases[block], widths[block], into, at);
     }
   }

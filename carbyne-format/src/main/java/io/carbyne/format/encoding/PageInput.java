@@ -20,6 +20,7 @@ public final class PageInput {
   private final int end;
   private final long plainBytes;
   private final @Nullable StoredDictionary dictionary;
+  private @Nullable BulkBytes bulk;
   private int position;
   private int depth;
   private int streams;
@@ -41,6 +42,16 @@ public final class PageInput {
     this.dictionary = dictionary;
     this.bytes = bytes;
     this.end = length;
+  }
+
+  /** Makes the streams that are opened from now on report their use of bulk bytes. */
+  public PageInput reportingTo(BulkBytes listener) {
+    bulk = listener;
+    return this;
+  }
+
+  @Nullable BulkBytes bulk() {
+    return bulk;
   }
 
   public LongStream readLongs(int count) {
@@ -153,6 +164,15 @@ public final class PageInput {
   int skip(int length) {
     int at = Objects.checkFromIndexSize(position, length, end);
     position += length;
+    return at;
+  }
+
+  /** Like {@link #skip}, for bytes that the stream touches only after {@link BulkBytes#require}. */
+  int skipBulk(int length) {
+    int at = skip(length);
+    if (bulk != null) {
+      bulk.skipped(at, at + length);
+    }
     return at;
   }
 }

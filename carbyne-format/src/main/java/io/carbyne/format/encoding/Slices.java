@@ -1,10 +1,12 @@
 package io.carbyne.format.encoding;
 
 import io.carbyne.format.vector.FlatBytesVector;
+import org.jspecify.annotations.Nullable;
 
 /** Byte strings as they lie in a page: their extents, and then their bytes. */
 final class Slices {
   private final byte[] bytes;
+  private final @Nullable BulkBytes bulk;
   private final Extents extents;
   private final int first;
 
@@ -15,8 +17,9 @@ final class Slices {
 
   Slices(PageInput in, int count) {
     bytes = in.bytes();
+    bulk = in.bulk();
     extents = new Extents(in, count);
-    first = in.skip(extents.total());
+    first = in.skipBulk(extents.total());
   }
 
   byte[] bytes() {
@@ -27,7 +30,12 @@ final class Slices {
     return first + extents.start(position);
   }
 
+  /** Call this before touching the value's bytes, since it also makes sure that they are there. */
   int end(int position) {
-    return first + extents.end(position);
+    int end = first + extents.end(position);
+    if (bulk != null) {
+      bulk.require(start(position), end);
+    }
+    return end;
   }
 }

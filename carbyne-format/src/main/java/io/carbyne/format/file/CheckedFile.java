@@ -4,8 +4,13 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.ByteRange;
 import io.carbyne.format.storage.Checksums;
 import io.carbyne.format.storage.InputFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.zip.CRC32C;
@@ -52,6 +57,37 @@ record CheckedFile(InputFile input, String name, long length, ReadCache cache) {
       throw wrongChecksum(part, offset);
     }
     return bytes;
+  }
+
+  /** Reads and checks several parts at the same time, apart from those that the cache has. */
+  List<byte[]> readAll(List<FilePart> parts) {
+    byte[][] contents = new byte[parts.size()][];
+    List<Integer> missing = new ArrayList<>();
+    for (int i = 0; i < contents.length; i++) {
+      ByteRange range = parts.get(i).range();
+      checkInside(range.position(), range.length());
+      if (cache.get(name, keyOf(range)) instanceof byte[] kept && kept.length == range.length()) {
+        contents[i] = kept;
+      } else {
+        missing.add(i);
+      }
+    }
+    Iterator<byte[]> fetched =
+        input.read(missing.stream().map(i -> parts.get(i).range()).toList()).iterator();
+    for (int i : missing) {
+      FilePart part = parts.get(i);
+      contents[i] = fetched.next();
+      if (Checksums.of(contents[i]) != part.checksum()) {
+        throw wrongChecksum(part.name(), part.range().position());
+      }
+      cache.put(name, keyOf(part.range()), contents[i], contents[i].length);
+    }
+    return Arrays.asList(contents);
+  }
+
+  /** Stored bytes are cached under negative numbers, apart from what is decoded from them. */
+  private static long keyOf(ByteRange range) {
+    return ~range.position();
   }
 
   /**
@@ -112,6 +148,7 @@ record CheckedFile(InputFile input, String name, long length, ReadCache cache) {
   }
 
   CarbyneException damaged(String why, @Nullable Throwable cause) {
+    input.evict();
     return new CarbyneException(
         ErrorCode.CORRUPT,
         "The data file %s is damaged: %s. Restore it from a copy, or load its data again."

@@ -1,8 +1,9 @@
 package io.carbyne.format.file;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.luben.zstd.Zstd;
 import io.carbyne.format.CarbyneException;
-import io.carbyne.format.encoding.LongStream;
 import io.carbyne.format.encoding.PageInput;
 import io.carbyne.format.encoding.StoredDictionary;
 import io.carbyne.format.filter.Statistics;
@@ -12,7 +13,10 @@ import io.carbyne.format.proto.PageProto;
 import io.carbyne.format.storage.ByteRange;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.vector.FlatBytesVector;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,10 @@ final class ColumnPages {
   private @Nullable StoredDictionary dictionary;
   private int dictionaryBlocklet;
   private int announcedDictionary = -1;
+
+  // What was fetched for a few rows: pages in outline, and whole stored pages by their offsets.
+  private final Map<PageAddress, SparsePage> sparsePages = new HashMap<>();
+  private final Map<Long, byte[]> fetchedPages = new HashMap<>();
 
   /**
    * Identifies one page, in whichever column.
@@ -162,7 +170,20 @@ final class ColumnPages {
     if (nulls == count) {
       return Page.ALL_NULL;
     }
-    if (chunk.hasDictionary() && (dictionary == null || dictionaryBlocklet != address.blocklet)) {
+    StoredDictionary ofChunk = dictionaryOf(chunk, address.blocklet);
+    SparsePage sparse = sparsePages.get(address);
+    PageInput in =
+        sparse != null
+            ? input(sparse.bytes(), page, ofChunk).reportingTo(sparse)
+            : input(bytesOf(offset(chunk, address), page), page, ofChunk);
+    return Page.open(in, requireNonNull(layout()), count, nulls > 0, ofChunk);
+  }
+
+  private @Nullable StoredDictionary dictionaryOf(ChunkProto chunk, int blocklet) {
+    if (!chunk.hasDictionary()) {
+      return null;
+    }
+    if (dictionary == null || dictionaryBlocklet != blocklet) {
       PageProto entries = chunk.getDictionary();
       int size = Math.toIntExact(entries.getStatistics().getValueCount());
       FlatBytesVector decoded =
@@ -175,24 +196,84 @@ final class ColumnPages {
                       .decodeAll(),
               FlatBytesVector::retainedBytes);
       dictionary = new StoredDictionary(decoded);
-      dictionaryBlocklet = address.blocklet;
+      dictionaryBlocklet = blocklet;
     }
-    StoredDictionary ofChunk = chunk.hasDictionary() ? dictionary : null;
-    PageInput in = input(bytesOf(offset(chunk, address), page), page, ofChunk);
-    LongStream presence = nulls > 0 ? in.readLongs(count) : null;
-    Layout layout = layout();
-    if (layout == Layout.STRUCT) {
-      return new Page(false, presence, null, null, null);
+    return dictionary;
+  }
+
+  /**
+   * Says what to fetch before some rows of a page are read: its outline or else the whole page, and
+   * its dictionary. The bytes must be given to each part's consumer.
+   */
+  void planFetch(PageAddress address, Map<FilePart, Consumer<byte[]>> into) {
+    if (index == null) {
+      return;
     }
-    if (layout != null && !layout.isBytes()) {
-      return new Page(false, presence, in.readLongs(count), null, null);
+    ChunkProto chunk = index.getChunks(address.blocklet);
+    PageProto page = chunk.getPages(address.page);
+    if (page.getStatistics().getNullCount() == page.getStatistics().getValueCount()) {
+      return;
     }
-    if (layout == Layout.WIDE_DECIMAL) {
-      return new Page(false, presence, null, in.readWideDecimals(count), null);
+    if (chunk.hasDictionary()
+        && !file.isCached(chunk.getOffset())
+        && (dictionary == null || dictionaryBlocklet != address.blocklet)) {
+      planWhole(chunk.getOffset(), chunk.getDictionary(), into);
     }
-    return ofChunk != null && in.readChunkDictionaryMark()
-        ? new Page(false, presence, in.readLongs(count), null, ofChunk.entries())
-        : new Page(false, presence, null, in.readBytes(count), null);
+    long offset = offset(chunk, address);
+    if (file.isCached(offset)) {
+      return;
+    }
+    if (page.getOutlineLength() == 0 || page.getUncompressedLength() != 0) {
+      planWhole(offset, page, into);
+    } else {
+      into.put(
+          SparsePage.outlineOf(page),
+          outline -> {
+            metrics.bytesRead += outline.length;
+            sparsePages.put(address, new SparsePage(file, offset, page.getLength(), outline));
+          });
+    }
+  }
+
+  private void planWhole(long offset, PageProto page, Map<FilePart, Consumer<byte[]>> into) {
+    if (page.getLength() > 0) {
+      into.put(
+          new FilePart("the page", new ByteRange(offset, page.getLength()), page.getChecksum()),
+          bytes -> fetchedPages.put(offset, bytes));
+    }
+  }
+
+  /** The stored size of a page. */
+  int storedBytes(PageAddress address) {
+    return index == null ? 0 : index.getChunks(address.blocklet).getPages(address.page).getLength();
+  }
+
+  /** Returns the next holes that reading a row of a page would need, if it has only its outline. */
+  List<SparsePage.Hole> holesFor(PageAddress address, int row) {
+    SparsePage sparse = sparsePages.get(address);
+    if (sparse == null || index == null) {
+      return List.of();
+    }
+    requireSlots(address);
+    ChunkProto chunk = index.getChunks(address.blocklet);
+    PageProto page = chunk.getPages(address.page);
+    StoredDictionary ofChunk = dictionaryOf(chunk, address.blocklet);
+    HoleFinder finder = new HoleFinder(sparse);
+    return finder.holesFor(
+        () ->
+            Page.open(
+                input(sparse.bytes(), page, ofChunk).reportingTo(finder),
+                requireNonNull(layout()),
+                address.rows,
+                page.getStatistics().getNullCount() > 0,
+                ofChunk),
+        row);
+  }
+
+  /** Forgets what {@link #planFetch} brought. */
+  void dropFetched() {
+    sparsePages.clear();
+    fetchedPages.clear();
   }
 
   private static PageInput input(
@@ -223,19 +304,23 @@ final class ColumnPages {
   /** The page's bytes, at the start of a buffer that the next call overwrites. */
   @SuppressWarnings("deprecation") // Hive's zstd-jni lacks getFrameContentSize.
   private byte[] fetch(long offset, PageProto page) {
-    stored = file.read("the page", offset, page.getLength(), page.getChecksum(), stored);
+    byte[] bytes = fetchedPages.get(offset);
+    if (bytes == null) {
+      stored = file.read("the page", offset, page.getLength(), page.getChecksum(), stored);
+      bytes = stored;
+    }
     metrics.bytesRead += page.getLength();
     int length = page.getUncompressedLength();
     if (length == 0) {
-      return stored;
+      return bytes;
     }
-    if (Zstd.decompressedSize(stored, 0, page.getLength()) != length) {
+    if (Zstd.decompressedSize(bytes, 0, page.getLength()) != length) {
       throw wrongLength(offset);
     }
     if (uncompressed.length < length) {
       uncompressed = new byte[length];
     }
-    if (Zstd.decompressByteArray(uncompressed, 0, length, stored, 0, page.getLength()) != length) {
+    if (Zstd.decompressByteArray(uncompressed, 0, length, bytes, 0, page.getLength()) != length) {
       throw wrongLength(offset);
     }
     return uncompressed;

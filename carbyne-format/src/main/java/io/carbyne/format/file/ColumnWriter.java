@@ -83,6 +83,12 @@ final class ColumnWriter {
         : growingDictionary.estimatedBytes();
   }
 
+  /** Writes the outline of one of the chunk's pages. No page may be added after that. */
+  void writeOutline(int page, FileOutput out) {
+    finishDictionary();
+    pages.get(page).writeOutline(field.type().layout(), out);
+  }
+
   BlockletSummary.Column writeChunk(FileOutput out) {
     finishDictionary();
     if (dictionaryPage == null) {

@@ -82,6 +82,13 @@ public final class DataFileReader implements AutoCloseable {
     return file.decode(() -> new FileScan(file, footer, projection, filter, rows, mask, metrics));
   }
 
+  /** Like {@link #scan}, for rows that will all be read. It begins to fetch them at once. */
+  public BatchReader scanEagerly(
+      Schema projection, Filter filter, RowRange rows, RowMask mask, ScanMetrics metrics) {
+    return file.decode(
+        () -> new FileScan(file, footer, projection, filter, rows, mask, metrics).prefetching());
+  }
+
   /** Counts the rows that statistics cannot rule out for a filter. It reads no page. */
   public int candidateRows(Filter filter, RowRange rows) {
     return file.decode(

@@ -171,6 +171,9 @@ public final class DataFileWriter implements AutoCloseable {
       return;
     }
     writeHeaderOnce();
+    if (options.outlines()) {
+      writeOutlines();
+    }
     Map<Integer, BlockletSummary.Column> chunks = new HashMap<>();
     for (ColumnWriter column : columns) {
       chunks.put(column.fieldId(), column.writeChunk(out));
@@ -180,5 +183,21 @@ public final class DataFileWriter implements AutoCloseable {
     footer.addBlocklets(BlockletProto.newBuilder().addAllPageRows(blockletPages));
     blockletPages.clear();
     blockletBytes = 0;
+  }
+
+  /** The outlines of one page of all the columns lie together, so that one request fetches them. */
+  private void writeOutlines() {
+    Set<Integer> flat =
+        schema.fields().stream()
+            .filter(field -> field.type().children().isEmpty())
+            .map(Field::id)
+            .collect(Collectors.toSet());
+    for (int page = 0; page < blockletPages.size(); page++) {
+      for (ColumnWriter column : columns) {
+        if (flat.contains(column.fieldId())) {
+          column.writeOutline(page, out);
+        }
+      }
+    }
   }
 }

@@ -42,6 +42,7 @@ final class FileScan implements BatchReader {
   private final PageFilter pageFilter;
   private final List<FieldReader> fields;
   private final PagePrefetch prefetch;
+  private final @Nullable SparseReads sparse;
   private final int positionColumn;
   private final LongVector filePositions = new LongVector(Type.BIGINT);
   private final int[] positions = new int[BATCH_ROWS + Long.SIZE];
@@ -66,6 +67,7 @@ final class FileScan implements BatchReader {
     this.rows = rows;
     this.mask = mask;
     this.metrics = metrics;
+    footer.prefetchIndexes(file, filter.columnIds(), projection);
     this.pageFilter = PageFilter.compile(filter, this::column);
     this.positionColumn =
         projection.fields().stream().map(Field::id).toList().indexOf(DataFileReader.POSITION_ID);
@@ -74,7 +76,17 @@ final class FileScan implements BatchReader {
             .filter(f -> f.id() != DataFileReader.POSITION_ID)
             .map(f -> new FieldReader(f, this::column))
             .toList();
-    this.prefetch = new PagePrefetch(file.input(), projection, filter, this::column);
+    this.sparse =
+        mask.isSelective() && file.input().prefetchBytes() > 0
+            ? new SparseReads(file, columns.values(), this::candidatesOf, metrics)
+            : null;
+    this.prefetch =
+        new PagePrefetch(
+            file.input(),
+            projection,
+            filter,
+            this::column,
+            page -> sparse != null && sparse.covers(page));
     int row = 0;
     for (int blocklet = 0; blocklet < footer.blocklets().size(); blocklet++) {
       BlockletProto pages = footer.blocklets().get(blocklet);
@@ -91,6 +103,12 @@ final class FileScan implements BatchReader {
         row += pages.getPageRows(page);
       }
     }
+  }
+
+  /** Begins to fetch the first pages in the background. */
+  FileScan prefetching() {
+    prefetch.start(List.copyOf(pagesLeft));
+    return this;
   }
 
   /** Counts the rows in the remaining pages that statistics do not rule out. */
@@ -158,15 +176,39 @@ final class FileScan implements BatchReader {
     leavePageFor(page);
     address = page;
     nextWord = 0;
-    BitSet inRange = new BitSet(page.rows());
-    inRange.set(start(page), end(page));
-    bits = Arrays.copyOf(inRange.toLongArray(), (page.rows() + Long.SIZE - 1) / Long.SIZE);
-    mask.narrow(page.firstRow(), page.firstRow() + page.rows(), bits);
+    bits = maskOf(page);
+    if (sparse != null && Arrays.stream(bits).allMatch(word -> word == 0)) {
+      return;
+    }
+    boolean fetched = false;
+    if (sparse != null && sparse.covers(page)) {
+      sparse.reach(page, pagesLeft);
+      fetched = true;
+    }
     if (match == Match.SOME) {
-      prefetch.beforeFilter(page, pagesLeft);
+      if (!fetched) {
+        prefetch.beforeFilter(page, pagesLeft);
+      }
       pageFilter.apply(page, bits);
     }
-    prefetch.beforeProjection(page, bits, pagesLeft);
+    if (!fetched) {
+      prefetch.beforeProjection(page, bits, pagesLeft);
+    }
+  }
+
+  /** A bit for each of a page's rows that is in the scan's range and in its mask. */
+  private long[] maskOf(PageAddress page) {
+    BitSet inRange = new BitSet(page.rows());
+    inRange.set(start(page), end(page));
+    long[] words = Arrays.copyOf(inRange.toLongArray(), (page.rows() + Long.SIZE - 1) / Long.SIZE);
+    mask.narrow(page.firstRow(), page.firstRow() + page.rows(), words);
+    return words;
+  }
+
+  private BitSet candidatesOf(PageAddress page) {
+    return filter.match(id -> column(id).statistics(page)) == Match.NONE
+        ? new BitSet()
+        : BitSet.valueOf(maskOf(page));
   }
 
   /**

@@ -8,11 +8,14 @@ import io.carbyne.format.proto.ColumnIndexProto;
 import io.carbyne.format.proto.FooterProto;
 import io.carbyne.format.proto.SchemaProto;
 import io.carbyne.format.storage.ByteRange;
+import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,9 @@ final class Footer {
   // How much to prefetch from each end of the file. It is usually enough for the header, and for
   // the footer with the column indexes.
   private static final int HEAD_BYTES = 8 << 10;
-  private static final int TAIL_BYTES = 128 << 10;
+  private static final int MIN_TAIL_BYTES = 32 << 10;
+  private static final int MAX_TAIL_BYTES = 1 << 20;
+  private static final int FILE_BYTES_PER_TAIL_BYTE = 400;
 
   /** A parsed message uses about this many times its stored size in memory. */
   private static final int PARSED_SIZE = 8;
@@ -105,7 +110,8 @@ final class Footer {
   }
 
   private static void prefetchEnds(CheckedFile file) {
-    int tail = (int) Math.min(TAIL_BYTES, file.length());
+    long likely = Math.min(MAX_TAIL_BYTES, file.length() / FILE_BYTES_PER_TAIL_BYTE);
+    int tail = (int) Math.min(Math.max(MIN_TAIL_BYTES, likely), file.length());
     int head = (int) Math.min(HEAD_BYTES, file.length());
 
     file.input()
@@ -152,14 +158,36 @@ final class Footer {
         file.input().name());
   }
 
-  /** Null if the file has no such field. */
-  @Nullable ColumnIndexProto readIndex(CheckedFile file, int fieldId) {
+  /** Asks for the column indexes of a scan together, in case the file's tail did not hold them. */
+  void prefetchIndexes(CheckedFile file, Set<Integer> filtered, Schema projection) {
+    if (file.input().prefetchBytes() > 0) {
+      file.input()
+          .prefetch(
+              Stream.concat(filtered.stream(), projection.allFields().stream().map(Field::id))
+                  .map(this::positionOf)
+                  .filter(position -> position >= 0 && !file.isCached(indexOffsets[position]))
+                  .map(
+                      position ->
+                          new ByteRange(indexOffsets[position], proto.getIndexLengths(position)))
+                  .toList());
+    }
+  }
+
+  /** A field's position in the footer's lists, or -1. */
+  private int positionOf(int fieldId) {
     int found = Arrays.binarySearch(idsAndPositions, (long) fieldId << Integer.SIZE);
     int at = found < 0 ? -found - 1 : found;
-    if (at == idsAndPositions.length || idsAndPositions[at] >> Integer.SIZE != fieldId) {
+    return at == idsAndPositions.length || idsAndPositions[at] >> Integer.SIZE != fieldId
+        ? -1
+        : (int) idsAndPositions[at];
+  }
+
+  /** Null if the file has no such field. */
+  @Nullable ColumnIndexProto readIndex(CheckedFile file, int fieldId) {
+    int position = positionOf(fieldId);
+    if (position < 0) {
       return null;
     }
-    int position = (int) idsAndPositions[at];
     long offset = indexOffsets[position];
     int length = proto.getIndexLengths(position);
     return file.cached(

@@ -19,6 +19,7 @@ final class LayoutReader {
   private final CheckedFile file;
   private final Footer footer;
   private final List<FileLayout.Column> columns = new ArrayList<>();
+  private final List<FilePart> outlines = new ArrayList<>();
   private final long[] blockletBytes;
 
   LayoutReader(CheckedFile file, Footer footer) {
@@ -36,6 +37,7 @@ final class LayoutReader {
       }
     }
     footer.schema(file).fields().forEach(field -> add(field, field.name(), addresses));
+    file.readAll(outlines);
     List<FileLayout.Blocklet> blocklets = new ArrayList<>();
     for (int i = 0; i < blockletBytes.length; i++) {
       List<Integer> pages = footer.blocklets().get(i).getPageRowsList();
@@ -55,6 +57,9 @@ final class LayoutReader {
     for (PageAddress address : addresses) {
       PageProto page = index.getChunks(address.blocklet()).getPages(address.page());
       String stack = pages.open(address).describe();
+      if (page.getOutlineLength() > 0) {
+        outlines.add(SparsePage.outlineOf(page));
+      }
       encodings.merge(page.getUncompressedLength() > 0 ? stack + "+zstd" : stack, 1, Integer::sum);
       inner.add(entries == null ? address : address.ofEntries(pages.listOffsets(address, entries)));
     }

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 final class Lookahead {
   private static final int FIRST_BYTES = 1 << 20;
   private static final int GROWTH = 4;
+  private static final int FIRST_BYTES_OF_A_FULL_READ = 6 << 20;
 
   private final InputFile file;
   private final Function<PageAddress, Collection<ColumnPages>> columnsRead;
-  private final boolean readsEveryPage;
 
   // Pages are identified by their first row. When the scan reaches the first page of the newest
   // window, the next window is prefetched.
@@ -30,22 +30,27 @@ final class Lookahead {
   private int newestWindow = -1;
   private int firstBeyond = -1;
   private long windowBytes;
+  private int firstBytes = FIRST_BYTES;
 
   /**
    * @param columnsRead gives the columns that would be read at a page
-   * @param readsEveryPage false where a filter may leave a page with no row
    */
-  Lookahead(
-      InputFile file,
-      Function<PageAddress, Collection<ColumnPages>> columnsRead,
-      boolean readsEveryPage) {
+  Lookahead(InputFile file, Function<PageAddress, Collection<ColumnPages>> columnsRead) {
     this.file = file;
     this.columnsRead = columnsRead;
-    this.readsEveryPage = readsEveryPage;
   }
 
-  /** Call this before reading a page, with the pages that the scan may read after it. */
-  void reach(PageAddress page, Collection<PageAddress> later) {
+  /** Starts with a large window, since the scan will not stop early. */
+  void expectFullRead() {
+    firstBytes = FIRST_BYTES_OF_A_FULL_READ;
+  }
+
+  /**
+   * Call this before reading a page, with the pages that the scan may read after it.
+   *
+   * @param likely whether those pages will probably be read too
+   */
+  void reach(PageAddress page, Collection<PageAddress> later, boolean likely) {
     if (page.firstRow() < newestWindow || file.prefetchBytes() == 0) {
       return;
     }
@@ -53,7 +58,7 @@ final class Lookahead {
     if (announced || page.firstRow() == firstBeyond) {
       windowBytes = Math.max(FIRST_BYTES, GROWTH * windowBytes);
     } else {
-      windowBytes = readsEveryPage ? FIRST_BYTES : 0;
+      windowBytes = likely ? firstBytes : 0;
     }
     windowBytes = Math.min(windowBytes, file.prefetchBytes());
     Stream<PageAddress> pages = later.stream().filter(next -> next.firstRow() > announcedUpTo);

@@ -2,6 +2,9 @@ package io.carbyne.format.file;
 
 import io.carbyne.format.encoding.BytesStream;
 import io.carbyne.format.encoding.LongStream;
+import io.carbyne.format.encoding.PageInput;
+import io.carbyne.format.encoding.StoredDictionary;
+import io.carbyne.format.type.Layout;
 import io.carbyne.format.vector.FlatBytesVector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,28 @@ record Page(
     @Nullable BytesStream bytesStream,
     @Nullable FlatBytesVector dictionary) {
   static final Page ALL_NULL = new Page(true, null, null, null, null);
+
+  /** Opens the streams of a page in which some slot has a value. */
+  static Page open(
+      PageInput in,
+      Layout layout,
+      int count,
+      boolean hasNulls,
+      @Nullable StoredDictionary dictionary) {
+    LongStream presence = hasNulls ? in.readLongs(count) : null;
+    if (layout == Layout.STRUCT) {
+      return new Page(false, presence, null, null, null);
+    }
+    if (!layout.isBytes()) {
+      return new Page(false, presence, in.readLongs(count), null, null);
+    }
+    if (layout == Layout.WIDE_DECIMAL) {
+      return new Page(false, presence, null, in.readWideDecimals(count), null);
+    }
+    return dictionary != null && in.readChunkDictionaryMark()
+        ? new Page(false, presence, in.readLongs(count), null, dictionary.entries())
+        : new Page(false, presence, null, in.readBytes(count), null);
+  }
 
   LongStream longs() {
     return Objects.requireNonNull(longStream, "the page holds no integers");

@@ -11,16 +11,27 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /**
  * Prefetches pages for a scan of a remote file. The filter's columns and the projected columns are
  * prefetched separately.
  */
 final class PagePrefetch {
+  /** If so many of a page's rows pass, the next pages probably have some too. */
+  private static final int MANY_ROWS = 16;
+
   private final Lookahead forFilter;
   private final Lookahead forProjection;
+  private final Function<PageAddress, Match> match;
 
-  PagePrefetch(InputFile file, Schema projection, Filter filter, IntFunction<ColumnPages> columns) {
+  /** The pages that pass {@code fetchedElsewhere} are left alone. */
+  PagePrefetch(
+      InputFile file,
+      Schema projection,
+      Filter filter,
+      IntFunction<ColumnPages> columns,
+      Predicate<PageAddress> fetchedElsewhere) {
     List<ColumnPages> filtered = filter.columnIds().stream().map(columns::apply).toList();
     List<ColumnPages> projected = new ArrayList<>();
     projection.fields().forEach(field -> addWithChildren(field, columns, projected));
@@ -28,9 +39,11 @@ final class PagePrefetch {
     projectedOnly.removeAll(filtered);
 
     Function<PageAddress, Match> match =
-        page -> filter.match(id -> columns.apply(id).statistics(page));
-    forFilter =
-        new Lookahead(file, page -> match.apply(page) == Match.SOME ? filtered : List.of(), true);
+        page ->
+            fetchedElsewhere.test(page)
+                ? Match.NONE
+                : filter.match(id -> columns.apply(id).statistics(page));
+    forFilter = new Lookahead(file, page -> match.apply(page) == Match.SOME ? filtered : List.of());
     forProjection =
         new Lookahead(
             file,
@@ -39,8 +52,8 @@ final class PagePrefetch {
                   case NONE -> List.of();
                   case SOME -> projectedOnly;
                   case ALL -> projected;
-                },
-            filtered.isEmpty());
+                });
+    this.match = match;
   }
 
   private static void addWithChildren(
@@ -50,16 +63,31 @@ final class PagePrefetch {
   }
 
   void beforeFilter(PageAddress page, Collection<PageAddress> later) {
-    forFilter.reach(page, later);
+    forFilter.reach(page, later, /* likely= */ true);
+  }
+
+  /** Begins to fetch for a scan that has not started, and that will read all these pages. */
+  void start(List<PageAddress> pages) {
+    forFilter.expectFullRead();
+    forProjection.expectFullRead();
+    for (int i = 0; i < pages.size(); i++) {
+      Match first = match.apply(pages.get(i));
+      if (first != Match.NONE) {
+        (first == Match.ALL ? forProjection : forFilter)
+            .reach(pages.get(i), pages.subList(i + 1, pages.size()), /* likely= */ true);
+        return;
+      }
+    }
   }
 
   /** Prefetches the projected columns, unless the bits show that no row passed the filter. */
   void beforeProjection(PageAddress page, long[] bits, Collection<PageAddress> later) {
-    for (long word : bits) {
-      if (word != 0) {
-        forProjection.reach(page, later);
-        return;
-      }
+    int rows = 0;
+    for (int word = 0; word < bits.length && rows < MANY_ROWS; word++) {
+      rows += Long.bitCount(bits[word]);
+    }
+    if (rows > 0) {
+      forProjection.reach(page, later, rows >= Math.min(MANY_ROWS, page.rows()));
     }
   }
 }

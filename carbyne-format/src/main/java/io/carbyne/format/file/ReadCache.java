@@ -23,4 +23,9 @@ public interface ReadCache {
 
   /** Caches a part. {@code bytes} is roughly the memory that the value holds. */
   void put(String file, long part, Object value, long bytes);
+
+  /** A view that keeps only footers and column indexes, for scans whose pages would flood it. */
+  default ReadCache forMetadata() {
+    return this == NONE ? this : new MetadataCache(this);
+  }
 }

@@ -21,4 +21,9 @@ public interface RowMask {
    * from}.
    */
   void narrow(int from, int to, long[] bits);
+
+  /** Whether the mask lists chosen rows, which may be few, and not the rows to leave out. */
+  default boolean isSelective() {
+    return false;
+  }
 }

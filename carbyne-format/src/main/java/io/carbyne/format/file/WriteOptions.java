@@ -10,8 +10,11 @@ import java.io.Serializable;
  * @param pageBytes a page ends early when its rows take this much memory over all columns
  * @param zstd whether zstd may be a page's last layer. Without it text is not cut into pieces
  *     either, which spares a short-lived file that time and memory
+ * @param outlines whether pages get outlines, with which a reader can fetch a few rows without
+ *     their whole pages
  */
-public record WriteOptions(long blockletBytes, int pageRows, long pageBytes, boolean zstd)
+public record WriteOptions(
+    long blockletBytes, int pageRows, long pageBytes, boolean zstd, boolean outlines)
     implements Serializable {
   public static final int MAX_PAGE_ROWS = 32_000;
   public static final WriteOptions DEFAULTS =
@@ -24,7 +27,11 @@ public record WriteOptions(long blockletBytes, int pageRows, long pageBytes, boo
     }
   }
 
+  public WriteOptions(long blockletBytes, int pageRows, long pageBytes, boolean zstd) {
+    this(blockletBytes, pageRows, pageBytes, zstd, /* outlines= */ false);
+  }
+
   public WriteOptions withBlockletBytes(long bytes) {
-    return new WriteOptions(bytes, pageRows, pageBytes, zstd);
+    return new WriteOptions(bytes, pageRows, pageBytes, zstd, outlines);
   }
 }

@@ -13,9 +13,8 @@ public interface InputFile extends AutoCloseable {
   /** Reads exactly {@code length} bytes, or fails. */
   void read(long position, byte[] into, int offset, int length);
 
-  /** Reads several ranges, which a remote file merges and fetches at the same time. */
+  /** Reads several ranges, which a remote file fetches at the same time and with little else. */
   default List<byte[]> read(List<ByteRange> ranges) {
-    prefetch(ranges);
     List<byte[]> parts = new ArrayList<>(ranges.size());
     for (ByteRange range : ranges) {
       byte[] bytes = new byte[range.length()];
@@ -35,6 +34,9 @@ public interface InputFile extends AutoCloseable {
    * neither waits nor fails, and a range need never be read.
    */
   default void prefetch(List<ByteRange> ranges) {}
+
+  /** Discards any copy of the file on local disk, because its bytes have proved to be damaged. */
+  default void evict() {}
 
   @Override
   void close();

@@ -21,9 +21,12 @@ final class IoThreads {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** Remote reads mostly wait, so far more run at once than there are cores. */
-  private static final int MAX_THREADS = Math.max(64, 16 * CORES);
+  private static final int MAX_THREADS = Math.max(128, 16 * CORES);
 
   private static final int MAX_REQUESTS_PER_CALL = 16;
+
+  /** A read of a few kilobytes holds next to no memory, so many more of those run at once. */
+  private static final int MAX_SMALL_READS_PER_CALL = 64;
 
   private static final ThreadPoolExecutor POOL =
       new ThreadPoolExecutor(
@@ -64,6 +67,11 @@ final class IoThreads {
   /** Runs calls that mostly wait for a remote storage. */
   static <T> List<T> callRemote(List<Supplier<T>> calls) {
     return call(calls, MAX_REQUESTS_PER_CALL - 1);
+  }
+
+  /** Runs calls that each make one small request. */
+  static <T> List<T> callSmallReads(List<Supplier<T>> calls) {
+    return call(calls, MAX_SMALL_READS_PER_CALL - 1);
   }
 
   /** Runs calls that keep a core busy, on the cores that other callers leave free. */

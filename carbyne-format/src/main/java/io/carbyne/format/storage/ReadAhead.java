@@ -1,17 +1,21 @@
 package io.carbyne.format.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +28,10 @@ public final class ReadAhead implements InputFile {
   private static final int REQUEST_COST_BYTES = 128 << 10;
 
   private static final int MAX_REQUEST_BYTES = 8 << 20;
-  private static final int REQUESTS_AT_ONCE = 8;
+  private static final int REQUESTS_AT_ONCE = 16;
+
+  /** Ranges that are read together are fetched at the same time, so only the nearest are merged. */
+  private static final int MAX_GAP_BYTES = 4 << 10;
 
   /**
    * One request.
@@ -83,24 +90,13 @@ public final class ReadAhead implements InputFile {
         wanted.add(range);
       }
     }
-    wanted.sort(Comparator.comparingLong(ByteRange::position));
-
     long room = closed ? 0 : memory.share();
-    for (int next = 0; next < wanted.size(); ) {
-      long start = wanted.get(next).position();
-      long end = start;
-      Set<ByteRange> awaited = new HashSet<>();
-      do {
-        end = Math.max(end, wanted.get(next).end());
-        awaited.add(wanted.get(next++));
-      } while (next < wanted.size()
-          && wanted.get(next).position() - end <= REQUEST_COST_BYTES
-          && wanted.get(next).end() - start <= maxRequestBytes());
-      room -= end - start;
+    for (RangeGroup group : RangeGroup.merge(wanted, REQUEST_COST_BYTES, maxRequestBytes())) {
+      room -= group.span().length();
       if (room < 0) {
         return;
       }
-      waiting.add(add(new ByteRange(start, (int) (end - start)), awaited).bytes);
+      waiting.add(add(group.span(), new HashSet<>(group.members())).bytes);
       startFetching();
     }
   }
@@ -123,6 +119,45 @@ public final class ReadAhead implements InputFile {
     if (request.awaited.remove(range) && request.awaited.isEmpty()) {
       release(request);
     }
+  }
+
+  @Override
+  public List<byte[]> read(List<ByteRange> ranges) {
+    Map<ByteRange, byte[]> parts = new ConcurrentHashMap<>();
+    List<ByteRange> wanted = new ArrayList<>();
+    for (ByteRange range : ranges) {
+      if (range.length() == 0 || isHeld(range)) {
+        byte[] bytes = new byte[range.length()];
+        read(range.position(), bytes, 0, bytes.length);
+        parts.put(range, bytes);
+      } else {
+        wanted.add(range);
+      }
+    }
+    List<Supplier<Boolean>> calls = new ArrayList<>();
+    for (RangeGroup group : RangeGroup.merge(wanted, MAX_GAP_BYTES, MAX_REQUEST_BYTES)) {
+      calls.add(
+          () -> {
+            byte[] bytes = fetch(group.span());
+            for (ByteRange range : group.members()) {
+              int from = (int) (range.position() - group.span().position());
+              parts.put(range, Arrays.copyOfRange(bytes, from, from + range.length()));
+            }
+            return true;
+          });
+    }
+    IoThreads.callSmallReads(calls);
+    return ranges.stream().map(range -> requireNonNull(parts.get(range))).toList();
+  }
+
+  private synchronized boolean isHeld(ByteRange range) {
+    return find(range) != null;
+  }
+
+  private byte[] fetch(ByteRange range) {
+    byte[] bytes = new byte[range.length()];
+    file.read(range.position(), bytes, 0, bytes.length);
+    return bytes;
   }
 
   private int maxRequestBytes() {
@@ -166,13 +201,7 @@ public final class ReadAhead implements InputFile {
     while (!requests.isEmpty() && bytesHeld + range.length() > memory.share()) {
       release(requests.getFirst());
     }
-    Callable<byte[]> fetch =
-        () -> {
-          byte[] bytes = new byte[range.length()];
-          file.read(range.position(), bytes, 0, bytes.length);
-          return bytes;
-        };
-    Request request = new Request(range, new FutureTask<>(fetch), awaited);
+    Request request = new Request(range, new FutureTask<>(() -> fetch(range)), awaited);
     requests.add(request);
     bytesHeld += range.length();
     memory.add(range.length());

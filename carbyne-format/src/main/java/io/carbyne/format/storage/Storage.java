@@ -8,7 +8,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -27,7 +26,7 @@ public interface Storage extends Serializable {
 
   /**
    * Opens a file whose length is known, which saves a request. {@code NOT_FOUND} may then be thrown
-   * by a later read.
+   * by a later read. Its name must never be used for other bytes, since it may be cached on disk.
    */
   default InputFile open(String path, long length) {
     return open(path);
@@ -101,16 +100,13 @@ public interface Storage extends Serializable {
   /** Deletes a file, or a directory and all that it holds, if it is there. */
   void delete(String path);
 
-  /**
-   * Aborts unfinished uploads, whose parts an object store keeps and charges for but does not list
-   * as files. A writer whose upload is aborted fails.
-   *
-   * @param isDead is given the path of each file that is being uploaded below this directory
-   * @return how many uploads were aborted
-   */
-  default int abortUploads(Predicate<String> isDead) {
-    return 0;
+  /** The unfinished uploads at any depth below this directory. */
+  default List<Upload> uploads() {
+    return List.of();
   }
+
+  /** Deletes an upload's parts, if it is still unfinished. Its writer then fails. */
+  default void abort(Upload upload) {}
 
   /** Moves this directory to a free place on the same storage, as one step. */
   void moveTo(Storage target);
