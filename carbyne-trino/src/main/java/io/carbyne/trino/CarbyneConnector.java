@@ -39,7 +39,10 @@ final class CarbyneConnector implements Connector {
     this.injector = injector;
     this.config = injector.getInstance(CarbyneConfig.class);
     this.warehouses =
-        new Warehouses(config.getWarehouse(), injector.getInstance(TrinoFileSystemFactory.class));
+        new Warehouses(
+            config.getWarehouse(),
+            injector.getInstance(TrinoFileSystemFactory.class),
+            config.openCache());
     this.types = new TrinoTypes(context.getTypeManager().getTypeOperators());
   }
 

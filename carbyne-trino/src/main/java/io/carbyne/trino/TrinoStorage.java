@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only folder on one of Trino's file systems. It cannot be sent to another process. */
@@ -33,7 +34,15 @@ final class TrinoStorage implements Storage {
   private final String location;
   private final ReadMemory memory;
 
-  TrinoStorage(TrinoFileSystem files, String location, ReadMemory memory) {
+  /** Opens a file that never changes, through the cache on local disk if there is one. */
+  private final transient Function<RangeSource, InputFile> cached;
+
+  TrinoStorage(
+      TrinoFileSystem files,
+      String location,
+      ReadMemory memory,
+      Function<RangeSource, InputFile> cached) {
+    this.cached = cached;
     this.files = files;
     this.memory = memory;
     this.location =
@@ -47,7 +56,7 @@ final class TrinoStorage implements Storage {
 
   @Override
   public Storage child(String name) {
-    return new TrinoStorage(files, resolve(name), memory);
+    return new TrinoStorage(files, resolve(name), memory, cached);
   }
 
   @Override
@@ -57,7 +66,10 @@ final class TrinoStorage implements Storage {
 
   @Override
   public InputFile open(String path, long length) {
-    return call("open", resolve(path), place -> open(files.newInputFile(place, length)));
+    return call(
+        "open",
+        resolve(path),
+        place -> cached.apply(new Ranges(files.newInputFile(place, length), length)));
   }
 
   private InputFile open(TrinoInputFile file) throws IOException {
@@ -85,6 +97,11 @@ final class TrinoStorage implements Storage {
 
     @Override
     public void close() {}
+  }
+
+  @Override
+  public boolean hasSlowRequests() {
+    return location.startsWith("s3");
   }
 
   @Override

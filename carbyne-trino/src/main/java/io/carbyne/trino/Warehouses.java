@@ -6,15 +6,20 @@ import io.carbyne.core.connect.Catalog;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.storage.DiskCache;
 import io.carbyne.format.storage.LocalStorage;
+import io.carbyne.format.storage.ReadAhead;
 import io.carbyne.format.storage.ReadMemory;
 import io.carbyne.format.storage.Storage;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.security.ConnectorIdentity;
 import java.nio.file.Path;
+import java.security.Principal;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Opens a catalog's warehouse and tables with the credentials of a session's user. */
 final class Warehouses {
@@ -22,6 +27,7 @@ final class Warehouses {
 
   private final String root;
   private final TrinoFileSystemFactory fileSystems;
+  private final Optional<DiskCache> diskCache;
   private final Catalog shared = new Catalog();
 
   /**
@@ -31,7 +37,8 @@ final class Warehouses {
   private final Cache<List<Object>, Catalog> catalogsByUser =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_USERS).softValues().build();
 
-  Warehouses(String root, TrinoFileSystemFactory fileSystems) {
+  Warehouses(String root, TrinoFileSystemFactory fileSystems, Optional<DiskCache> diskCache) {
+    this.diskCache = diskCache;
     this.root = root;
     this.fileSystems = fileSystems;
   }
@@ -64,6 +71,28 @@ final class Warehouses {
           "'%s' is not a folder. Give an absolute path, or one such as s3://bucket/folder.",
           location);
     }
-    return new TrinoStorage(fileSystems.create(session.getIdentity()), location, memory);
+    ConnectorIdentity user = session.getIdentity();
+    return new TrinoStorage(
+        fileSystems.create(user),
+        location,
+        memory,
+        file ->
+            diskCache.isPresent()
+                ? diskCache.get().open(file, rightsOf(user), memory)
+                : new ReadAhead(file, memory));
+  }
+
+  /**
+   * A text that is the same in every process, and differs between users who may have other rights.
+   */
+  private static String rightsOf(ConnectorIdentity user) {
+    return Stream.of(
+            Stream.of(user.getUser(), user.getPrincipal().map(Principal::getName).orElse("")),
+            user.getGroups().stream().sorted(),
+            new TreeMap<>(user.getExtraCredentials())
+                .entrySet().stream().flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())))
+        .map(words -> words.map(word -> word.length() + ":" + word).toList())
+        .toList()
+        .toString();
   }
 }

@@ -1,11 +1,15 @@
 package io.carbyne.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.connect.CatalogCaches;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.index.LookupCache;
 import io.carbyne.core.testing.SharedTable;
+import io.carbyne.format.storage.ByteRange;
+import io.carbyne.format.storage.DiskCache;
+import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.RangeSource;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -24,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +38,8 @@ class StorageTest {
   private static final String LOCATION = "local:///" + SharedTable.NAME;
 
   private final Warehouses warehouses =
-      new Warehouses("local:///", user -> new LocalFileSystem(SharedTable.warehouse()));
+      new Warehouses(
+          "local:///", user -> new LocalFileSystem(SharedTable.warehouse()), Optional.empty());
 
   private static ConnectorSession session(String user) {
     return TestingConnectorSession.builder().setIdentity(ConnectorIdentity.ofUser(user)).build();
@@ -63,6 +69,26 @@ class StorageTest {
         .map(number -> number * Integer.BYTES)
         .forEach(at -> file.read(at, read, at, Integer.BYTES));
     assertThat(ByteBuffer.wrap(read).mismatch(numbers.flip())).isEqualTo(-1);
+  }
+
+  @Test
+  void theCacheOnDiskServesOnlyTheUserWhoFilledIt(@TempDir Path folder) throws IOException {
+    Path file = Files.write(folder.resolve("file"), new byte[] {7});
+    Warehouses cached =
+        new Warehouses(
+            "local:///",
+            user -> new LocalFileSystem(folder),
+            Optional.of(new DiskCache(folder.resolve("cache"), DiskCache.DEFAULT_BYTES)));
+    Function<String, byte[]> readAs =
+        user -> {
+          try (InputFile input = cached.storage(session(user), "local:///").open("file", 1)) {
+            return input.read(List.of(new ByteRange(0, 1))).get(0);
+          }
+        };
+    assertThat(readAs.apply("alice")).containsExactly(7);
+    Files.delete(file);
+    assertThat(readAs.apply("alice")).containsExactly(7);
+    assertThatThrownBy(() -> readAs.apply("bob")).hasMessageContaining("There is no file");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.carbyne.core.log;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.Drafts;
 import io.carbyne.format.storage.Storage;
+import io.carbyne.format.storage.Upload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +101,25 @@ public final class TableFolder {
     return writes;
   }
 
+  /**
+   * The unfinished uploads into the folders of writes, with the version at which each write began.
+   */
+  public Map<Upload, Long> uploads() {
+    Map<Upload, Long> uploads = new HashMap<>();
+    for (Upload upload : storage.uploads()) {
+      List<String> names = List.of(upload.path().split("/", -1));
+      String folder = names.get(Math.max(0, names.size() - 2));
+      if (names.get(0).equals(DATA) && WRITE.test(folder)) {
+        uploads.put(upload, versionOf(folder));
+      }
+    }
+    return uploads;
+  }
+
+  private static long versionOf(String write) {
+    return Long.parseLong(write.substring(1, write.indexOf('-')));
+  }
+
   private Map<String, Long> writesIn(List<String> nested) {
     Map<String, Long> writes = new HashMap<>();
     for (List<String> paths :
@@ -107,7 +127,7 @@ public final class TableFolder {
       for (String path : paths) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         if (WRITE.test(name)) {
-          writes.put(path, Long.valueOf(name.substring(1, name.indexOf('-'))));
+          writes.put(path, versionOf(name));
         }
       }
     }
@@ -184,6 +204,7 @@ public final class TableFolder {
           storage.delete(folder);
           return folder;
         });
+    uploads().keySet().forEach(storage::abort);
     deleteEmptyBelow(Long.MAX_VALUE);
     delete(STREAMS, STREAM);
     storage.child(STREAMS).deleteIfEmpty();

@@ -13,6 +13,7 @@ import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.Upload;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -164,6 +165,7 @@ public final class Cleaner {
     long limit = options.force() ? Long.MAX_VALUE : horizon;
     Map<String, Long> writes = folder.writesBelow(limit);
     StagedWrites staged = StagedWrites.below(table.storage(), limit);
+    Map<Upload, Long> uploads = options.dryRun() ? Map.of() : folder.uploads();
     long firstHorizon = seen.horizon();
     if (options.dryRun()) {
       catchUp(seen);
@@ -188,6 +190,7 @@ public final class Cleaner {
     long entries = horizon - firstHorizon;
     if (!options.dryRun()) {
       settled.releaseAllBut(keptByFolder.keySet());
+      abortDead(uploads);
       folder.deleteEmptyBelow(horizon);
       if (options.force()) {
         // The claim of a writer that died may name values of deleted rows.
@@ -196,6 +199,20 @@ public final class Cleaner {
       entries = table.trimLog(oldest);
     }
     return new CleanResult(horizon, ended.size(), freed.files(), freed.bytes(), entries);
+  }
+
+  /**
+   * Aborts the uploads of writes that can no longer commit. Force spares those that are younger
+   * than the retention, since their writers may be alive, and would fail where they now run again.
+   */
+  private void abortDead(Map<Upload, Long> uploads) {
+    Instant cutoff = Instant.now().minus(options.retainIn(seen.definition().properties()));
+    uploads.forEach(
+        (upload, began) -> {
+          if (began < horizon && upload.started().isBefore(cutoff)) {
+            table.storage().abort(upload);
+          }
+        });
   }
 
   private void raiseHorizon(Draft draft) {

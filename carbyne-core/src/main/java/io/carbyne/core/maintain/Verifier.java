@@ -1,6 +1,6 @@
 package io.carbyne.core.maintain;
 
-import io.carbyne.core.manifest.DeletionVectors;
+import io.carbyne.core.manifest.DeletionReader;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.DeletionVector;
 import io.carbyne.core.meta.Segment;
@@ -92,7 +92,10 @@ public final class Verifier {
   }
 
   private void checkDeletes(DeletionVector vector) {
-    DeletionVectors.read(table.storage(), vector);
+    // This reader goes to the storage itself, and not to a cache.
+    try (DeletionReader reader = new DeletionReader(table.storage())) {
+      reader.read(vector);
+    }
     files += vector.offset() == 0 ? 1 : 0;
     bytes += vector.length();
   }

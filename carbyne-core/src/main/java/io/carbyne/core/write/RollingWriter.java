@@ -34,7 +34,8 @@ final class RollingWriter implements AutoCloseable {
             properties.blockletBytes(),
             WriteOptions.MAX_PAGE_ROWS,
             Math.min(WriteOptions.DEFAULTS.pageBytes(), fileBytes / 2),
-            true);
+            /* zstd= */ true,
+            /* outlines= */ plan.storage().hasSlowRequests());
     this.manifest = new ManifestPart.Builder(plan.definition());
   }
 

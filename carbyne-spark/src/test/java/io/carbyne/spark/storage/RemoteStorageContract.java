@@ -154,7 +154,9 @@ abstract class RemoteStorageContract {
     }
     proxy().loseReplies("", 0);
     assertThat(rows(session(), "SELECT n FROM t")).containsExactlyInAnyOrder("1", "2");
-    assertThat(Locations.open(warehouse).list("t/_log")).hasSize(2);
+    assertThat(Locations.open(warehouse).list("t/_log"))
+        .filteredOn(name -> name.startsWith("0"))
+        .hasSize(2);
   }
 
   @Test

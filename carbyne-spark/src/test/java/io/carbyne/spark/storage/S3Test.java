@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbyne.core.catalog.Tables;
+import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Verifier;
+import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.txn.Table;
+import io.carbyne.format.storage.PendingFile;
+import io.carbyne.format.storage.Storage;
+import io.carbyne.format.storage.Upload;
 import io.carbyne.hadoop.testing.Minio;
 import io.carbyne.hadoop.testing.Proxy;
 import io.carbyne.hadoop.testing.Traffic;
@@ -14,10 +21,13 @@ import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -149,6 +159,62 @@ class S3Test extends RemoteStorageContract {
     assertThat(rows(spark, "SELECT * FROM t")).containsExactly("2");
     TestSpark.run(other, "DROP TABLE t", "DROP TABLE t PURGE");
     assertThat(Locations.open(warehouse).list("")).isEmpty();
+  }
+
+  @Test
+  void aLookUpByIndexFetchesItsRowsAndNotTheirPages() {
+    String source =
+        "SELECT id % 32003 AS k, xxhash64(id) AS a, string(abs(hash(id))) AS b FROM range(0, 640000, 1, 2)";
+    TestSpark.run(
+        spark,
+        "CREATE TABLE t USING carbyne AS " + source,
+        "CREATE INDEX i ON t (k) AS 'lookup'",
+        "DELETE FROM t WHERE a = xxhash64(7L)");
+    String left = source + " WHERE id <> 7";
+    assertThat(agreeing("SELECT * FROM %s WHERE k = 7 ORDER BY a", left).bytesReceived())
+        .isLessThan(size("t") / 10);
+  }
+
+  @Test
+  void aRepeatedScanOfManyFilesFetchesNoDataWithTheCache(@TempDir Path cache) {
+    String source = "SELECT id, id % 20 AS p, xxhash64(id) AS a FROM range(0, 100000, 1, 1)";
+    spark.conf().set("fs.carbyne.cache.dir", cache.toString());
+    TestSpark.run(
+        spark,
+        "CREATE TABLE t USING carbyne PARTITIONED BY (p) AS " + source,
+        "DELETE FROM t WHERE id % 7 = 0");
+    String query = "SELECT sum(hash(id, p, a)) FROM %s";
+    agreeing(query, source + " WHERE id % 7 <> 0");
+    assertThat(agreeing(query, source + " WHERE id % 7 <> 0").requests())
+        .isNotEmpty()
+        .noneMatch(request -> request.contains("/data/"));
+  }
+
+  @Test
+  void cleanUpAbortsOnlyTheUploadsOfWritesThatCannotCommit() throws IOException {
+    spark.conf().set("fs.s3a.multipart.size", "5M");
+    spark.sql("CREATE TABLE t USING carbyne AS SELECT 1 AS n");
+    Storage table = Locations.open(warehouse).child("t");
+    String begunNow = TableFolder.newWriteFolder(0) + "/file";
+    String begunLater = TableFolder.newWriteFolder(100) + "/file";
+    List<PendingFile> uploads =
+        Stream.of(begunNow, begunLater, "foreign").map(table::beginIfAbsent).toList();
+    for (PendingFile upload : uploads) {
+      upload.write(new byte[6 << 20]);
+    }
+    spark.sql("CLEAN FILES FOR TABLE t");
+    spark.sql("CLEAN FILES FOR TABLE t OPTIONS ('force'='true')");
+    assertThat(table.uploads()).hasSize(3);
+    Cleaner.clean(
+        new Tables().at(table),
+        Tasks.IN_THREAD,
+        new CleanOptions(false, false, Optional.of(Duration.ZERO)));
+    assertThat(table.uploads()).map(Upload::path).containsExactlyInAnyOrder(begunLater, "foreign");
+    spark.sql("DROP TABLE t PURGE");
+    assertThat(table.uploads()).map(Upload::path).containsExactly("foreign");
+    for (PendingFile upload : uploads) {
+      upload.discard();
+    }
   }
 
   private Traffic agreeing(String query, String source) {
