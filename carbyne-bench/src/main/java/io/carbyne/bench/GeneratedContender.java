@@ -103,7 +103,7 @@ interface GeneratedContender extends Contender {
     spark().execute("CREATE TABLE %s (%s) USING %s".formatted(table, columns, how));
   }
 
-  private static String pairs(Map<String, String> values) {
+  static String pairs(Map<String, String> values) {
     return values.entrySet().stream()
         .map(pair -> "'%s'='%s'".formatted(pair.getKey(), pair.getValue()))
         .collect(Collectors.joining(", "));

@@ -17,10 +17,14 @@ import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 record IcebergContender(RaceSpark spark, Dataset dataset, Path folder) implements Contender {
   /** The Spark settings for a catalog whose namespaces are the folders in the warehouse. */
   static Map<String, String> catalog(Path warehouse) {
+    return catalog(warehouse.toString());
+  }
+
+  static Map<String, String> catalog(String warehouse) {
     return Map.of(
         "spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog",
         "spark.sql.catalog.iceberg.type", "hadoop",
-        "spark.sql.catalog.iceberg.warehouse", warehouse.toString(),
+        "spark.sql.catalog.iceberg.warehouse", warehouse,
         // By default, table metadata is read anew after 30 idle seconds.
         "spark.sql.catalog.iceberg.cache.expiration-interval-ms", "-1",
         "spark.sql.catalog.iceberg.io.manifest.cache-enabled", "true");

@@ -8,6 +8,7 @@ import io.carbyne.hadoop.testing.Minio;
 import io.carbyne.hadoop.testing.Traffic;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import org.apache.spark.sql.SparkSession;
 /** Runs statements on a warehouse in MinIO, and prints the requests and bytes that each takes. */
 final class S3RequestCounter implements AutoCloseable {
   private final Console console;
-  private final Folder folder;
+  private final Path folder;
   private final Minio server;
   private final Map<String, String> settings;
   private RaceSpark spark;
@@ -27,20 +28,31 @@ final class S3RequestCounter implements AutoCloseable {
   S3RequestCounter(Console console, RaceOptions options, String minioProgram)
       throws IOException, InterruptedException {
     this.console = console;
-    folder =
-        new Folder(
-            Files.createTempDirectory(Files.createDirectories(options.folderOfScale()), "s3"));
-    server = new Minio(minioProgram, folder.path());
+    folder = Files.createDirectories(options.folderOfScale().resolve("s3"));
+    new Folder(folder.resolve("data/lake/warehouse")).delete();
+    server = new Minio(minioProgram, folder);
     settings = new HashMap<>(server.settings());
     settings.put("spark.sql.warehouse.dir", Minio.BUCKET + "/warehouse");
+    settings.putAll(IcebergContender.catalog(Minio.BUCKET + "/iceberg"));
     settings.putAll(options.settings);
-    RaceSpark.configure(folder.path().resolve("local"), options.settings).start(console);
-    spark = newSession();
+    RaceSpark.configure(folder.resolve("local"), options.settings).start(console);
+    spark = newSession(Map.of());
   }
 
-  private RaceSpark newSession() {
+  /** The folder of the server's files, which stay between runs, apart from the warehouse's. */
+  Path folder() {
+    return folder;
+  }
+
+  Traffic count(Runnable work) {
+    return server.proxy().count(work);
+  }
+
+  /** Starts a session that has cached nothing of any table. */
+  RaceSpark newSession(Map<String, String> more) {
     SparkSession.Builder builder = SparkSession.builder();
     settings.forEach(builder::config);
+    more.forEach(builder::config);
     SparkSession session = builder.create();
     SparkSession.setActiveSession(session);
     session.sql("SHOW TABLES").collect();
@@ -58,13 +70,14 @@ final class S3RequestCounter implements AutoCloseable {
 
   /** Counts a statement in a new session, which has cached nothing of any table. */
   Traffic measureCold(String label, String sql) {
-    spark = newSession();
+    spark = newSession(Map.of());
     return measure(label, sql);
   }
 
   Traffic measure(String label, String sql) {
+    SparkSession.setActiveSession(spark.session());
     long start = System.nanoTime();
-    Traffic traffic = server.proxy().count(() -> spark.query(sql));
+    Traffic traffic = count(() -> spark.query(sql));
     long millis = (System.nanoTime() - start) / 1_000_000;
 
     List<Traffic.Kind> kinds = List.of(Traffic.Kind.values());
@@ -97,6 +110,5 @@ final class S3RequestCounter implements AutoCloseable {
     console.clearStatus();
     SparkSession.clearActiveSession();
     server.close();
-    folder.delete();
   }
 }

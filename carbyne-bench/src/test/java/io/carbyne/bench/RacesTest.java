@@ -137,10 +137,16 @@ class RacesTest {
 
   @Test
   @EnabledIfSystemProperty(named = "minio", matches = ".+", disabledReason = Minio.SKIPPED)
-  void aCommitOfOneRowTakesThreePuts() {
-    assertThat(race("requests", "--minio=" + System.getProperty("minio")))
+  void aCommitOfOneRowTakesFourPutsAndAllAgreeOnS3() {
+    assertThat(
+            race(
+                "requests",
+                "--only=statements,lookup,cache",
+                "--minio=" + System.getProperty("minio")))
         .containsPattern("GET +HEAD +LIST +PUT")
-        .containsPattern("INSERT one row( +\\d+){3} +3 ");
+        .containsPattern("INSERT one row( +\\d+){3} +4 ")
+        .containsPattern("Carbyne +Parquet +Iceberg +Ratio\nA cold look-up")
+        .containsPattern("Cached +Local +Ratio\nEvery column");
   }
 
   @Test
