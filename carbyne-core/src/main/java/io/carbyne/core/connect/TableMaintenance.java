@@ -1,18 +1,23 @@
 package io.carbyne.core.connect;
 
 import io.carbyne.core.connect.task.Tasks;
+import io.carbyne.core.expr.Expr;
+import io.carbyne.core.expr.FilterDerivation;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Maintainer;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.CleanResult;
 import io.carbyne.core.meta.CompactionResult;
+import io.carbyne.core.meta.MaintenanceResult;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.VerifyResult;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.CarbyneException;
+import io.carbyne.format.filter.Filter;
 import java.util.List;
 import java.util.Map;
 
@@ -22,9 +27,9 @@ public final class TableMaintenance {
   public enum CompactionKind {
     /** Merges segments of one level, whenever there are as many as that level's threshold. */
     MINOR,
-    /** Segments that fit in one of the target size. */
+    /** Segments that fit in one of the target size, and the small files of one segment. */
     MAJOR,
-    /** Each segment that has lost a row, so that clean-up can erase the row. */
+    /** Each file that has lost a row, so that clean-up can erase the row. */
     PURGE,
     /** The segments that the caller names. */
     CUSTOM,
@@ -37,11 +42,13 @@ public final class TableMaintenance {
   private final Table table;
   private final Tasks tasks;
   private final Compactor compactor;
+  private final Maintainer maintainer;
 
   TableMaintenance(Table table, Tasks tasks, Map<MaintenanceSetting, String> session) {
     this.table = table;
     this.tasks = tasks;
     this.compactor = new Compactor(table, tasks, session);
+    this.maintainer = new Maintainer(table, tasks, session);
   }
 
   /** Merges segments, and commits each new one by itself. Only a custom compaction takes ids. */
@@ -63,6 +70,25 @@ public final class TableMaintenance {
     };
   }
 
+  /** Rewrites the files that are small, have lost many rows or are out of order. */
+  public List<CompactionResult> optimize() {
+    return compactor.optimize(Filter.alwaysTrue());
+  }
+
+  /** The same, only in the partitions that meet a condition over field ids. */
+  public List<CompactionResult> optimize(Expr partitions) {
+    return compactor.optimize(
+        new FilterDerivation(table.snapshot().definition().schema())
+            .of(partitions)
+            .orElseThrow(TableMaintenance::unusableCondition));
+  }
+
+  /** Creates the error for a condition that cannot choose partitions. */
+  public static CarbyneException unusableCondition() {
+    return CarbyneException.invalid(
+        "The condition of OPTIMIZE must compare partition columns with constants, as in day >= '2024-03-01'. Rewrite it so.");
+  }
+
   /** Closes the open streaming segment. A stream's next batch opens another. */
   public void finishStreaming() {
     compactor.finishStreaming(segment -> true);
@@ -72,24 +98,35 @@ public final class TableMaintenance {
    * Runs a minor compaction, if the settings ask for one after each load. A failure is only logged.
    */
   public void afterLoad(TableDefinition definition) {
-    compactor.afterLoad(definition);
+    maintainer.afterLoad(definition);
   }
 
-  void afterKeyedWrite() {
-    compactor.afterKeyedWrite();
-  }
-
-  /** Whether {@link #afterMicroBatch} has work to do at this version. */
-  public boolean isHandoffDue(Snapshot snapshot) {
-    return compactor.isDueForStream(snapshot);
+  void afterWrite(Snapshot before, Snapshot after) {
+    if (maintainer.isDueAfterWrite(before, after)) {
+      maintainer.afterWrite();
+    }
   }
 
   /**
-   * Hands off the finished streaming segments, and compacts a table with a primary key, if the
-   * settings ask for that. A failure is only logged.
+   * Whether the batch that led from one version to another has left work for {@link
+   * #afterMicroBatch}. It reads nothing.
+   */
+  public boolean isDueAfterMicroBatch(Snapshot before, Snapshot after) {
+    return maintainer.isDueAfterMicroBatch(before, after);
+  }
+
+  /**
+   * Hands off the finished streaming segments, and maintains the table if it asks that of its
+   * writers. A stream calls this in a thread of its own, so that no batch waits. A failure is only
+   * logged.
    */
   public void afterMicroBatch() {
-    compactor.tryToKeepUpWithStream();
+    maintainer.afterMicroBatch();
+  }
+
+  /** Does whatever maintenance is due, unless the table's is off or under way. */
+  public MaintenanceResult run() {
+    return maintainer.run();
   }
 
   /** Deletes the old versions, and the files that no remaining version needs. */

@@ -69,13 +69,11 @@ public final class TableTransaction {
     return new InsertOperation(
         kind,
         sameTable ? load.evolvingTo(definition) : load.replacingTable(definition),
-        () -> keepCompact(definition));
+        this::maintain);
   }
 
-  private void keepCompact(TableDefinition definition) {
-    if (definition.primaryKey().isPresent()) {
-      table.maintenance().afterKeyedWrite();
-    }
+  private void maintain() {
+    table.maintenance().afterWrite(transaction.begin(), transaction.end());
   }
 
   /**
@@ -100,8 +98,7 @@ public final class TableTransaction {
 
   /** Begins a DELETE, an UPDATE or a MERGE. */
   public RowChangeOperation changeRows(RowChangeOperation.Kind kind) {
-    return new RowChangeOperation(
-        transaction, kind, table.tasks(), () -> keepCompact(transaction.definition()));
+    return new RowChangeOperation(transaction, kind, table.tasks(), this::maintain);
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.carbyne.core.maintain;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.Segment;
@@ -18,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class CompactionPlanner {
   /** Below this, one well-sorted file is worth more than a second task. */
   private static final long MIN_BYTES = 64 << 20;
+
+  /** Opening a file costs about as much as copying this many bytes. */
+  private static final long OPEN_BYTES = 1 << 20;
 
   private record Placed(FileScanTask read, Partition partition, @Nullable Value firstKey) {}
 
@@ -67,6 +74,42 @@ final class CompactionPlanner {
       planned.add(taskOf(files.subList(from, to)));
     }
     return planned;
+  }
+
+  /**
+   * Shares out groups that are already chosen. Each becomes a sorted run, so no task gets two of
+   * one partition.
+   */
+  List<CompactionTask> plan(List<List<LiveFile>> groups, int parallelism) {
+    Map<Map.Entry<String, Integer>, Placed> places = new HashMap<>();
+    inOrder()
+        .forEach(
+            file ->
+                places.put(Map.entry(file.read.segment().id(), file.read.file().number()), file));
+    double target =
+        Math.max(
+            MIN_BYTES, groups.stream().mapToDouble(CompactionPlanner::cost).sum() / parallelism);
+    List<List<Placed>> shares = new ArrayList<>();
+    Set<Partition> partitions = new HashSet<>();
+    double cost = 0;
+    for (List<LiveFile> group : groups) {
+      Partition partition = group.get(0).partition();
+      if (shares.isEmpty() || cost >= target || partitions.contains(partition)) {
+        shares.add(new ArrayList<>());
+        partitions.clear();
+        cost = 0;
+      }
+      partitions.add(partition);
+      cost += cost(group);
+      List<Placed> share = shares.get(shares.size() - 1);
+      group.forEach(
+          file -> share.add(requireNonNull(places.get(Map.entry(file.segment(), file.number())))));
+    }
+    return shares.stream().map(this::taskOf).toList();
+  }
+
+  private static double cost(List<LiveFile> group) {
+    return group.stream().mapToDouble(file -> file.bytes() + OPEN_BYTES).sum();
   }
 
   private List<Placed> inOrder() {

@@ -17,13 +17,6 @@ import java.util.stream.Collectors;
 record CompactionPolicy(
     Snapshot snapshot, Map<MaintenanceSetting, String> session, Predicate<Segment> allowed) {
   private static final int TIER = 4;
-  private static final int KEYED_TIER = 8;
-
-  /** The deleted rows that a table with a primary key may hold, as a share of its live rows. */
-  private static final double MAX_DEAD_SHARE = 0.15;
-
-  /** Fewer rows than this cost a scan nothing that anyone would notice. */
-  private static final long MIN_DEAD_ROWS = 10_000;
 
   /**
    * The oldest segments of one level that reach that level's threshold count, trying the lowest
@@ -81,12 +74,10 @@ record CompactionPolicy(
         .toList();
   }
 
-  /** A segment whose files, manifest or statistics still hold data of a deleted row. */
-  List<Segment> purge() {
+  List<Segment> finishedStreaming() {
     return snapshot.liveSegments().stream()
+        .filter(segment -> segment.status() == Segment.Status.STREAMING_FINISH)
         .filter(allowed)
-        .filter(segment -> !segment.isIntact() && segment.status() != Segment.Status.STREAMING)
-        .limit(1)
         .toList();
   }
 
@@ -94,10 +85,8 @@ record CompactionPolicy(
   List<Segment> handoff() {
     List<Segment> group = new ArrayList<>();
     double bytes = 0;
-    for (Segment segment : snapshot.liveSegments()) {
-      if (segment.status() == Segment.Status.STREAMING_FINISH
-          && allowed.test(segment)
-          && bytes < majorBytes()) {
+    for (Segment segment : finishedStreaming()) {
+      if (bytes < majorBytes()) {
         group.add(segment);
         bytes += bytesLeft(segment);
       }
@@ -126,78 +115,31 @@ record CompactionPolicy(
         .orElse(List.of());
   }
 
-  /**
-   * What keeps a table with a primary key quick to scan: segments that have lost many rows, or else
-   * many small ones of one size.
-   */
-  List<Segment> keyed() {
-    List<Segment> candidates = candidates();
-    long dead = candidates.stream().mapToLong(CompactionPolicy::deadRows).sum();
-    if (dead > MIN_DEAD_ROWS
-        && dead > MAX_DEAD_SHARE * candidates.stream().mapToLong(Segment::rowCount).sum()) {
-      return fitting(
-          candidates.stream()
-              .filter(segment -> deadRows(segment) > MAX_DEAD_SHARE / 2 * segment.rowCount())
-              .sorted(Comparator.comparingLong(segment -> -deadRows(segment)))
-              .toList());
-    }
-    return candidates.stream()
-        .filter(segment -> bytesLeft(segment) * KEYED_TIER < majorBytes())
-        .collect(
-            Collectors.groupingBy(CompactionPolicy::sizeTier, TreeMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .flatMap(tier -> byNearbyDays(tier).stream())
-        .filter(near -> near.size() >= KEYED_TIER)
-        .findFirst()
-        .map(this::fitting)
-        .orElse(List.of());
-  }
-
-  private static long deadRows(Segment segment) {
-    return segment.live().rows() - segment.rowCount();
-  }
-
-  private static int sizeTier(Segment segment) {
-    return (int)
-        (Math.log((double) Math.max(1, segment.rowCount() / MIN_DEAD_ROWS)) / Math.log(KEYED_TIER));
-  }
-
-  /** The first of some segments, and those that fit with it in one of the major size. */
-  private List<Segment> fitting(List<Segment> segments) {
-    List<Segment> group = new ArrayList<>();
-    double bytes = 0;
-    for (Segment segment : segments) {
-      if (group.isEmpty()
-          || (bytes + bytesLeft(segment) <= majorBytes()
-              && byNearbyDays(List.of(group.get(0), segment)).size() == 1)) {
-        group.add(segment);
-        bytes += bytesLeft(segment);
-      }
-    }
-    return group;
-  }
-
-  private long majorBytes() {
+  long majorBytes() {
     return Long.parseLong(setting(MaintenanceSetting.MAJOR_COMPACTION_SIZE)) << 20;
   }
 
-  private static double bytesLeft(Segment segment) {
+  static double bytesLeft(Segment segment) {
     return (double) segment.live().bytes() * segment.rowCount() / segment.live().rows();
   }
 
-  private List<Segment> candidates() {
+  List<Segment> candidates() {
     List<Segment> live =
         snapshot.liveSegments().stream()
             .filter(segment -> !segment.isStreamed())
-            .sorted(Segment.BY_ID)
+            // Once segments have been forgotten, a compaction takes a new number, so ids do not
+            // tell age.
+            .sorted(
+                snapshot.milestones().forgetting() > 0
+                    ? Comparator.comparing(Segment::start).thenComparing(Segment.BY_ID)
+                    : Segment.BY_ID)
             .toList();
     int preserved = Integer.parseInt(setting(MaintenanceSetting.COMPACTION_PRESERVE_SEGMENTS));
     return live.stream().limit(Math.max(0, live.size() - preserved)).filter(allowed).toList();
   }
 
   /** Cuts a list into runs whose loads began within the allowed days of each run's first. */
-  private List<List<Segment>> byNearbyDays(List<Segment> segments) {
+  List<List<Segment>> byNearbyDays(List<Segment> segments) {
     Duration span =
         Duration.ofDays(Long.parseLong(setting(MaintenanceSetting.ALLOWED_COMPACTION_DAYS)));
     List<List<Segment>> runs = new ArrayList<>();

@@ -2,21 +2,18 @@ package io.carbyne.core.maintain;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.key.Tombstones;
-import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.meta.CompactionResult;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.SegmentId;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.TombstoneFile;
-import io.carbyne.core.txn.Claim;
 import io.carbyne.core.txn.DataMaps;
 import io.carbyne.core.txn.Table;
 import io.carbyne.core.txn.Transaction;
-import java.time.Duration;
+import io.carbyne.format.filter.Filter;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,96 +25,78 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Merges segments, each new one in a commit of its own. Loads that come while it runs are left for
- * the next time, so that it ends.
+ * Rewrites files as new segments, each in a commit of its own. Loads that come while it runs are
+ * left for the next time, so that it ends.
  *
  * @param session the settings that count where the table has no property
  */
 public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String> session) {
-  // If a compacting writer dies, the others leave the table alone for about as long as it could
-  // have taken.
-  private static final long MIN_CLAIM_SECONDS = 10;
-  private static final long MAX_CLAIM_SECONDS = 3600;
-  private static final long SLOW_BYTES_PER_SECOND = 2 << 20;
+  /**
+   * A pass leaves its own files alone, and they may be worth merging again. Each pass cuts their
+   * number or their overlap many times over, so few are ever needed.
+   */
+  private static final int MAX_PASSES = 8;
 
   /**
    * Merges segments of one level whenever they reach that level's threshold count, through all the
    * levels.
    */
   public List<CompactionResult> minor() {
-    return repeat("MINOR", true, CompactionPolicy::minor);
+    return repeat("MINOR", true, whole(CompactionPolicy::minor));
   }
 
+  /** Merges segments up to the major size, and then the small files within each segment. */
   public List<CompactionResult> major() {
-    return repeat("MAJOR", false, CompactionPolicy::major);
+    List<CompactionResult> made =
+        new ArrayList<>(repeat("MAJOR", false, whole(CompactionPolicy::major)));
+    made.addAll(untilDone("MAJOR", policy -> files(policy).smallFilesOfOneSegment()));
+    return made;
   }
 
-  /** Rewrites each segment that has lost a row, so that clean-up can erase it. */
+  /**
+   * Does all that is worth doing in the partitions that may have rows that pass a filter. The
+   * filter may test only the columns that the table is partitioned by.
+   */
+  public List<CompactionResult> optimize(Filter partitions) {
+    PartitionChoice choice = new PartitionChoice(table, table.snapshot(), partitions);
+    finishStreaming(segment -> true);
+    return untilDone("OPTIMIZE", policy -> files(policy).optimize(choice.in(policy.snapshot())));
+  }
+
+  /** Does only what is cheap for its gain, so that it can follow every write. */
+  List<CompactionResult> routine() {
+    return untilDone("AUTO", policy -> files(policy).routine());
+  }
+
+  /** Whether {@link #routine} may have work. It reads nothing. */
+  boolean mayNeedRoutine(Snapshot snapshot) {
+    return files(new CompactionPolicy(snapshot, session, segment -> true)).mayNeedRoutine();
+  }
+
+  /**
+   * Rewrites each file that has lost a row, and whatever else describes such rows, so that clean-up
+   * can erase them.
+   */
   public List<CompactionResult> purge() {
     finishStreaming(segment -> !segment.isIntact());
-    List<CompactionResult> merged = repeat("PURGE", false, CompactionPolicy::purge);
+    List<CompactionResult> merged = repeat("PURGE", false, policy -> files(policy).purge());
+    ManifestPurge.run(table);
     new DataMaps(table).purge();
     return merged;
   }
 
   /** Rewrites the finished streaming segments as sorted and indexed ones. */
   public List<CompactionResult> handoff() {
-    return repeat("STREAMING", false, CompactionPolicy::handoff);
+    return repeat("STREAMING", false, whole(CompactionPolicy::handoff));
   }
 
-  /** Whether a stream's automatic maintenance has work to do. */
-  public boolean isDueForStream(Snapshot snapshot) {
-    return isHandoffDue(snapshot) || isDueForKeys(snapshot);
+  /** Merges the small segments that handoffs made. */
+  List<CompactionResult> mergeHandoffs() {
+    return repeat("STREAMING", true, whole(CompactionPolicy::tier));
   }
 
-  private boolean isDueForKeys(Snapshot snapshot) {
-    TableDefinition definition = snapshot.definition();
-    return definition.primaryKey().isPresent()
-        && (!Tombstones.toMerge(snapshot.tombstones()).isEmpty()
-            || (compactsItself(definition)
-                && !new CompactionPolicy(snapshot, session, segment -> true).keyed().isEmpty()));
-  }
+  void mergeTombstones() {
 
-  /** A table with a key does so unless it is told not to, whereas others must be told to. */
-  private boolean compactsItself(TableDefinition definition) {
-    Map<MaintenanceSetting, String> settings = new HashMap<>(session);
-    settings.putIfAbsent(MaintenanceSetting.AUTO_LOAD_MERGE, "true");
-    return Boolean.parseBoolean(
-        MaintenanceSetting.AUTO_LOAD_MERGE.valueIn(definition.properties(), settings));
-  }
-
-  /**
-   * Keeps a table with a primary key compact after a write. The write stays committed if that
-   * fails.
-   */
-  public void afterKeyedWrite() {
-    afterCommit("compacting the table", this::keepUpWithKeys);
-  }
-
-  /** One writer does this at a time, and the others go on writing. */
-  private void keepUpWithKeys() {
-    Snapshot snapshot = table.snapshot();
-    if (!isDueForKeys(snapshot)) {
-      return;
-    }
-    long bytes =
-        snapshot.liveSegments().stream().mapToLong(segment -> segment.live().bytes()).sum();
-    Claim claim = new Claim(table.storage(), TableFolder.COMPACTING);
-    try {
-      if (claim.tryToTake(
-          Duration.ofSeconds(
-              Math.min(MAX_CLAIM_SECONDS, MIN_CLAIM_SECONDS + bytes / SLOW_BYTES_PER_SECOND)))) {
-        mergeTombstones();
-        if (compactsItself(snapshot.definition())) {
-          repeat("KEYS", false, CompactionPolicy::keyed);
-        }
-      }
-    } finally {
-      claim.release();
-    }
-  }
-
-  private void mergeTombstones() {
     Transaction.run(
         table,
         table.snapshot(),
@@ -145,31 +124,6 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
         });
   }
 
-  private boolean isHandoffDue(Snapshot snapshot) {
-    return Boolean.parseBoolean(
-            MaintenanceSetting.STREAMING_AUTO_HANDOFF.valueIn(
-                snapshot.definition().properties(), session))
-        && snapshot.liveSegments().stream()
-            .anyMatch(segment -> segment.status() == Segment.Status.STREAMING_FINISH);
-  }
-
-  /**
-   * A stream's automatic maintenance: a handoff if one is due, and then merging of the segments
-   * that handoffs made.
-   */
-  public void keepUpWithStream() {
-    if (isHandoffDue(table.snapshot())) {
-      handoff();
-      repeat("STREAMING", true, CompactionPolicy::tier);
-    }
-    keepUpWithKeys();
-  }
-
-  /** As {@link #keepUpWithStream}, but only logs a failure. The stream's next batch tries again. */
-  public void tryToKeepUpWithStream() {
-    afterCommit("handing them off", this::keepUpWithStream);
-  }
-
   /** Closes the open streaming segment, if it passes a test. The next batch opens another. */
   public void finishStreaming(Predicate<Segment> test) {
     table.commit(
@@ -189,49 +143,63 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
             "CUSTOM",
             table.snapshot(),
             snapshot ->
-                snapshot.liveSegments().stream()
-                    .filter(segment -> chosen.contains(segment.id()))
-                    .toList())
+                CompactionInput.whole(
+                    snapshot.liveSegments().stream()
+                        .filter(segment -> chosen.contains(segment.id()))
+                        .toList()))
         .stream()
         .toList();
   }
 
-  /**
-   * A minor compaction, if the settings ask for one after each load. The load stays committed if
-   * the compaction fails.
-   */
-  public void afterLoad(TableDefinition definition) {
-    afterCommit(
-        "merging segments",
-        () -> {
-          if (Boolean.parseBoolean(
-              MaintenanceSetting.AUTO_LOAD_MERGE.valueIn(definition.properties(), session))) {
-            minor();
-          }
-        });
+  private FilePolicy files(CompactionPolicy policy) {
+    return new FilePolicy(table.reader(), policy, tasks.parallelism());
   }
 
-  private static void afterCommit(String doing, Runnable work) {
-    try {
-      work.run();
-    } catch (Exception e) {
-      System.getLogger(Compactor.class.getName())
-          .log(
-              System.Logger.Level.WARNING,
-              "The rows are committed, but %s afterwards failed: %s"
-                  .formatted(doing, e.getMessage()));
+  private static Function<CompactionPolicy, CompactionInput> whole(
+      Function<CompactionPolicy, List<Segment>> choice) {
+    return choice.andThen(CompactionInput::whole);
+  }
+
+  /** Plans again after each pass, so that a second run finds nothing to do. */
+  private List<CompactionResult> untilDone(
+      String kind, Function<CompactionPolicy, CompactionInput> choice) {
+    Snapshot first = table.snapshot();
+    List<CompactionResult> made = new ArrayList<>();
+    boolean foundWork = true;
+    for (int pass = 0; foundWork && pass < MAX_PASSES; pass++) {
+      Set<String> own =
+          made.stream().map(result -> result.segment().id()).collect(Collectors.toSet());
+      foundWork =
+          made.addAll(
+              repeat(
+                  kind,
+                  false,
+                  pass == 0 ? first : table.snapshot(),
+                  loadedBy(first).or(segment -> own.contains(segment.id())),
+                  choice));
     }
+    return made;
+  }
+
+  private static Predicate<Segment> loadedBy(Snapshot snapshot) {
+    return segment -> SegmentId.of(segment).base() < snapshot.nextSegmentId();
   }
 
   private List<CompactionResult> repeat(
-      String kind, boolean remergesItsOwn, Function<CompactionPolicy, List<Segment>> choice) {
+      String kind, boolean remergesItsOwn, Function<CompactionPolicy, CompactionInput> choice) {
     Snapshot first = table.snapshot();
-    long firstNewLoad = first.nextSegmentId();
+    return repeat(kind, remergesItsOwn, first, loadedBy(first), choice);
+  }
+
+  private List<CompactionResult> repeat(
+      String kind,
+      boolean remergesItsOwn,
+      Snapshot first,
+      Predicate<Segment> earlier,
+      Function<CompactionPolicy, CompactionInput> choice) {
     Map<String, CompactionResult> made = new LinkedHashMap<>();
     Predicate<Segment> allowed =
-        segment ->
-            SegmentId.of(segment).base() < firstNewLoad
-                && (remergesItsOwn || !made.containsKey(segment.id()));
+        segment -> made.containsKey(segment.id()) ? remergesItsOwn : earlier.test(segment);
     for (Snapshot latest = first; ; latest = table.snapshot()) {
       Optional<CompactionResult> merged =
           once(
@@ -246,15 +214,15 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
   }
 
   private Optional<CompactionResult> once(
-      String kind, Snapshot first, Function<Snapshot, List<Segment>> choice) {
+      String kind, Snapshot first, Function<Snapshot, CompactionInput> choice) {
     return Transaction.run(
         table,
         first,
         transaction -> {
-          List<Segment> sources = choice.apply(transaction.begin());
-          return sources.isEmpty()
+          CompactionInput input = choice.apply(transaction.begin());
+          return input.isEmpty()
               ? Optional.empty()
-              : Optional.of(new Compaction(transaction, tasks, sources).run(kind));
+              : Optional.of(new Compaction(transaction, tasks, input).run(kind));
         });
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.DeletionVectors;
+import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.scan.RowSet;
 import io.carbyne.core.txn.MovedRows;
@@ -18,11 +19,18 @@ import org.roaringbitmap.RoaringBitmap;
 final class MovedDeletes {
   private final Storage storage;
   private final Tasks tasks;
+  private final Map<String, List<DataFile>> taken;
   private final MovedRows moves;
   private final RowSet moved = new RowSet();
   private List<Segment> seen;
 
-  MovedDeletes(Storage storage, Tasks tasks, List<Segment> sources, MovedRows moves) {
+  MovedDeletes(
+      Storage storage,
+      Tasks tasks,
+      List<Segment> sources,
+      Map<String, List<DataFile>> taken,
+      MovedRows moves) {
+    this.taken = taken;
     this.storage = storage;
     this.tasks = tasks;
     this.moves = moves;
@@ -48,7 +56,8 @@ final class MovedDeletes {
   }
 
   private void addGone(Segment before, Segment now, RowSet gone) {
-    for (int file = 0; file < before.fileCount(); file++) {
+    for (DataFile source : requireNonNull(taken.get(before.id()))) {
+      int file = source.number();
       int number = moves.numberOf(before.id(), file);
       if (before.hasFile(file) && !now.hasFile(file)) {
         gone.addWholeFile(number);

@@ -19,7 +19,13 @@ public enum MaintenanceSetting {
   ALLOWED_COMPACTION_DAYS("0", "[0-9]{1,6}", "a number of days, or 0 for no limit"),
   STREAMING_SEGMENT_MAX_SIZE("1024000000", "[1-9][0-9]{0,14}", "a whole number of bytes"),
   STREAMING_AUTO_HANDOFF("true", "true|false", "true or false"),
-  RETAIN_HOURS("168", "[0-9]{1,6}", "a whole number of hours");
+  RETAIN_HOURS("168", "[0-9]{1,6}(\\.[0-9]{1,6})?", "a number of hours, as in '168' or '0.25'"),
+  /** Its default depends on the table, so {@link MaintenanceMode} reads it. */
+  MAINTENANCE("", "auto|manual|off", "auto, manual or off"),
+  EXPIRE_AFTER(
+      "",
+      "[1-9][0-9]{0,4} +(hour|day|week|month|year)s?",
+      "a number of hours, days, weeks, months or years, as in '90 days'");
 
   private final String standard;
   private final Pattern form;

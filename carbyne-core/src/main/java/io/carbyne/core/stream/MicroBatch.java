@@ -165,6 +165,7 @@ public final class MicroBatch {
             open != null ? open.state().removedFiles() : Set.of(),
             open != null ? open.state().deletes() : Map.of(),
             "",
+            Map.of(),
             open != null ? open.updates() : Updates.NONE);
     Segment grown = all.with(state);
     draft.put(

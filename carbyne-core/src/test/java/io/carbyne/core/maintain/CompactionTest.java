@@ -61,7 +61,7 @@ class CompactionTest {
         new Compactor(table, TASKS, Map.of(MaintenanceSetting.ALLOWED_COMPACTION_DAYS, "many"));
     assertThatThrownBy(failing::minor).hasMessageContaining("many");
 
-    failing.afterLoad(table.snapshot().definition());
+    new Maintainer(table, TASKS, failing.session()).afterLoad(table.snapshot().definition());
 
     assertThat(live(table)).containsExactly("0", "1", "2", "3");
   }

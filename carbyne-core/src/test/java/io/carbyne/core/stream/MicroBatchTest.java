@@ -11,6 +11,7 @@ import io.carbyne.core.connect.TableFollower;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Maintainer;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
@@ -214,7 +215,7 @@ class MicroBatchTest {
   void handoffKeepsFilesAndSegmentsFew() {
     for (int epoch = 0; epoch < 4 * MicroBatch.MAX_FILES + 1; epoch++) {
       send(epoch);
-      compactor.keepUpWithStream();
+      new Maintainer(table, TASKS, Map.of()).afterMicroBatch();
     }
     assertThat(live()).containsExactlyInAnyOrder("0.2 Success", "4 Streaming");
     assertThat(scan(table).files()).hasSize(2);
