@@ -6,7 +6,7 @@ import io.carbyne.cli.race.Folder;
 import io.carbyne.core.catalog.Tables;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.maintain.Cleaner;
-import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Maintainer;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.Lease;
@@ -48,7 +48,7 @@ record StreamCurve(Console console, Path folder) {
   void print(int batches, int rowsEach) throws IOException {
     Table table = new Tables().at(LocalStorage.at(folder));
     table.create(TableDefinition.of(COLUMNS).withProperty("SORT_COLUMNS", "cell"));
-    Compactor compactor = new Compactor(table, Tasks.IN_THREAD, Map.of());
+    Maintainer maintainer = new Maintainer(table, Tasks.IN_THREAD, Map.of());
     console.print(
         "%8s%12s%10s%10s%10s%10s%12s"
             .formatted(
@@ -75,7 +75,7 @@ record StreamCurve(Console console, Path folder) {
         maxFiles =
             Math.max(maxFiles, scan.splits(COLUMNS, 2).isEmpty() ? 0 : scan.pruning().files());
         nanos[2] += System.nanoTime() - start;
-        compactor.keepUpWithStream();
+        maintainer.afterMicroBatch();
       }
       Cleaner.clean(
           table,

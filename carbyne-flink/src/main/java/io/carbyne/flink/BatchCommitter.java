@@ -15,7 +15,7 @@ import java.util.concurrent.Semaphore;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
-/** Commits staged batches, and hands off the streaming segments that they fill. */
+/** Commits staged batches, and then hands off and maintains the table when that is due. */
 final class BatchCommitter implements Committer<BatchCommittable> {
   private final TableHandle table;
   private final boolean allowsDuplicates;
@@ -39,7 +39,7 @@ final class BatchCommitter implements Committer<BatchCommittable> {
       throws InterruptedException {
     for (CommitRequest<BatchCommittable> request : requests) {
       BatchCommittable committable = request.getCommittable();
-      commit(committable.batch());
+      boolean isMaintenanceDue = commit(committable.batch());
       String folder = committable.batch().folder();
       StagedBatch.abandon(table.storage(), folder, committable.abandoned());
       if (committable.last()) {
@@ -48,19 +48,20 @@ final class BatchCommitter implements Committer<BatchCommittable> {
         // interrupted.
         handoffTurn.acquire();
         handOff();
-      } else if (handoffTurn.tryAcquire()) {
+      } else if (isMaintenanceDue && handoffTurn.tryAcquire()) {
         handoffs.execute(this::handOff);
       }
     }
   }
 
-  private void commit(StagedBatch batch) {
+  /** Returns whether the table now needs maintenance. */
+  private boolean commit(StagedBatch batch) {
     Optional<String> refusal = refusal(batch, table.snapshot());
     if (refusal.isPresent()) {
       throw Refusals.endingTheJob(refusal.get());
     }
     // Another run may commit meanwhile. The job then restarts, and fails the check above.
-    batch.commit(
+    return batch.commit(
         table,
         space,
         base ->

@@ -67,6 +67,8 @@ class NeighboursIT {
                   "DELETE FROM lake.default.c WHERE id = 3",
                   "MERGE INTO lake.default.c c USING ice.db.i i ON c.id = i.id WHEN MATCHED THEN UPDATE SET n = n * 10 WHEN NOT MATCHED THEN INSERT (id, n) VALUES (i.id, -1)",
                   "ALTER TABLE lake.default.c COMPACT 'MAJOR'",
+                  "OPTIMIZE lake.default.c WHERE true",
+                  "VACUUM lake.default.c RETAIN 200 HOURS DRY RUN",
                   "SELECT * FROM lake.default.c ORDER BY id",
                   "SELECT id, _change_type FROM table_changes('lake.default.c', 3, 3)",
                   "DESCRIBE HISTORY lake.default.c",

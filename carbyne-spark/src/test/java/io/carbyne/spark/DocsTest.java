@@ -44,6 +44,7 @@ class DocsTest {
         "inspecting.md",
         "keys.md",
         "loading.md",
+        "maintenance.md",
         "operating.md",
         "parquet.md",
         "sql.md",

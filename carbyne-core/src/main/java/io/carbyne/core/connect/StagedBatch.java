@@ -1,6 +1,5 @@
 package io.carbyne.core.connect;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.carbyne.core.connect.task.SortSpace;
@@ -143,14 +142,24 @@ public record StagedBatch(
   /**
    * Commits as above, but first runs a precondition on the snapshot that a stream's batch would
    * follow. The precondition throws to prevent the commit.
+   *
+   * @return whether the commit has left work for {@link TableMaintenance#afterMicroBatch}
    */
-  public void commit(TableHandle table, SortSpace space, Consumer<Snapshot> precondition) {
+  public boolean commit(TableHandle table, SortSpace space, Consumer<Snapshot> precondition) {
     if (files.isEmpty()) {
-      return;
+      return false;
     }
+    boolean isMaintenanceDue = false;
     try {
-      Transaction.run(
-          table.table(), table.snapshot(), transaction -> add(transaction, space, precondition));
+      isMaintenanceDue =
+          Transaction.run(
+              table.table(),
+              table.snapshot(),
+              transaction ->
+                  add(transaction, space, precondition)
+                      && table
+                          .maintenance()
+                          .isDueAfterMicroBatch(transaction.begin(), transaction.end()));
     } catch (CarbyneException e) {
       // Another attempt of the job may have committed the batch meanwhile, and deleted files of it.
       if (!wasCommitted(table.snapshot(), table.storage())) {
@@ -158,6 +167,7 @@ public record StagedBatch(
       }
     }
     abandon(table.storage(), folder, files);
+    return isMaintenanceDue;
   }
 
   private boolean add(Transaction transaction, SortSpace space, Consumer<Snapshot> precondition) {

@@ -38,6 +38,7 @@ final class SegmentCodec {
             .setDataLength(segment.live().bytes())
             .addAllRemovedFiles(segment.state().removedFiles())
             .setMergedTo(segment.state().mergedTo())
+            .putAllMovedFiles(segment.state().movedFiles())
             .setHoldsUpdates(segment.updates().holdsUpdates())
             .setMovedRows(segment.updates().movedRows());
     segment.state().deletes().forEach((file, vector) -> proto.putDeletes(file, encode(vector)));
@@ -61,6 +62,7 @@ final class SegmentCodec {
             Set.copyOf(proto.getRemovedFilesList()),
             decode(proto.getDeletesMap()),
             proto.getMergedTo(),
+            proto.getMovedFilesMap(),
             new Updates(proto.getHoldsUpdates(), proto.getMovedRows())));
   }
 
@@ -89,6 +91,13 @@ final class SegmentCodec {
                 proto.putDeletes(file, encode(vector));
               }
             });
+    is.movedFiles()
+        .forEach(
+            (file, heir) -> {
+              if (!was.movedFiles().containsKey(file)) {
+                proto.putMovedFiles(file, heir);
+              }
+            });
     SegmentChangeProto change = proto.build();
     return apply(before, change, "").equals(after) ? change : null;
   }
@@ -101,6 +110,7 @@ final class SegmentCodec {
             segment
                 .state()
                 .changed(left, change.getRemovedFilesList(), decode(change.getDeletesMap()))
+                .moved(change.getMovedFilesMap())
                 .ended(status(change.getStatus(), source), change.getMergedTo()))
         .with(segment.updates().plusMoved(change.getMovedRows()));
   }

@@ -51,6 +51,7 @@ public record CleanOptions(boolean force, boolean dryRun, Optional<Duration> ret
   }
 
   private static Duration hours(String count) {
-    return Duration.ofHours(Long.parseLong(count));
+    return Duration.ofMillis(
+        Math.round(Double.parseDouble(count) * Duration.ofHours(1).toMillis()));
   }
 }

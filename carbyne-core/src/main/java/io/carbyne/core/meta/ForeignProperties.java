@@ -30,7 +30,7 @@ final class ForeignProperties {
           new Rule(
               "write\\.parquet\\.row-group-size-bytes|parquet\\.block\\.size",
               "Use TABLE_BLOCKLET_SIZE, in MB."),
-          new Rule("delta\\.autoOptimize.*", "Use AUTO_LOAD_MERGE."),
+          new Rule("delta\\.autoOptimize.*", "Use 'MAINTENANCE'='auto'."),
           new Rule(
               "delta\\.enableChangeDataFeed",
               "Remove it: readChangeFeed and table_changes read every table's changes."),

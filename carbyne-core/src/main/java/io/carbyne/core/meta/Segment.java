@@ -3,10 +3,16 @@ package io.carbyne.core.meta;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +144,47 @@ public record Segment(
     return with(state.ended(Status.COMPACTED, heir));
   }
 
+  /** The segment after a compaction has moved the rows of some or all of its live files. */
+  public Segment afterMoving(Collection<DataFile> files, String heir) {
+    if (files.size() == live().files()) {
+      return compactedInto(heir);
+    }
+    Map<Integer, String> moved =
+        files.stream().collect(Collectors.toMap(DataFile::number, file -> heir));
+    return with(without(files, Map.of()).state.moved(moved));
+  }
+
+  /** The segment to which a compaction moved a file's rows, or null if none did. */
+  public @Nullable String heirOf(int file) {
+    return status() == Status.COMPACTED && !state.removedFiles().contains(file)
+        ? state.mergedTo()
+        : state.movedFiles().get(file);
+  }
+
+  /**
+   * The segments that may now have the rows of its moved files. One that the table has forgotten
+   * counts too, since nothing says where its rows went.
+   */
+  public Set<String> holdersOfMovedFiles(Map<String, Segment> segments) {
+    Set<String> holders = new TreeSet<>();
+    Set<String> passed = new HashSet<>();
+    Deque<String> heirs = new ArrayDeque<>(state.movedFiles().values());
+    while (!heirs.isEmpty()) {
+      String id = heirs.pop();
+      Segment heir = segments.get(id);
+      if (heir == null || heir.isLive()) {
+        holders.add(id);
+      }
+      if (heir != null && passed.add(id)) {
+        heirs.addAll(heir.state().movedFiles().values());
+        if (heir.status() == Status.COMPACTED) {
+          heirs.add(heir.state().mergedTo());
+        }
+      }
+    }
+    return holders;
+  }
+
   /**
    * The record that the table's history keeps after clean-up. It holds none of the segment's
    * values.
@@ -169,7 +216,13 @@ public record Segment(
   public Segment with(Updates changed) {
     return with(
         new SegmentState(
-            status(), live(), state.removedFiles(), state.deletes(), state.mergedTo(), changed));
+            status(),
+            live(),
+            state.removedFiles(),
+            state.deletes(),
+            state.mergedTo(),
+            state.movedFiles(),
+            changed));
   }
 
   public Segment with(SegmentState changed) {

@@ -13,6 +13,8 @@ import java.util.Set;
  *
  * @param live what its files add up to, leaving out the removed ones but not deleted rows
  * @param mergedTo the segment that took over its rows, or empty
+ * @param movedFiles for each file that a compaction took while others stayed, the segment that has
+ *     its rows
  */
 public record SegmentState(
     Status status,
@@ -20,18 +22,20 @@ public record SegmentState(
     Set<Integer> removedFiles,
     Map<Integer, DeletionVector> deletes,
     String mergedTo,
+    Map<Integer, String> movedFiles,
     Updates updates) {
   public SegmentState {
     removedFiles = Set.copyOf(removedFiles);
     deletes = Map.copyOf(deletes);
+    movedFiles = Map.copyOf(movedFiles);
   }
 
   public static SegmentState initial(Totals totals) {
-    return new SegmentState(Status.SUCCESS, totals, Set.of(), Map.of(), "", Updates.NONE);
+    return new SegmentState(Status.SUCCESS, totals, Set.of(), Map.of(), "", Map.of(), Updates.NONE);
   }
 
   public SegmentState ended(Status last, String heir) {
-    return new SegmentState(last, live, removedFiles, deletes, heir, updates);
+    return new SegmentState(last, live, removedFiles, deletes, heir, movedFiles, updates);
   }
 
   /** With more files removed and some deletion vectors replaced. */
@@ -42,7 +46,17 @@ public record SegmentState(
     Map<Integer, DeletionVector> all = new HashMap<>(deletes);
     all.putAll(vectors);
     files.forEach(all::remove);
-    return new SegmentState(status, left, removed, all, mergedTo, updates);
+    return new SegmentState(status, left, removed, all, mergedTo, movedFiles, updates);
+  }
+
+  /** With a note of the segments that took the rows of some removed files. */
+  public SegmentState moved(Map<Integer, String> heirs) {
+    if (heirs.isEmpty()) {
+      return this;
+    }
+    Map<Integer, String> all = new HashMap<>(movedFiles);
+    all.putAll(heirs);
+    return new SegmentState(status, live, removedFiles, deletes, mergedTo, all, updates);
   }
 
   long deletedRows() {
@@ -51,12 +65,18 @@ public record SegmentState(
 
   /** The totals alone, for a segment whose files are gone. */
   SegmentState totalsOnly() {
+    // One file for each heir is enough to say where the segment's rows went.
+    Map<String, Integer> firstByHeir = new HashMap<>();
+    movedFiles.forEach((file, heir) -> firstByHeir.merge(heir, file, Math::min));
+    Map<Integer, String> heirs = new HashMap<>();
+    firstByHeir.forEach((heir, file) -> heirs.put(file, heir));
     return new SegmentState(
         status,
         new Totals(live.files(), live.rows() - deletedRows(), live.bytes()),
         Set.of(),
         Map.of(),
         mergedTo,
+        heirs,
         updates);
   }
 }

@@ -158,6 +158,9 @@ public record TableDefinition(
             key);
       }
     }
+    if (canonical.equals(MaintenanceSetting.EXPIRE_AFTER.name()) && value != null) {
+      PartitionExpiry.requireFit(this);
+    }
     return canonical.equals(TableProperties.SORT_COLUMNS)
         ? new TableDefinition(
             id, schema, partitioning, parseSortColumns(value), properties, initialDefaults)

@@ -34,6 +34,16 @@ public record Updates(boolean holdsUpdates, long movedRows) {
             : sources.stream().mapToLong(source -> source.updates().movedRows).sum());
   }
 
+  /**
+   * As {@link #ofCompacted}, where only the sources in {@code ended} gave all their files. The
+   * others go on counting their moved rows.
+   */
+  public static Updates ofCompactedFiles(List<Segment> sources, List<Segment> ended) {
+    return new Updates(
+        sources.stream().anyMatch(source -> source.updates().holdsUpdates),
+        ended.stream().mapToLong(source -> source.updates().movedRows).sum());
+  }
+
   public Updates plusMoved(long rows) {
     return new Updates(holdsUpdates, movedRows + rows);
   }

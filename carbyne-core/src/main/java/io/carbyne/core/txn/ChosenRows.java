@@ -14,10 +14,9 @@ import io.carbyne.format.ErrorCode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -100,45 +99,51 @@ final class ChosenRows {
    * @return false if a compaction's record of its moves is gone or damaged
    */
   boolean follow(Snapshot now) {
-    for (Map<String, List<String>> byHeir = compactedIn(now);
-        !byHeir.isEmpty();
-        byHeir = compactedIn(now)) {
-      for (Map.Entry<String, List<String>> sources : byHeir.entrySet()) {
-        Segment heir = now.segments().get(sources.getKey());
-        if (heir == null || heir.isCleaned() || !follow(sources.getValue(), heir)) {
-          return false;
-        }
+    for (String id = nextHeir(now); id != null; id = nextHeir(now)) {
+      Segment heir = now.segments().get(id);
+      if (heir == null || heir.isCleaned() || !followInto(heir, now)) {
+        return false;
       }
     }
     // A segment that has left the list may have been compacted, and nothing says where to.
     return now.segments().keySet().containsAll(bySegment.keySet());
   }
 
-  private Map<String, List<String>> compactedIn(Snapshot now) {
-    return bySegment.keySet().stream()
-        .flatMap(id -> Stream.ofNullable(now.segments().get(id)))
-        .filter(segment -> segment.status() == Segment.Status.COMPACTED)
-        .collect(
-            Collectors.groupingBy(
-                segment -> segment.state().mergedTo(),
-                Collectors.mapping(Segment::id, Collectors.toList())));
+  /** A segment to which some of the rows have moved, or null if there is none. */
+  private @Nullable String nextHeir(Snapshot now) {
+    return bySegment.entrySet().stream()
+        .flatMap(
+            files ->
+                files.getValue().keySet().stream()
+                    .flatMap(file -> Stream.ofNullable(heirOf(now, files.getKey(), file))))
+        .findFirst()
+        .orElse(null);
   }
 
-  private boolean follow(List<String> sources, Segment heir) {
+  private static @Nullable String heirOf(Snapshot now, String id, int file) {
+    Segment segment = now.segments().get(id);
+    return segment == null ? null : segment.heirOf(file);
+  }
+
+  private boolean followInto(Segment heir, Snapshot now) {
     try {
       MovedRows moves = MovedRows.into(table.storage(), heir);
       RowSet old = new RowSet();
-      for (String id : sources) {
-        Map<Integer, DeletionVector> deleted =
-            Objects.requireNonNullElse(deletedBefore.remove(id), Map.of());
-        requireNonNull(bySegment.remove(id))
-            .forEach(
-                (file, rows) ->
-                    old.add(
-                        moves.numberOf(id, file),
-                        RoaringBitmap.andNot(
-                            rows, DeletionVectors.read(table.storage(), deleted.get(file)))));
-      }
+      bySegment.forEach(
+          (id, files) -> {
+            for (int file : List.copyOf(files.keySet())) {
+              if (heir.id().equals(heirOf(now, id, file))) {
+                Map<Integer, DeletionVector> deleted = deletedBefore.get(id);
+                old.add(
+                    moves.numberOf(id, file),
+                    RoaringBitmap.andNot(
+                        requireNonNull(files.remove(file)),
+                        DeletionVectors.read(
+                            table.storage(), deleted == null ? null : deleted.remove(file))));
+              }
+            }
+          });
+      bySegment.values().removeIf(Map::isEmpty);
       add(moves.find(old, table.tasks()), heir.id());
       return true;
     } catch (CarbyneException e) {

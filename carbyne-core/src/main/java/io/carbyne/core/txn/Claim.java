@@ -31,6 +31,10 @@ public final class Claim {
     return mayBeHeld;
   }
 
+  public boolean isHeldByAnother() {
+    return rival().isPresent();
+  }
+
   /** Takes the claim, unless another writer has it. */
   public boolean tryToTake(Duration duration) {
     return rival().isEmpty() && put(ClaimProto.newBuilder().setDurationMillis(duration.toMillis()));

@@ -98,6 +98,15 @@ public record DataMaps(Table table) {
         });
   }
 
+  /** Builds derived files for the data files that lack one, and checks none of the others. */
+  public void complete(DataMap dataMap) {
+    table.commit(
+        "REBUILD DATAMAP",
+        DerivedDataMaintainer.Goal.COMPLETE,
+        other -> other.id().equals(dataMap.id()),
+        draft -> draft.note("name", dataMap.name()));
+  }
+
   private Set<DerivedFile> damagedFiles(Snapshot snapshot, DataMap dataMap) {
     List<DerivedFile> files = snapshot.derived().filesOf(dataMap);
     List<DataMapKind.Check> checks =

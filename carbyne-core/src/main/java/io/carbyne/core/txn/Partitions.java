@@ -3,6 +3,7 @@ package io.carbyne.core.txn;
 import io.carbyne.core.log.Draft;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
+import io.carbyne.core.meta.PartitionExpiry;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.SchemaMapping;
 import io.carbyne.core.meta.Segment;
@@ -15,6 +16,7 @@ import io.carbyne.format.filter.Match;
 import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Layout;
 import io.carbyne.format.type.Value;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -44,6 +47,22 @@ public record Partitions(Table table) {
         "DROP PARTITION",
         draft -> dropped.set(remove(draft, chooser.apply(draft.base().definition())) > 0));
     return dropped.get();
+  }
+
+  /**
+   * Drops the partitions that have outlived the table's {@code EXPIRE_AFTER} by a time, and returns
+   * the number of their rows.
+   */
+  public long expire(Instant now) {
+    AtomicLong rows = new AtomicLong();
+    table.commit(
+        "EXPIRE PARTITIONS",
+        draft ->
+            rows.set(
+                PartitionExpiry.of(draft.base().definition())
+                    .map(expiry -> remove(draft, expiry.expiredAt(now)))
+                    .orElse(0L)));
+    return rows.get();
   }
 
   /** Removes the chosen partitions in a draft, and returns the number of rows removed. */

@@ -15,6 +15,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Deletes entire segments, and restores a table to an earlier version. */
@@ -26,8 +28,25 @@ public record Segments(Table table) {
         snapshot -> {
           List<Segment> chosen = snapshot.liveSegments(ids);
           refuseUpdates(snapshot, chosen);
+          refuseParts(snapshot, chosen);
           return chosen;
         });
+  }
+
+  /**
+   * Deleting a segment looks like taking its load back, but the rows that a compaction has moved
+   * would stay.
+   */
+  private static void refuseParts(Snapshot snapshot, List<Segment> chosen) {
+    for (Segment segment : chosen) {
+      Set<String> left = new TreeSet<>(segment.holdersOfMovedFiles(snapshot.segments()));
+      chosen.forEach(other -> left.remove(other.id()));
+      if (!left.isEmpty()) {
+        throw CarbyneException.invalid(
+            "Some rows of segment %s have been compacted into segment %s, and would stay in the table. DELETE the rows by a condition, or name that segment too if all its rows are to go.",
+            segment.id(), String.join(", ", left));
+      }
+    }
   }
 
   /** Deleting an update's segment looks like an undo, but the old rows would not come back. */

@@ -46,6 +46,7 @@ public final class Transaction {
 
   private boolean mayBeCommitted;
   private boolean conflicted;
+  private @Nullable Snapshot committed;
 
   public Transaction(Table table, Snapshot begin) {
     this(table, begin, null);
@@ -207,9 +208,11 @@ public final class Transaction {
   public Snapshot commit(String operation, Consumer<Draft> change) {
     mayBeCommitted = true;
     try {
-      return creation != null
-          ? creation.commit(change)
-          : table.commit(operation, draft -> attempt(draft, change));
+      committed =
+          creation != null
+              ? creation.commit(change)
+              : table.commit(operation, draft -> attempt(draft, change));
+      return committed;
     } catch (CarbyneException e) {
       mayBeCommitted = e.code() == ErrorCode.COMMIT_UNKNOWN;
       throw e;
@@ -218,6 +221,11 @@ public final class Transaction {
         turn.release();
       }
     }
+  }
+
+  /** The table as the commit left it, or as it began if there has been no commit. */
+  public Snapshot end() {
+    return committed != null ? committed : begin;
   }
 
   /** For a change that finds nothing to commit, so that nobody goes on waiting for it. */

@@ -8,6 +8,7 @@ import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Compactor;
+import io.carbyne.core.maintain.Maintainer;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.CleanOptions;
@@ -174,7 +175,7 @@ class UpsertTest {
     if (!before.equals(expected.rows())) {
       checkFeed(before, expected.rows());
     }
-    new Compactor(table, TASKS, Map.of()).afterKeyedWrite();
+    new Maintainer(table, TASKS, Map.of()).afterWrite();
   }
 
   private static void commit(Table writer, List<KeyedRows.Change> changes) {
@@ -339,7 +340,7 @@ class UpsertTest {
               }
             });
 
-    new Compactor(merging, TASKS, Map.of()).afterKeyedWrite();
+    new Maintainer(merging, TASKS, Map.of()).afterWrite();
 
     assertThat(table.snapshot().tombstones()).hasSize(1);
     commit(table, List.of(upsertOf(7)));
@@ -368,7 +369,7 @@ class UpsertTest {
           table,
           List.of(Arrays.asList(id, null, 1L, null), Arrays.asList(id + 100, null, 1L, null)));
       TestTables.delete(table, TestTables.between(id, id + 1));
-      new Compactor(table, TASKS, Map.of()).afterKeyedWrite();
+      new Maintainer(table, TASKS, Map.of()).afterWrite();
     }
     assertThat(table.snapshot().liveSegments()).hasSizeLessThan(8);
     assertThat(table.snapshot().tombstones()).hasSizeLessThan(8);
@@ -416,7 +417,7 @@ class UpsertTest {
 
     Alteration.run(table, base -> base.definition().withProperty(PrimaryKey.COLUMNS, "id"));
     TestTables.append(table, TestTables.ids(4, 6));
-    new Compactor(table, TASKS, Map.of()).keepUpWithStream();
+    new Maintainer(table, TASKS, Map.of()).afterMicroBatch();
 
     assertThat(table.snapshot().liveSegments()).noneMatch(Segment::isStreamed);
     assertThat(TestTables.rows(table)).containsExactlyInAnyOrderElementsOf(TestTables.ids(0, 6));

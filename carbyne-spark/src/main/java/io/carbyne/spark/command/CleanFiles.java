@@ -9,6 +9,7 @@ import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -19,6 +20,17 @@ import org.apache.spark.sql.types.StructType;
 /** CLEAN FILES, which reports what it deleted, or what a dry run would delete. */
 public record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
     implements Statement {
+  public static final String VACUUM_USAGE = "VACUUM t [RETAIN 6 HOURS] [DRY RUN]";
+
+  /** The same statement as Delta Lake spells it. */
+  public static CleanFiles vacuum(
+      List<String> table, Optional<String> retainHours, boolean dryRun) {
+    List<Map.Entry<String, String>> options = new ArrayList<>();
+    retainHours.ifPresent(hours -> options.add(Map.entry("retain_hours", hours)));
+    options.add(Map.entry("dryrun", Boolean.toString(dryRun)));
+    return new CleanFiles(table, options);
+  }
+
   @Override
   public StructType columns() {
     StructType counts =

@@ -2,8 +2,11 @@ package io.carbyne.spark.command;
 
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.meta.Segment;
+import io.carbyne.core.meta.Snapshot;
 import io.carbyne.spark.catalog.TableName;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -28,21 +31,33 @@ public record DeleteSegments(List<String> table, Function<TableHandle, List<Segm
   public List<Row> run(SparkSession spark) {
     TableHandle target = TableName.require(spark, table).forChange();
     List<Segment> deleted = delete.apply(target);
-    boolean rowsRemain = !target.snapshot().liveSegments().isEmpty();
+    Snapshot after = target.snapshot();
+    boolean rowsRemain = !after.liveSegments().isEmpty();
     TableName.refresh(spark, table);
     return deleted.stream()
         .map(
             segment ->
                 RowFactory.create(
-                    segment.id(), segment.rowCount(), rowsRemain ? note(segment) : null))
+                    segment.id(), segment.rowCount(), rowsRemain ? note(segment, after) : null))
         .toList();
   }
 
-  private static @Nullable String note(Segment deleted) {
+  private static @Nullable String note(Segment deleted, Snapshot after) {
+    List<String> notes = new ArrayList<>();
     long moved = deleted.updates().movedRows();
-    return moved == 0
+    if (moved > 0) {
+      notes.add(
+          "Updates had moved %s of its rows to newer segments, which this leaves alone."
+              .formatted(moved));
+    }
+    Set<String> holders = deleted.holdersOfMovedFiles(after.segments());
+    if (!holders.isEmpty()) {
+      notes.add(
+          "Some of its rows had been compacted with newer ones into segment %s, which this leaves alone."
+              .formatted(String.join(", ", holders)));
+    }
+    return notes.isEmpty()
         ? null
-        : "Updates had moved %s of its rows to newer segments, which this leaves alone. Use DELETE with a condition for those."
-            .formatted(moved);
+        : String.join(" ", notes) + " Use DELETE with a condition for those.";
   }
 }

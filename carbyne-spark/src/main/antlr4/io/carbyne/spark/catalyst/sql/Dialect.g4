@@ -56,6 +56,8 @@ statement
     | RESTORE TABLE? name TO? (VERSION AS OF constant | TIMESTAMP AS OF text)             # restore
     | ALTER TABLE name COMPACT text (WHERE SEGMENT '.' ID IN '(' constant (',' constant)* ')')? # compact
     | CLEAN FILES FOR TABLE name (OPTIONS pairs)?                                         # clean
+    | OPTIMIZE name (WHERE query)?                                                        # optimize
+    | VACUUM name (RETAIN NUMBER HOURS)? (DRY RUN)?                                       # vacuum
     | ALTER TABLE name CHANGE COLUMN? name newName=word type (COMMENT text)?
       (FIRST | AFTER after=word)?                      # change
     | ALTER TABLE name ADD (COLUMN | COLUMNS) group TBLPROPERTIES pairs                   # addColumns
@@ -116,6 +118,7 @@ word
     | DROPPED | PURGE | TABLES | UNDROP
     | PROPERTIES | REBUILD | REFRESH | TAG | USING | VIEW | VIEWS | WITH
     | CLEAN | COMPACT | FILES | UPDATE | FINISH | STMPROPERTIES | STOP | STREAM | STREAMING | STREAMS
+    | DRY | HOURS | OPTIMIZE | RETAIN | RUN | VACUUM
     ;
 
 ADD : 'ADD' ;
@@ -143,6 +146,7 @@ DETAIL : 'DETAIL' ;
 DMPROPERTIES : 'DMPROPERTIES' ;
 DROP : 'DROP' ;
 DROPPED : 'DROPPED' ;
+DRY : 'DRY' ;
 EXISTS : 'EXISTS' ;
 FALSE : 'FALSE' ;
 FILES : 'FILES' ;
@@ -151,6 +155,7 @@ FIRST : 'FIRST' ;
 FOR : 'FOR' ;
 FROM : 'FROM' ;
 HISTORY : 'HISTORY' ;
+HOURS : 'HOURS' ;
 ID : 'ID' ;
 IF : 'IF' ;
 IN : 'IN' ;
@@ -166,6 +171,7 @@ NOT : 'NOT' ;
 NULL : 'NULL' ;
 OF : 'OF' ;
 ON : 'ON' ;
+OPTIMIZE : 'OPTIMIZE' ;
 OPTIONS : 'OPTIONS' ;
 OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
@@ -174,6 +180,8 @@ PURGE : 'PURGE' ;
 REBUILD : 'REBUILD' ;
 REFRESH : 'REFRESH' ;
 RESTORE : 'RESTORE' ;
+RETAIN : 'RETAIN' ;
+RUN : 'RUN' ;
 SEGMENT : 'SEGMENT' ;
 SEGMENTS : 'SEGMENTS' ;
 SHOW : 'SHOW' ;
@@ -194,6 +202,7 @@ TRUE : 'TRUE' ;
 UNDROP : 'UNDROP' ;
 UPDATE : 'UPDATE' ;
 USING : 'USING' ;
+VACUUM : 'VACUUM' ;
 VERSION : 'VERSION' ;
 VIEW : 'VIEW' ;
 VIEWS : 'VIEWS' ;

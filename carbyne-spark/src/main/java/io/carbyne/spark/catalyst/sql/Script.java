@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.spark.carbondata.CarbonDataNames;
+import io.carbyne.spark.command.CleanFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +39,8 @@ final class Script {
           DialectLexer.UNDROP,
           DialectLexer.PURGE,
           DialectLexer.CLEAN,
+          DialectLexer.OPTIMIZE,
+          DialectLexer.VACUUM,
           DialectLexer.STOP);
   private static final Pattern OUR_HANDLER =
       Pattern.compile(
@@ -114,6 +117,10 @@ final class Script {
     } else if (tokens.LA(1) == DialectLexer.UNDROP || tokens.LA(2) == DialectLexer.DROPPED) {
       return Optional.of(
           "UNDROP TABLE t [WITH ID 'id'] | PURGE DROPPED TABLE t [WITH ID 'id'] | SHOW DROPPED TABLES [IN db]");
+    } else if (tokens.LA(1) == DialectLexer.OPTIMIZE) {
+      return Optional.of(Optimize.USAGE);
+    } else if (tokens.LA(1) == DialectLexer.VACUUM) {
+      return Optional.of(CleanFiles.VACUUM_USAGE);
     } else if (tokens.LA(1) == DialectLexer.CLEAN) {
       return Optional.of(
           "CLEAN FILES FOR TABLE t [OPTIONS ('retain_hours'='6', 'force'='true', 'dryrun'='true')]");

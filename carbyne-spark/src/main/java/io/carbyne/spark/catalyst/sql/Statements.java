@@ -74,6 +74,16 @@ record Statements(SparkSession session, ParserInterface spark, Streams streams) 
           table,
           text(compact.text()),
           compact.constant().stream().map(Statements::constant).toList());
+    } else if (tree instanceof DialectParser.OptimizeContext optimize) {
+      return new Optimize(
+          table,
+          Optional.ofNullable(optimize.query())
+              .map(where -> source(where, where.getStop().getStopIndex())));
+    } else if (tree instanceof DialectParser.VacuumContext vacuum) {
+      return CleanFiles.vacuum(
+          table,
+          Optional.ofNullable(vacuum.NUMBER()).map(TerminalNode::getText),
+          vacuum.DRY() != null);
     } else if (tree instanceof DialectParser.CleanContext clean) {
       return new CleanFiles(table, clean.pairs() == null ? List.of() : pairs(clean.pairs()));
     } else if (tree instanceof DialectParser.DeleteByIdsContext delete) {

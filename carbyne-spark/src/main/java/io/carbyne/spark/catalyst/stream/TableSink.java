@@ -45,7 +45,7 @@ public final class TableSink implements Sink {
 
   private final Map<MaintenanceSetting, String> settings;
   private final TableMaintenance maintenance;
-  private final AtomicBoolean handingOff = new AtomicBoolean();
+  private final AtomicBoolean maintaining = new AtomicBoolean();
   private volatile @Nullable String checkpoint;
 
   public TableSink(SparkSession spark, SparkTable target, OutputMode mode, Lease lease) {
@@ -85,11 +85,12 @@ public final class TableSink implements Sink {
             .logicalPlan();
     boolean ofChanges =
         !lease.equals(Lease.UNNAMED) && List.of(batch.columns()).contains(ChangeWriter.KIND);
+    Snapshot before = table.snapshot();
     Snapshot after =
         SparkTasks.unwrapping(
             () ->
                 table.runWithRetries(
-                    table.snapshot(),
+                    before,
                     transaction -> {
                       if (!transaction.snapshot().definition().id().equals(begun.id())) {
                         throw new CarbyneException(
@@ -114,7 +115,7 @@ public final class TableSink implements Sink {
                           .assertCommandExecuted();
                       return target.committed();
                     }));
-    handOffIfDue(after);
+    maintainIfDue(before, after);
   }
 
   /** A stream's query is planned for the key that its table had at the start. */
@@ -138,19 +139,19 @@ public final class TableSink implements Sink {
     return folder == null ? 0 : Checksums.of(Locations.resolve(folder).read("offsets/" + epoch));
   }
 
-  private void handOffIfDue(Snapshot snapshot) {
-    if (maintenance.isHandoffDue(snapshot) && handingOff.compareAndSet(false, true)) {
-      Thread thread = new Thread(this::handOff, "carbyne handoff");
+  private void maintainIfDue(Snapshot before, Snapshot after) {
+    if (maintenance.isDueAfterMicroBatch(before, after) && maintaining.compareAndSet(false, true)) {
+      Thread thread = new Thread(this::maintain, "carbyne handoff");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
-  private void handOff() {
+  private void maintain() {
     try {
       maintenance.afterMicroBatch();
     } finally {
-      handingOff.set(false);
+      maintaining.set(false);
     }
   }
 
