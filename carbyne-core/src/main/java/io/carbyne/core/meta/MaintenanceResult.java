@@ -21,6 +21,9 @@ public record MaintenanceResult(
     long filesDeleted,
     long bytesDeleted,
     List<Throwable> failures) {
+  public static final MaintenanceResult NOTHING =
+      new MaintenanceResult(Optional.empty(), 0, 0, 0, 0, 0, List.of());
+
   public static MaintenanceResult skipped(String why) {
     return new MaintenanceResult(Optional.of(why), 0, 0, 0, 0, 0, List.of());
   }
