@@ -77,4 +77,16 @@ public interface Carbyne {
    * that it was written with.
    */
   Scan scanFile(String location);
+
+  /**
+   * Compacts, indexes and cleans every table of a warehouse, or the one table in a folder, as far
+   * as that is due. It runs in the calling thread, and is safe beside writers and other calls. A
+   * table's failure is in its report, and does not stop the others.
+   */
+  default List<MaintenanceReport> maintain(String location) {
+    throw new TableException(
+        TableException.Reason.UNSUPPORTED,
+        "This implementation cannot maintain tables. Upgrade io.carbyne:carbyne-sdk.",
+        null);
+  }
 }

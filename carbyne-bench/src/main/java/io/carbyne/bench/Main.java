@@ -31,6 +31,7 @@ public final class Main {
             new WritersCommand(console),
             new RequestsCommand(console),
             new StreamCommand(console),
+            new SoakCommand(console),
             new SizesCommand(console),
             new DecodeCommand(console),
             new MetadataCommand(console),

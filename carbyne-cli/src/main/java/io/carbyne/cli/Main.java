@@ -6,6 +6,7 @@ import io.carbyne.cli.console.SeparateProgram;
 import io.carbyne.cli.demo.DemoCommand;
 import io.carbyne.cli.files.CatCommand;
 import io.carbyne.cli.files.InspectCommand;
+import io.carbyne.cli.files.MaintainCommand;
 import io.carbyne.cli.files.RepairCommand;
 import io.carbyne.cli.files.VerifyCommand;
 import io.carbyne.cli.serve.ServeCommand;
@@ -34,6 +35,7 @@ public final class Main {
             new InspectCommand(console),
             new CatCommand(console),
             new VerifyCommand(console),
+            new MaintainCommand(console),
             new RepairCommand(console),
             new SeparateProgram(
                     "carbyne tags",

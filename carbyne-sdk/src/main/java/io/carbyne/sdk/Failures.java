@@ -12,11 +12,18 @@ public final class Failures {
   public static <T> T translating(Supplier<T> work) {
     try {
       return work.get();
-    } catch (CarbyneException e) {
-      throw new TableException(TableException.Reason.valueOf(e.code().name()), e.getMessage(), e);
-    } catch (UncheckedIOException e) {
-      throw new TableException(TableException.Reason.STORAGE_FAILURE, e.getMessage(), e);
+    } catch (CarbyneException | UncheckedIOException e) {
+      throw translate(e);
     }
+  }
+
+  static TableException translate(Throwable failure) {
+    return new TableException(
+        failure instanceof CarbyneException ours
+            ? TableException.Reason.valueOf(ours.code().name())
+            : TableException.Reason.STORAGE_FAILURE,
+        failure.getMessage(),
+        failure);
   }
 
   public static void run(Runnable work) {

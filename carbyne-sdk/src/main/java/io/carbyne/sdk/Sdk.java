@@ -11,9 +11,11 @@ import io.carbyne.api.Scan;
 import io.carbyne.api.TableSpec;
 import io.carbyne.core.connect.Catalog;
 import io.carbyne.core.connect.TableHandle;
+import io.carbyne.core.connect.WarehouseMaintenance;
 import io.carbyne.core.meta.Names;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -91,5 +93,15 @@ public final class Sdk implements Carbyne {
   @Override
   public Scan scanFile(String location) {
     return translating(() -> Query.of(locations.file(location).open()));
+  }
+
+  @Override
+  public List<MaintenanceReport> maintain(String location) {
+    List<MaintenanceReport> reports = new ArrayList<>();
+    Failures.run(
+        () ->
+            new WarehouseMaintenance(catalog, locations.folder(location), locations::folder)
+                .run(report -> reports.add(TableReport.of(report))));
+    return List.copyOf(reports);
   }
 }

@@ -36,7 +36,14 @@ public final class Place {
   }
 
   Storage asFolder() {
-    return isRemote() ? remote(new org.apache.hadoop.fs.Path(path)) : LocalStorage.at(local());
+    return folderAt(path);
+  }
+
+  /** Opens any location with the command's settings. */
+  Storage folderAt(String location) {
+    return LocalStorage.pathOf(location)
+        .<Storage>map(LocalStorage::at)
+        .orElseGet(() -> remote(new org.apache.hadoop.fs.Path(location)));
   }
 
   /** Returns the file that the path names, or nothing if the path names a folder. */
