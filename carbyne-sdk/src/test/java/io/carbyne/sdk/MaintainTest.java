@@ -7,6 +7,7 @@ import io.carbyne.api.Carbyne;
 import io.carbyne.api.CarbyneTable;
 import io.carbyne.api.Column;
 import io.carbyne.api.ColumnType;
+import io.carbyne.api.MaintenanceReport;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.TableSpec;
 import java.io.IOException;

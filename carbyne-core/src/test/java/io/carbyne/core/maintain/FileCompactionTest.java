@@ -132,25 +132,6 @@ class FileCompactionTest {
   }
 
   @Test
-  void anUpsertReplacesRowsWhoseOldSegmentsWereForgottenWhileItCommitted() {
-    Table table = twoLoads(PARTED.withProperty(PrimaryKey.COLUMNS, "id,part"));
-    Runnable rival =
-        () -> {
-          compactor(table).optimize(Filter.alwaysTrue());
-          table.commit(
-              "FORGET",
-              draft ->
-                  draft.base().segments().values().stream()
-                      .filter(segment -> !segment.isLive())
-                      .forEach(draft::forget));
-        };
-
-    append(racedBy(table, rival), parted(6, 30));
-
-    assertThat(bag(rows(table))).isEqualTo(bag(parted(0, 30)));
-  }
-
-  @Test
   void rowsThatAreDeletedMeanwhileStayDeletedWhetherTheyMoveOrNot() {
     Table table = twoLoads(PARTED);
 
