@@ -6,6 +6,7 @@ import io.carbyne.api.Carbyne;
 import io.carbyne.api.CarbyneTable;
 import io.carbyne.api.Column;
 import io.carbyne.api.Internal;
+import io.carbyne.api.MaintenanceReport;
 import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.TableSpec;

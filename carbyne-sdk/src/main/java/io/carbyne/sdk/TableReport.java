@@ -1,5 +1,6 @@
 package io.carbyne.sdk;
 
+import io.carbyne.api.MaintenanceReport;
 import io.carbyne.api.TableException;
 import io.carbyne.core.connect.WarehouseMaintenance;
 import io.carbyne.core.meta.MaintenanceResult;

@@ -42,7 +42,7 @@ final class Towns {
     append(List.of(List.of(3L, Value.of("Lima"))));
   }
 
-  private void append(List<List<Object>> rows) {
+  void append(List<List<Object>> rows) {
     Load load = new Load(table, table.snapshot());
     SortSpace space = new SortSpace(1 << 20, folder.resolveSibling("spills"));
     try (TaskWriter writer = load.plan().newWriter(space)) {
