@@ -28,7 +28,7 @@ final class Footer {
   private static final int HEAD_BYTES = 8 << 10;
   private static final int MIN_TAIL_BYTES = 32 << 10;
   private static final int MAX_TAIL_BYTES = 1 << 20;
-  private static final int FILE_BYTES_PER_TAIL_BYTE = 400;
+  private static final int FILE_BYTES_PER_TAIL_BYTE = 600;
 
   /** A parsed message uses about this many times its stored size in memory. */
   private static final int PARSED_SIZE = 8;
