@@ -17,8 +17,6 @@ final class CachedFile implements InputFile {
   /** The prefetched ranges that missed. They are read from memory, so that it is released. */
   private final Set<ByteRange> underWay = new HashSet<>();
 
-  private byte[] scratch = {};
-
   CachedFile(RangeSource file, CachedSectors sectors, ReadMemory memory) {
     this.sectors = sectors;
     this.remote = new ReadAhead(new Storing(file, sectors), memory);
@@ -109,22 +107,17 @@ final class CachedFile implements InputFile {
   }
 
   private synchronized boolean readCached(ByteRange range, byte[] into, int offset) {
-    if (underWay.remove(range) || !sectors.canHold(range)) {
-      return false;
-    }
-    if (scratch.length < sectors.scratchBytes(range)) {
-      scratch = new byte[sectors.scratchBytes(range)];
-    }
-    return sectors.read(range, into, offset, scratch);
+    return !underWay.remove(range) && sectors.canHold(range) && sectors.read(range, into, offset);
   }
 
   @Override
-  public void evict() {
+  public synchronized void evict() {
     sectors.evict();
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    sectors.close();
     remote.close();
   }
 }

@@ -6,18 +6,15 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The cached parts of one remote file. Each megabyte of it, an extent, has a local file that starts
  * with a checksum for each sector of 4 KB, and then holds the sectors at their own places. A sector
  * is present exactly if it matches its checksum. So a torn write, a damaged disk and a gap all look
- * like a miss, and writers need no lock, since they all write the same bytes.
+ * like a miss, and writers need no lock, since they all write the same bytes. Any thread may write,
+ * but only one at a time may read.
  */
 final class CachedSectors {
   private static final int SECTOR_BYTES = 4 << 10;
@@ -29,7 +26,8 @@ final class CachedSectors {
   private final CacheFolder folder;
   private final String key;
   private final long length;
-  private final Set<Long> touched = ConcurrentHashMap.newKeySet();
+  private final OpenFiles files = new OpenFiles(this::pathOf);
+  private byte[] scratch = {};
 
   /** Whole sectors of one extent, by their place in the remote file. */
   private record Run(long start, int length) {
@@ -83,34 +81,27 @@ final class CachedSectors {
 
   /** Whether a range seems to be cached. It does not check the bytes, so a read may still miss. */
   boolean has(ByteRange range) {
-    for (Run run : runsOf(range)) {
-      try (FileChannel file = FileChannel.open(pathOf(run.extent()))) {
-        for (ByteBuffer checksums = readChecksums(file, run); checksums.hasRemaining(); ) {
-          if (checksums.getInt() == 0) {
-            return false;
-          }
+    return runsOf(range).stream().allMatch(this::has);
+  }
+
+  private boolean has(Run run) {
+    try {
+      ByteBuffer checksums = readChecksums(files.get(run.extent()), run);
+      while (checksums.hasRemaining()) {
+        if (checksums.getInt() == 0) {
+          return miss(run);
         }
-      } catch (IOException e) {
-        return false;
       }
+      return true;
+    } catch (IOException e) {
+      return miss(run);
     }
-    return true;
   }
 
   /** Reads a range. If any of it is not cached, returns false and leaves anything in its place. */
-  boolean read(ByteRange range, byte[] into, int offset, byte[] scratch) {
+  boolean read(ByteRange range, byte[] into, int offset) {
     for (Run run : runsOf(range)) {
-      Path path = pathOf(run.extent());
-      try (FileChannel file = FileChannel.open(path)) {
-        ByteBuffer checksums = readChecksums(file, run);
-        readFully(file, ByteBuffer.wrap(scratch, 0, run.length), run.bytesAt());
-        if (!checksums.equals(checksumsOf(run, scratch, 0))) {
-          return false;
-        }
-        if (touched.add(run.extent())) {
-          Files.setLastModifiedTime(path, FileTime.from(Instant.now()));
-        }
-      } catch (IOException e) {
+      if (!readToScratch(run)) {
         return false;
       }
       long from = Math.max(run.start, range.position());
@@ -125,9 +116,26 @@ final class CachedSectors {
     return true;
   }
 
-  /** The size of the scratch space that reading a range needs. */
-  int scratchBytes(ByteRange range) {
-    return Math.min(EXTENT_BYTES, aligned(range).length());
+  private boolean readToScratch(Run run) {
+    scratch = scratch.length < run.length ? new byte[run.length] : scratch;
+    try {
+      FileChannel file = files.get(run.extent());
+      ByteBuffer checksums = readChecksums(file, run);
+      readFully(file, ByteBuffer.wrap(scratch, 0, run.length), run.bytesAt());
+      return checksums.equals(checksumsOf(run, scratch, 0)) || miss(run);
+    } catch (IOException e) {
+      return miss(run);
+    }
+  }
+
+  /** Returns false, and closes the file, since another may have taken its name by the next try. */
+  private boolean miss(Run run) {
+    files.close(run.extent());
+    return false;
+  }
+
+  void close() {
+    files.close();
   }
 
   /** Stores the bytes of an {@link #aligned} range. */
@@ -146,6 +154,7 @@ final class CachedSectors {
   }
 
   void evict() {
+    files.close();
     try {
       for (long extent = 0; extent * EXTENT_BYTES < length; extent++) {
         Files.deleteIfExists(pathOf(extent));
