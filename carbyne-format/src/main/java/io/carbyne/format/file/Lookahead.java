@@ -32,9 +32,7 @@ final class Lookahead {
   private long windowBytes;
   private int firstBytes = FIRST_BYTES;
 
-  /**
-   * @param columnsRead gives the columns that would be read at a page
-   */
+  /** {@code columnsRead} gives the columns that would be read at a page. */
   Lookahead(InputFile file, Function<PageAddress, Collection<ColumnPages>> columnsRead) {
     this.file = file;
     this.columnsRead = columnsRead;
