@@ -5,13 +5,16 @@ import io.carbyne.core.connect.DroppedTables;
 import io.carbyne.core.connect.Warehouse;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.storage.Storage;
 import java.util.List;
 
 /** A table's folder, seen from the folder above it, where its dropped tables are kept. */
 record TablePlace(Storage parent, String name, DroppedTables dropped) {
   static TablePlace of(Locations locations, String location) {
-    String path = locations.folder(location).location();
+    Storage folder = locations.folder(location);
+    // A local path needs its scheme if the default file system is another.
+    String path = (folder instanceof LocalStorage ? "file:" : "") + folder.location();
     int start = path.lastIndexOf('/') + 1;
     if (start == path.length()) {
       throw CarbyneException.invalid(

@@ -196,7 +196,10 @@ public final class DroppedTables {
     }
     Storage folder = entry.storage();
     TableDrop drop = new TableDrop(folder);
-    if (!drop.exists() || drop.isHalfPurged()) {
+    if (!drop.exists()) {
+      forgetName.run();
+      return;
+    } else if (drop.isHalfPurged()) {
       drop.purge();
       forgetName.run();
       return;

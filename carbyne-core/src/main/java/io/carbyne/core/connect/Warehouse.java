@@ -256,28 +256,31 @@ public final class Warehouse {
   }
 
   private void removeStaleLink(String database, String table) {
-    if (locate(database, table)
+    locate(database, table)
         .filter(linked -> isInOtherFolder(linked) && !isLive(linked))
-        .isPresent()) {
-      remove(database, table);
-    }
+        .ifPresent(stale -> remove(database, table, stale));
   }
 
-  public void remove(String database, String table) {
-    links(database).delete(link(table));
+  /**
+   * Removes a name's link, unless the name has gone to another table since that one was dropped.
+   */
+  public void remove(String database, String table, Entry entry) {
+    if (locate(database, table).equals(Optional.of(entry))) {
+      links(database).delete(link(table));
+    }
   }
 
   public void rename(String database, String table, String newDatabase, String newTable) {
     Entry entry = find(database, table).orElseThrow();
     if (entry.external) {
       add(newDatabase, newTable, entry);
-      remove(database, table);
+      remove(database, table, entry);
     } else if (!dropped(newDatabase).vacate(fileName(newTable))
         || place(newDatabase).exists(fileName(newTable))) {
       throw taken(newDatabase, newTable);
     } else {
       entry.storage.moveTo(defaultPlace(newDatabase, newTable));
-      remove(database, table);
+      remove(database, table, entry);
     }
   }
 

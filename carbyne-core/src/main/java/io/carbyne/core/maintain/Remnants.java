@@ -1,7 +1,9 @@
 package io.carbyne.core.maintain;
 
 import io.carbyne.core.log.TableFolder;
+import io.carbyne.core.manifest.ManifestEraser;
 import io.carbyne.core.meta.Lease;
+import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.core.txn.Table;
@@ -39,14 +41,17 @@ public final class Remnants {
   }
 
   private Stream<String> deletedRows() {
-    long rows =
-        snapshot.liveSegments().stream()
-            .mapToLong(segment -> segment.live().rows() - segment.rowCount())
-            .sum();
-    return rows == 0
+    long count = snapshot.liveSegments().stream().filter(this::hasTraces).count();
+    return count == 0
         ? Stream.empty()
         : Stream.of(
-            "deleted rows in live files (%s): ALTER TABLE ... COMPACT 'PURGE'".formatted(rows));
+            "segments with deleted rows or their statistics (%s): ALTER TABLE ... COMPACT 'PURGE'"
+                .formatted(count));
+  }
+
+  private boolean hasTraces(Segment segment) {
+    return !segment.state().deletes().isEmpty()
+        || ManifestEraser.hasTraces(segment, snapshot.schemas().get(segment.schema()));
   }
 
   private Stream<String> tags() {

@@ -99,7 +99,7 @@ class DroppedTablesTest {
       assertThat(warehouse().find("default", "t")).contains(next);
       dropped.named("t").forEach(dropped::purge);
       DroppedTables.purgeLive(next.storage());
-      warehouse().remove("default", "t");
+      warehouse().remove("default", "t", next);
       assertThat(withData()).isEmpty();
     }
   }
@@ -154,5 +154,15 @@ class DroppedTablesTest {
         .isEqualTo(2);
     assertThat(stored.find("default", "outside"))
         .contains(new Entry(new LocalStorage("/data/outside"), true));
+  }
+
+  @Test
+  void aSlowPurgeDoesNotTakeTheNameOfTheNextTable() {
+    createAndDrop("t", "1");
+    Entry purged = create("t", "1");
+    DroppedTables.purgeLive(purged.storage());
+    Entry next = create("t", "1");
+    warehouse().remove("default", "t", purged);
+    assertThat(warehouse().find("default", "t")).contains(next);
   }
 }

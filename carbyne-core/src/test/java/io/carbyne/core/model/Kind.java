@@ -10,6 +10,7 @@ import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.model.StreamBatch.Position;
 import io.carbyne.core.model.Tally.Outcome;
 import io.carbyne.core.txn.RowChange;
+import io.carbyne.format.filter.Filter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,8 @@ enum Kind {
   UNNAMED_BATCH(COMMITTED, CHANGED_NOTHING, REFUSED),
   HAND_OFF(COMMITTED),
   COMPACT(COMMITTED),
+  OPTIMIZE(COMMITTED, CHANGED_NOTHING),
+  OPTIMIZE_PARTITION(COMMITTED),
   PURGE(COMMITTED),
   CLEAN(COMMITTED, LOST_ITS_TABLE),
   FORCED_CLEAN(COMMITTED, LOST_ITS_TABLE),
@@ -124,6 +127,8 @@ enum Kind {
                 compactor.handoff();
               });
       case COMPACT -> Statements.compact(Compactor::major);
+      case OPTIMIZE -> Statements.compact(compactor -> compactor.optimize(Filter.and(List.of())));
+      case OPTIMIZE_PARTITION -> Statements.optimizePartition(from % 2);
       case PURGE -> Statements.compact(Compactor::purge);
       case CLEAN -> Statements.clean(NO_RETENTION);
       case FORCED_CLEAN -> Statements.clean(CleanOptions.FORCED);

@@ -17,6 +17,8 @@ import io.carbyne.core.txn.Partitions;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.ErrorCode;
+import io.carbyne.format.filter.Filter;
+import io.carbyne.format.filter.Operator;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.type.Value;
@@ -240,6 +242,15 @@ final class Statements {
         return false;
       }
     };
+  }
+
+  /** Every load spans both partitions, so this takes only some files of each segment. */
+  static Operation optimizePartition(long part) {
+    return compact(
+        compactor -> {
+          int column = compactor.table().snapshot().definition().column("part").id();
+          compactor.optimize(new Filter.Compare(column, Operator.EQUAL, Value.of(part)));
+        });
   }
 
   static Operation clean(CleanOptions options) {

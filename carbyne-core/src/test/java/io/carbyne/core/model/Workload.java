@@ -25,6 +25,8 @@ import static io.carbyne.core.model.Kind.HAND_OFF;
 import static io.carbyne.core.model.Kind.LABELLED_LOAD;
 import static io.carbyne.core.model.Kind.MERGE;
 import static io.carbyne.core.model.Kind.NAMED_BATCH;
+import static io.carbyne.core.model.Kind.OPTIMIZE;
+import static io.carbyne.core.model.Kind.OPTIMIZE_PARTITION;
 import static io.carbyne.core.model.Kind.OVERWRITE_FROM_ITSELF;
 import static io.carbyne.core.model.Kind.OVERWRITE_PARTITIONS;
 import static io.carbyne.core.model.Kind.PURGE;
@@ -62,6 +64,7 @@ enum Workload {
   STREAMS,
   LABELS,
   KEYS,
+  FILES,
   TAGS,
   DROP_AND_UNDROP,
   PURGE_AND_CREATE;
@@ -94,6 +97,7 @@ enum Workload {
               DELETE,
               UPDATE,
               COMPACT,
+              OPTIMIZE_PARTITION,
               WIDEN_COLUMN);
       case COLUMNS ->
           List.of(
@@ -119,6 +123,7 @@ enum Workload {
               UNNAMED_BATCH,
               UNNAMED_BATCH,
               HAND_OFF,
+              OPTIMIZE,
               DELETE);
       case KEYS ->
           List.of(
@@ -131,10 +136,26 @@ enum Workload {
               UPDATE,
               MERGE,
               COMPACT,
+              OPTIMIZE_PARTITION,
               DROP_PARTITION,
               UNNAMED_BATCH);
       case LABELS ->
           List.of(LABELLED_LOAD, LABELLED_LOAD, APPLICATION_LOAD, APPLICATION_LOAD, REPLACE_TABLE);
+      case FILES ->
+          List.of(
+              OPTIMIZE,
+              OPTIMIZE_PARTITION,
+              OPTIMIZE_PARTITION,
+              PURGE,
+              COMPACT,
+              DELETE,
+              DELETE,
+              UPDATE,
+              MERGE,
+              APPEND,
+              DROP_PARTITION,
+              OVERWRITE_FROM_ITSELF,
+              CREATE_TAG);
       case TAGS ->
           List.of(
               CREATE_TAG,

@@ -27,8 +27,10 @@ public interface Registry {
 
   void add(String database, String table, Entry entry);
 
-  /** Removes a name, and leaves the folder even if the table is managed. */
-  void remove(String database, String table);
+  /**
+   * Takes a name from the table at an entry, and leaves the folder even if the table is managed.
+   */
+  void remove(String database, String table, Entry entry);
 
   /** Renames a table. Its folder moves too, if it is in the default location. */
   void rename(String database, String table, String newDatabase, String newTable);

@@ -57,7 +57,7 @@ public final class TableDrops {
   /** Drops a table, and keeps its data for its retention. */
   public void drop(Identifier name, Entry entry) {
     String database = NamedTables.requireNamed(name);
-    Runnable forgetName = () -> registry.remove(database, name.name());
+    Runnable forgetName = () -> registry.remove(database, name.name(), entry);
     if (entry.external() && in(database).isEmpty()) {
       forgetName.run();
       return;
@@ -72,7 +72,7 @@ public final class TableDrops {
     if (!entry.external()) {
       DroppedTables.purgeLive(entry.storage());
     }
-    registry.remove(database, name.name());
+    registry.remove(database, name.name(), entry);
   }
 
   /**

@@ -36,8 +36,8 @@ public record WarehouseNames(Warehouse warehouse) implements Registry {
   }
 
   @Override
-  public void remove(String database, String table) {
-    warehouse.remove(database, table);
+  public void remove(String database, String table, Entry entry) {
+    warehouse.remove(database, table, entry);
   }
 
   @Override

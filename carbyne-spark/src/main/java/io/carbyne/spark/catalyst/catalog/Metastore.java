@@ -117,7 +117,12 @@ public record Metastore(SessionCatalog catalog) implements Registry {
   }
 
   @Override
-  public void remove(String database, String table) {
+  public void remove(String database, String table, Entry entry) {
+    forget(database, table);
+  }
+
+  /** Removes a name, and leaves the folder even if the table is managed. */
+  void forget(String database, String table) {
     // The catalog would delete the folder of a managed table's name, whichever table is in it.
     stored(database, table)
         .filter(found -> !isExternal(found))
@@ -148,7 +153,7 @@ public record Metastore(SessionCatalog catalog) implements Registry {
       Storage target = defaultPlace(newDatabase, newTable);
       entry.storage().moveTo(target);
       add(newDatabase, newTable, new Entry(target, false));
-      remove(database, table);
+      forget(database, table);
     } else {
       catalog.renameTable(identifier(database, table), identifier(newDatabase, newTable));
     }

@@ -66,7 +66,7 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
               && Metastore.records(copy.get(), entry.get());
       // If the copy has changed meanwhile, the thread that changed it may know better.
       if (!isCurrent && copy.equals(before)) {
-        copy.ifPresent(stale -> mirror.remove(database, table));
+        copy.ifPresent(stale -> mirror.forget(database, table));
         entry.ifPresent(current -> mirror.add(database, table, current));
       }
     }
@@ -122,8 +122,8 @@ public record MirroredNames(Warehouse warehouse, Metastore mirror, boolean withC
   }
 
   @Override
-  public void remove(String database, String table) {
-    warehouse.remove(database, table);
+  public void remove(String database, String table, Entry entry) {
+    warehouse.remove(database, table, entry);
     find(database, table);
   }
 
