@@ -11,6 +11,7 @@ import io.carbyne.api.RowWriter;
 import io.carbyne.api.Scan;
 import io.carbyne.api.TableSpec;
 import io.carbyne.core.connect.Catalog;
+import io.carbyne.core.connect.DroppedTables;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.WarehouseMaintenance;
 import io.carbyne.core.meta.Names;
@@ -52,7 +53,7 @@ public final class Sdk implements Carbyne {
           }
           TableHandle table = catalog.table(locations.folder(location));
           definition = definition.withProperties(spec.properties());
-          if (table.exists()) {
+          if (table.exists() && !DroppedTables.isLive(table.storage())) {
             TablePlace.of(locations, location).vacate();
           }
           table.create(definition);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.carbyne.core.catalog.TableDrop;
 import io.carbyne.spark.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,5 +84,11 @@ class NamedStreamTest {
     arrive("2.json", "{\"id\": 2}");
     awaitStream("FAILED");
     assertThat(TestSpark.rows(spark, "SELECT * FROM sink")).isEmpty();
+
+    // As on S3, this dropped table stays in its folder.
+    new TableDrop(TestSpark.table("sink").storage()).drop();
+    awaitStream("FAILED");
+    spark.sql("DROP STREAM s");
+    assertThat(TestSpark.rows(spark, "SHOW STREAMS")).isEmpty();
   }
 }

@@ -104,10 +104,9 @@ final class CarbyneMetadata implements ConnectorMetadata {
         name,
         key ->
             warehouses
-                .warehouse(session)
-                .find(name.getSchemaName(), name.getTableName())
-                .map(entry -> warehouses.table(session, entry.storage()))
-                .map(table -> new TableVersion(name, table, table.snapshot())));
+                .catalogOf(session)
+                .open(warehouses.warehouse(session), name.getSchemaName(), name.getTableName())
+                .map(found -> new TableVersion(name, found.handle(), found.snapshot())));
   }
 
   @Override

@@ -246,7 +246,15 @@ public final class LogReader {
     }
     Optional<Tag> tag = latest.tagOf(version);
     if (tag.isPresent()) {
-      return read(tag.get());
+      try {
+        return read(tag.get());
+      } catch (CarbyneException e) {
+        if (e.code() != ErrorCode.NOT_FOUND) {
+          throw e;
+        }
+        // The tag has just been dropped, but another may keep the version.
+        return at(version);
+      }
     }
     return despiteTrimming(
         saved -> {
@@ -305,7 +313,18 @@ public final class LogReader {
 
   public Snapshot read(Tag tag) {
     LogFile file = new LogFile(storage, tag.path());
-    return new Replay(null).apply(file.requireEntry(tag.version()), file.describe()).snapshot();
+    try {
+      return new Replay(null).apply(file.requireEntry(tag.version()), file.describe()).snapshot();
+    } catch (CarbyneException e) {
+      if (e.code() == ErrorCode.CORRUPT && !latestUnless(whole -> true).tags().containsValue(tag)) {
+        throw new CarbyneException(
+            ErrorCode.NOT_FOUND,
+            "The tag '%s' of the table at %s was dropped and cleaned while it was being read."
+                .formatted(tag.name(), storage.location()),
+            e);
+      }
+      throw e;
+    }
   }
 
   /**

@@ -31,7 +31,7 @@ final class LookupReader implements IndexReader {
     final long position;
     final int length;
     final int leafCount;
-    private @Nullable LeafDirectory directory;
+    private volatile @Nullable LeafDirectory directory;
 
     Column(ByteReader contents) {
       position = contents.number();
@@ -39,12 +39,14 @@ final class LookupReader implements IndexReader {
       leafCount = contents.count();
     }
 
-    synchronized LeafDirectory directory() throws IOException {
-      if (directory == null) {
-        directory =
-            new LeafDirectory(new ByteReader(file.read(position, length)), leafCount, position);
+    /** Two threads may both read it, which is better than holding a lock during a request. */
+    LeafDirectory directory() throws IOException {
+      LeafDirectory known = directory;
+      if (known == null) {
+        known = new LeafDirectory(new ByteReader(file.read(position, length)), leafCount, position);
+        directory = known;
       }
-      return directory;
+      return known;
     }
   }
 

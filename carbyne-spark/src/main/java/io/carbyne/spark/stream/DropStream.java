@@ -1,5 +1,6 @@
 package io.carbyne.spark.stream;
 
+import io.carbyne.core.connect.DroppedTables;
 import io.carbyne.core.connect.TableHandle;
 import io.carbyne.core.connect.TableStreams;
 import io.carbyne.format.CarbyneException;
@@ -35,7 +36,7 @@ public record DropStream(
         named
             .or(() -> here.map(RunningStream::table))
             .or(() -> inCurrentDatabase(spark, stream))
-            .filter(TableHandle::exists)
+            .filter(table -> DroppedTables.isLive(table.storage()))
             .filter(table -> table.streams().drop(stream))
             .isPresent();
     if (!known && here.isEmpty() && !ifExists) {

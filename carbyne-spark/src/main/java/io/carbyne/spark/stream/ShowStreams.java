@@ -1,5 +1,6 @@
 package io.carbyne.spark.stream;
 
+import io.carbyne.core.connect.DroppedTables;
 import io.carbyne.core.connect.TableStreams;
 import io.carbyne.core.meta.StreamMark;
 import io.carbyne.spark.catalog.TableName;
@@ -39,7 +40,7 @@ public record ShowStreams(Streams streams, Optional<List<String>> sink) implemen
               stream ->
                   row(
                       stream,
-                      stream.table().exists()
+                      DroppedTables.isLive(stream.table().storage())
                           ? stream.table().snapshot().streams().get(stream.lease().name())
                           : null))
           .toList();
