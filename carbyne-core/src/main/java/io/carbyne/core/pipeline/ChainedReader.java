@@ -1,8 +1,11 @@
 package io.carbyne.core.pipeline;
 
+import io.carbyne.core.connect.task.Cluster;
+import io.carbyne.core.connect.task.Task;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,11 @@ final class ChainedReader implements BatchReader {
 
   ChainedReader(Iterator<Supplier<BatchReader>> readers) {
     this.readers = readers;
+  }
+
+  static BatchReader of(List<Cluster.Source> sources, Task task) {
+    return new ChainedReader(
+        sources.stream().<Supplier<BatchReader>>map(source -> () -> source.open(task)).iterator());
   }
 
   @Override

@@ -6,11 +6,14 @@ import io.carbyne.core.connect.task.Stage;
 import io.carbyne.core.connect.task.Task;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.exec.EncodedRows;
+import io.carbyne.core.expr.Expr;
 import io.carbyne.format.vector.BatchReader;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,8 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one node, as pipelines that have not run yet. Whether they run in tasks or in the
  * calling thread is decided only when their rows are needed.
+ *
+ * @param bucketKeys lists of the node's columns, each of which decides the bucket of every row that
+ *     has no null in it. There are none unless the flow is one pipeline, whose origin is {@link
+ *     Origin.Bucketed}
  */
-record Flow(List<Pipeline> pipelines) {
+record Flow(List<Pipeline> pipelines, List<List<Expr.Column>> bucketKeys) {
   /** One thread takes this many rows through an operator in the time that a job needs to start. */
   private static final double LITTLE_WORK = 600_000;
 
@@ -49,6 +56,10 @@ record Flow(List<Pipeline> pipelines) {
     }
   }
 
+  private Flow(List<Pipeline> pipelines) {
+    this(pipelines, List.of());
+  }
+
   static Flow of(Origin origin) {
     double rows = origin.rowsIfLittle();
     return new Flow(List.of(new Pipeline(origin, List.of(), rows, rows)));
@@ -60,6 +71,29 @@ record Flow(List<Pipeline> pipelines) {
 
   static Flow union(List<Flow> flows) {
     return new Flow(flows.stream().flatMap(flow -> flow.pipelines.stream()).toList());
+  }
+
+  /** Sets the {@link #bucketKeys}. Adding a stage clears them, since it may change the columns. */
+  Flow bucketedBy(List<List<Expr.Column>> keys) {
+    return new Flow(pipelines, keys);
+  }
+
+  /** The number of buckets of a flow that has {@link #bucketKeys}. */
+  int bucketCount() {
+    return ((Origin.Bucketed) pipelines.get(0).origin).count();
+  }
+
+  /** For a flow that has {@link #bucketKeys}, the rows of each bucket that may have any. */
+  Map<Integer, Cluster.Source> byBucket(Tasks tasks) {
+    Stage stages = pipelines.get(0).fused(tasks);
+    Map<Integer, Cluster.Source> rows = new TreeMap<>();
+    ((Origin.Bucketed) pipelines.get(0).origin)
+        .buckets()
+        .get()
+        .forEach(
+            (bucket, sources) ->
+                rows.put(bucket, task -> stages.open(ChainedReader.of(sources, task), task)));
+    return rows;
   }
 
   Flow map(Stage stage) {

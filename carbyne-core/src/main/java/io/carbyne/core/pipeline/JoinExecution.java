@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /**
  * Runs the joins of one plan. It first runs the side that seems smaller. If that turns out small,
  * its keys narrow the other side's scans and every task probes it, with no shuffle. Otherwise both
- * sides are shuffled.
+ * sides are shuffled, unless they are stored in like buckets.
  */
 final class JoinExecution {
   /**
@@ -75,6 +75,7 @@ final class JoinExecution {
     Flow joined =
         small
             .flatMap(rows -> probeInPlace(join, probing, rows))
+            .or(() -> inBuckets(join, probe, build))
             .or(
                 () ->
                     small.isEmpty() || isSmallToo(join, probe, build)
@@ -159,9 +160,11 @@ final class JoinExecution {
     }
     BroadcastTable table = new BroadcastTable(rows);
     Flow joined =
-        probing.map(
-            tasks -> probe(join, table.shareWith(tasks)),
-            probing.isLittle() ? table.table(join.build()).longestChain() : 1);
+        probing
+            .map(
+                tasks -> probe(join, table.shareWith(tasks)),
+                probing.isLittle() ? table.table(join.build()).longestChain() : 1)
+            .bucketedBy(probing.bucketKeys().stream().filter(join.output()::containsAll).toList());
     return marks ? marking(join, probing, table, joined.isLittle()) : Optional.of(joined);
   }
 
@@ -210,6 +213,12 @@ final class JoinExecution {
         ? Optional.empty()
         : collect(join.swapped(), probe)
             .flatMap(rows -> probeInPlace(join.swapped(), execution.run(build), rows));
+  }
+
+  private Optional<Flow> inBuckets(HashJoin join, Plan probe, Plan build) {
+    return BucketedJoin.of(
+            join, execution.run(probe), execution.run(build), cluster.tasks().parallelism())
+        .map(bucketed -> bucketed.run(cluster.tasks()));
   }
 
   private Flow shuffle(HashJoin planned, Plan probe, Plan build) {

@@ -8,6 +8,7 @@ import io.carbyne.core.exec.EncodedRows;
 import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -70,10 +71,7 @@ interface Origin {
   record Stored(double rowsIfLittle, IntFunction<List<Cluster.Source>> splits) implements Origin {
     @Override
     public BatchReader open(Task task) {
-      return new ChainedReader(
-          splits.apply(1).stream()
-              .<Supplier<BatchReader>>map(split -> () -> split.open(task))
-              .iterator());
+      return ChainedReader.of(splits.apply(1), task);
     }
 
     @Override
@@ -81,6 +79,30 @@ interface Origin {
       List<Cluster.Source> sources = splits.apply(cluster.tasks().parallelism());
       return cluster.read(
           sources.isEmpty() ? List.of(task -> BatchReader.of(() -> null)) : sources);
+    }
+  }
+
+  /**
+   * Rows that can also be read one bucket of their table at a time.
+   *
+   * @param whole the same rows, for work that has no use for the buckets
+   * @param buckets gives the sources of each bucket that may have rows
+   */
+  record Bucketed(Origin whole, int count, Supplier<Map<Integer, List<Cluster.Source>>> buckets)
+      implements Origin {
+    @Override
+    public double rowsIfLittle() {
+      return whole.rowsIfLittle();
+    }
+
+    @Override
+    public BatchReader open(Task task) {
+      return whole.open(task);
+    }
+
+    @Override
+    public Partitions inTasks(Cluster cluster) {
+      return whole.inTasks(cluster);
     }
   }
 }

@@ -206,12 +206,12 @@ public final class PlanExecution implements Plan.Visitor<Flow> {
 
   @Override
   public Flow scan(ScanNode node) {
-    return Flow.of(Scans.of(node));
+    return Scans.of(node);
   }
 
   @Override
   public Flow partialScan(PartialScanNode node) {
-    return Flow.of(Scans.of(node));
+    return Scans.of(node);
   }
 
   @Override
@@ -231,7 +231,10 @@ public final class PlanExecution implements Plan.Visitor<Flow> {
   public Flow filter(FilterNode node) {
     List<Expr.Column> columns = node.input().output();
     Expr condition = Logic.and(node.conditions());
-    return run(node.input()).map((rows, task) -> MapOperator.filter(rows, columns, condition));
+    Flow input = run(node.input());
+    return input
+        .map((rows, task) -> MapOperator.filter(rows, columns, condition))
+        .bucketedBy(input.bucketKeys());
   }
 
   @Override
@@ -240,10 +243,20 @@ public final class PlanExecution implements Plan.Visitor<Flow> {
     List<Expr> values = node.values();
     Stage stage = (rows, task) -> MapOperator.project(rows, columns, values);
     Flow input = run(node.input());
-    if (values.stream().allMatch(Expr.Column.class::isInstance)) {
-      return values.equals(columns) ? input : input.mapAtNoCost(stage);
+    Flow output = input;
+    if (!values.equals(columns)) {
+      output =
+          values.stream().allMatch(Expr.Column.class::isInstance)
+              ? input.mapAtNoCost(stage)
+              : input.map(stage);
     }
-    return input.map(stage);
+    return output.bucketedBy(
+        input.bucketKeys().stream()
+            .filter(values::containsAll)
+            .map(
+                key ->
+                    key.stream().map(column -> node.output().get(values.indexOf(column))).toList())
+            .toList());
   }
 
   @Override

@@ -1,19 +1,21 @@
 package io.carbyne.core.write;
 
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.format.type.Type;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds each row's partition. Time partition values are appended as extra columns after the
- * table's.
+ * Finds each row's partition. Time partition values, and then the bucket, are appended as extra
+ * columns after the table's.
  */
 final class PartitionColumns {
   /** Receives a run of consecutive rows that belong to one partition. */
@@ -35,6 +37,10 @@ final class PartitionColumns {
       }
       positions.add(level.isIdentity() ? fields.indexOf(level.column()) : fields.size() - 1);
     }
+    if (definition.bucketing() != null) {
+      fields.add(Field.of(Integer.MAX_VALUE - positions.size(), "bucket", Type.INT));
+      positions.add(fields.size() - 1);
+    }
     this.order = new RowOrder(positions);
   }
 
@@ -53,6 +59,14 @@ final class PartitionColumns {
       if (!level.isIdentity()) {
         columns.add(level.apply(batch.column(fields.indexOf(level.column()))));
       }
+    }
+    Bucketing buckets = definition.bucketing();
+    if (buckets != null) {
+      columns.add(
+          buckets.bucketsOf(
+              buckets.columns().stream()
+                  .map(column -> batch.column(fields.indexOf(column)))
+                  .toList()));
     }
     return new Batch(columns, batch.rowCount());
   }

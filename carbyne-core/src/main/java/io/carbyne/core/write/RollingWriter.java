@@ -2,7 +2,6 @@ package io.carbyne.core.write;
 
 import io.carbyne.core.manifest.ManifestPart;
 import io.carbyne.core.meta.Partition;
-import io.carbyne.core.meta.TableProperties;
 import io.carbyne.core.scan.RowAddresses;
 import io.carbyne.format.file.DataFileWriter;
 import io.carbyne.format.file.WriteOptions;
@@ -25,17 +24,9 @@ final class RollingWriter implements AutoCloseable {
   private boolean finished;
 
   RollingWriter(WritePlan plan) {
-    TableProperties properties = plan.definition().properties();
     this.plan = plan;
-    this.fileBytes = properties.fileBytes();
-    // A file can end only between pages, so a page must be much smaller than a file.
-    this.options =
-        new WriteOptions(
-            properties.blockletBytes(),
-            WriteOptions.MAX_PAGE_ROWS,
-            Math.min(WriteOptions.DEFAULTS.pageBytes(), fileBytes / 2),
-            /* zstd= */ true,
-            /* outlines= */ plan.storage().hasSlowRequests());
+    this.fileBytes = plan.definition().properties().fileBytes();
+    this.options = plan.writeOptions();
     this.manifest = new ManifestPart.Builder(plan.definition());
   }
 
@@ -64,6 +55,12 @@ final class RollingWriter implements AutoCloseable {
 
   private String path(int number) {
     return plan.folder() + "/" + taskName + "-" + number + DataFileWriter.SUFFIX;
+  }
+
+  void endPage() {
+    if (open != null) {
+      open.writer.endPage();
+    }
   }
 
   void endFile() {

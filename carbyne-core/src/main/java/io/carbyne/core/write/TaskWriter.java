@@ -8,6 +8,7 @@ import io.carbyne.core.manifest.RowNotes;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.sort.ClusterSort;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.core.sort.Sorter;
 import io.carbyne.format.type.Field;
@@ -31,8 +32,11 @@ public final class TaskWriter implements AutoCloseable {
   private final PartitionColumns partitions;
   private final RollingWriter files;
   private final @Nullable TaskSort sorter;
+  private final @Nullable ClusterSort clusters;
+  private final boolean clustersInBatches;
   private final @Nullable RowTracker tracker;
   private final Set<Partition> seen = new HashSet<>();
+  private @Nullable Partition clustering;
 
   TaskWriter(WritePlan plan, SortSpace all) {
     TableDefinition definition = plan.definition();
@@ -53,16 +57,24 @@ public final class TaskWriter implements AutoCloseable {
         definition.sortScope() == SortScope.BATCH_SORT && !plan.mixesPartitions()
             ? Sorter.Overflow.EMIT
             : Sorter.Overflow.SPILL;
+    boolean clustered =
+        !definition.clusterColumns().isEmpty() && definition.sortScope() != SortScope.NO_SORT;
+    SortSpace each = clustered && !keys.isEmpty() ? space.halved() : space;
+    clustersInBatches = definition.sortScope() == SortScope.BATCH_SORT;
+    clusters =
+        clustered
+            ? plan.newClusterSort(new Schema(sorted), each, this::store, files::endPage)
+            : null;
     sorter =
         keys.isEmpty()
             ? null
             : new TaskSort(
                 new Schema(sorted),
                 new RowOrder(keys),
-                space,
+                each,
                 overflow,
-                this::store,
-                files::endFile);
+                this::cluster,
+                this::endRun);
   }
 
   /** Copies the rows, which have a vector for each of the table's columns. */
@@ -91,10 +103,43 @@ public final class TaskWriter implements AutoCloseable {
       extended = new Batch(columns, batch.rowCount());
     }
     if (sorter == null) {
-      store(extended);
+      cluster(extended);
     } else {
       sorter.add(extended);
     }
+  }
+
+  /**
+   * Takes rows that come partition by partition, and clusters each partition's if the table asks
+   * for that.
+   */
+  private void cluster(Batch extended) {
+    ClusterSort sort = clusters;
+    if (sort == null) {
+      store(extended);
+      return;
+    }
+    partitions.forEachRun(
+        extended,
+        (partition, from, to) -> {
+          if (!partition.equals(clustering) || (clustersInBatches && sort.isFullWith(extended))) {
+            sort.finish();
+          }
+          clustering = partition;
+          sort.add(extended, from, to);
+        });
+  }
+
+  private void endRun() {
+    if (clusters != null) {
+      clusters.finish();
+    }
+    files.endFile();
+  }
+
+  /** Ends the open page, for a caller that has clustered the rows itself. */
+  public void endPage() {
+    files.endPage();
   }
 
   private void store(Batch extended) {
@@ -131,6 +176,9 @@ public final class TaskWriter implements AutoCloseable {
     if (sorter != null) {
       sorter.finish();
     }
+    if (clusters != null) {
+      clusters.finish();
+    }
     RowNotes notes = tracker == null ? RowNotes.NONE : tracker.finish();
     return files.finish().with(notes);
   }
@@ -138,6 +186,7 @@ public final class TaskWriter implements AutoCloseable {
   @Override
   public void close() {
     try (sorter;
+        clusters;
         tracker) {
       files.close();
     }

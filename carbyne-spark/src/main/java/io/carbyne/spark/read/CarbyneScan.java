@@ -39,14 +39,19 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
   private final LeafNode leaf;
   private final StructType columns;
   private final Use use;
+
+  /** Empty unless the splits are grouped by bucket. */
+  private final List<Boolean> bucketInKey;
+
   private volatile LeafNode filtered;
   private @Nullable Size size;
 
   CarbyneScan(LeafNode leaf, StructType columns) {
-    this(leaf, columns, Use.SHARED);
+    this(leaf, columns, Use.SHARED, List.of());
   }
 
-  private CarbyneScan(LeafNode leaf, StructType columns, Use use) {
+  private CarbyneScan(LeafNode leaf, StructType columns, Use use, List<Boolean> bucketInKey) {
+    this.bucketInKey = bucketInKey;
     this.leaf = leaf;
     this.columns = columns;
     this.use = use;
@@ -54,7 +59,15 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
   }
 
   public CarbyneScan copyFor(Use other) {
-    return new CarbyneScan(leaf, columns, other);
+    return new CarbyneScan(leaf, columns, other, bucketInKey);
+  }
+
+  /**
+   * The same scan, each of whose splits is of one bucket and has a partition key. The flags say
+   * which of the key's values are the bucket. The others are 0.
+   */
+  public CarbyneScan groupedByBucket(List<Boolean> key) {
+    return new CarbyneScan(leaf, columns, use, key);
   }
 
   public boolean mayMergeOnDriver() {
@@ -133,7 +146,7 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
 
   @Override
   public String description() {
-    return leaf.describe();
+    return leaf.describe() + (bucketInKey.isEmpty() ? "" : ", read by bucket");
   }
 
   @Override
@@ -141,7 +154,8 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
     return other instanceof CarbyneScan that
         && leaf.equals(that.leaf)
         && columns.equals(that.columns)
-        && use == that.use;
+        && use == that.use
+        && bucketInKey.equals(that.bucketInKey);
   }
 
   @Override
@@ -156,7 +170,9 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
   private record Splits(CarbyneScan owner, LeafNode filtered) implements Batch {
     @Override
     public InputPartition[] planInputPartitions() {
-      return SplitReaders.partitions(filtered);
+      return owner.bucketInKey.isEmpty()
+          ? SplitReaders.partitions(filtered)
+          : SplitReaders.partitionsByBucket(filtered, owner.bucketInKey);
     }
 
     @Override
@@ -168,7 +184,8 @@ public final class CarbyneScan implements PlannedScan, SupportsRuntimeV2Filterin
     public boolean equals(@Nullable Object other) {
       return other instanceof Splits that
           && owner.leaf.equals(that.owner.leaf)
-          && owner.columns.equals(that.owner.columns);
+          && owner.columns.equals(that.owner.columns)
+          && owner.bucketInKey.equals(that.owner.bucketInKey);
     }
 
     @Override

@@ -6,11 +6,15 @@ import io.carbyne.core.connect.Split;
 import io.carbyne.core.connect.SplitReader;
 import io.carbyne.core.plan.LeafNode;
 import io.carbyne.format.vector.Batch;
+import io.carbyne.spark.catalyst.shim.Conversions;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTasks;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.read.HasPartitionKey;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -22,6 +26,22 @@ import org.jspecify.annotations.Nullable;
 record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
   private record Part(Split split) implements InputPartition {}
+
+  private record BucketPart(Split split, InternalRow partitionKey) implements HasPartitionKey {}
+
+  /** The flags are those of {@link CarbyneScan#groupedByBucket}. */
+  static InputPartition[] partitionsByBucket(LeafNode leaf, List<Boolean> bucketInKey) {
+    List<InputPartition> parts = new ArrayList<>();
+    SparkTasks.planner()
+        .splitsByBucket(leaf)
+        .forEach(
+            (bucket, splits) -> {
+              InternalRow key =
+                  Conversions.row(bucketInKey.stream().map(hashed -> hashed ? bucket : 0).toList());
+              splits.forEach(split -> parts.add(new BucketPart(split, key)));
+            });
+    return parts.toArray(InputPartition[]::new);
+  }
 
   static InputPartition[] partitions(LeafNode leaf) {
     int parallelism = SparkSession.active().sparkContext().defaultParallelism();
@@ -42,7 +62,8 @@ record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
-    SplitReader batches = ((Part) partition).split.open();
+    SplitReader batches =
+        (partition instanceof BucketPart part ? part.split : ((Part) partition).split).open();
     SparkBatch views = new SparkBatch(schema);
     return new PartitionReader<>() {
       private @Nullable Batch batch;

@@ -2,6 +2,7 @@ package io.carbyne.spark.table;
 
 import io.carbyne.core.meta.ColumnDefaults;
 import io.carbyne.core.meta.DefinitionChange;
+import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Value;
@@ -45,6 +46,10 @@ public final class DefinitionChanges {
       return setProperty(set.property(), set.value());
     } else if (change instanceof TableChange.RemoveProperty remove) {
       return setProperty(remove.property(), null);
+    } else if (change instanceof TableChange.ClusterBy cluster) {
+      return setProperty(
+          TableProperties.CLUSTER_COLUMNS,
+          LayoutClauses.names(List.of(cluster.clusteringColumns())));
     } else if (change instanceof TableChange.AddColumn add) {
       return addColumn(add, List.of(add.fieldNames()));
     } else if (change instanceof TableChange.ColumnChange column) {

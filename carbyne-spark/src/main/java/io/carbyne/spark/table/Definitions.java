@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Column;
@@ -46,12 +47,7 @@ public final class Definitions {
     // A query reports a char or varchar as a string, with the declared type in its metadata.
     StructType declared = Types.asDeclared(info.schema());
     TableDefinition definition = TableDefinition.of(new NewFields(firstFieldId).schema(declared));
-    for (var partition : info.partitions()) {
-      if (List.of("cluster_by", "bucket", "sorted_bucket").contains(partition.name())) {
-        throw CarbyneException.invalid(
-            "Carbyne's tables have no buckets and no CLUSTER BY. Use the property SORT_COLUMNS, or an"
-                + " index.");
-      }
+    for (var partition : levels(info.partitions())) {
       Transform transform = Names.parse("partition transform", partition.name(), Transform.class);
       definition = definition.partitionedBy(partition.references()[0].fieldNames()[0], transform);
     }
@@ -107,9 +103,10 @@ public final class Definitions {
     boolean fits =
         (info.columns().length == 0
                 || DataType.equalsIgnoreCaseAndNullability(info.schema(), columns))
-            && (info.partitions().length == 0
-                || Arrays.toString(info.partitions())
-                    .equalsIgnoreCase(Arrays.toString(transforms(actual))))
+            && (levels(info.partitions()).isEmpty()
+                || levels(info.partitions())
+                    .toString()
+                    .equalsIgnoreCase(levels(transforms(actual)).toString()))
             && actual
                 .withProperties(properties)
                 .describeProperties()
@@ -130,12 +127,20 @@ public final class Definitions {
     info.properties().forEach((key, value) -> own.put(key.replaceFirst("^option\\.", ""), value));
     own.keySet().removeAll(OF_THE_CATALOG);
     own.keySet().removeIf(IgnoredProperties::includes);
+    LayoutClauses.addProperties(info.partitions(), own);
     return own;
   }
 
+  /** The transforms that are levels of partitions. */
+  public static List<org.apache.spark.sql.connector.expressions.Transform> levels(
+      org.apache.spark.sql.connector.expressions.Transform[] transforms) {
+    return Stream.of(transforms).filter(transform -> !LayoutClauses.isOne(transform)).toList();
+  }
+
   static org.apache.spark.sql.connector.expressions.Transform[] transforms(TableDefinition table) {
-    return table.partitioning().stream()
-        .map(Definitions::transform)
+    return Stream.concat(
+            table.partitioning().stream().map(Definitions::transform),
+            LayoutClauses.of(table).stream())
         .toArray(org.apache.spark.sql.connector.expressions.Transform[]::new);
   }
 

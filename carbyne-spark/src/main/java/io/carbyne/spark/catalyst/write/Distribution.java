@@ -1,11 +1,13 @@
 package io.carbyne.spark.catalyst.write;
 
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.meta.Transform;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
+import io.carbyne.spark.catalyst.scan.BucketFunction;
 import io.carbyne.spark.catalyst.shim.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -60,6 +63,7 @@ public final class Distribution {
     Map<Integer, Expression> columns = new HashMap<>();
     Iterator<Attribute> output = attributes.iterator();
     given.fields().forEach(field -> columns.put(field.id(), output.next()));
+    Map<Integer, Expression> all = Map.copyOf(columns);
     columns.values().removeIf(column -> isConstant(column, rows));
     List<Expression> keys = new ArrayList<>();
     for (PartitionField level : table.partitioning()) {
@@ -69,7 +73,16 @@ public final class Distribution {
       }
     }
     Option<Object> taskBytes = Option.apply(COMPRESSION * table.properties().fileBytes());
+    Bucketing buckets = table.bucketing();
+    if (buckets != null && buckets.columnIds().stream().anyMatch(columns::containsKey)) {
+      keys.addAll(bucket(buckets, all));
+    }
     boolean global = table.sortScope() == SortScope.GLOBAL_SORT;
+    if (global && !table.clusterColumns().isEmpty() && keys.isEmpty()) {
+      return ShuffleByCell.of(table, columns, COMPRESSION * table.properties().fileBytes(), rows);
+    }
+    // Each partition and bucket is clustered by itself, so its rows need only come together.
+    global &= table.clusterColumns().isEmpty();
     for (Field column : global ? table.sortColumns() : List.<Field>of()) {
       Optional.ofNullable(columns.get(column.id()))
           .map(Distribution::asStored)
@@ -88,6 +101,18 @@ public final class Distribution {
         rows,
         tasks > 0 ? Option.apply(tasks) : Option.empty(),
         tasks > 0 ? Option.empty() : taskBytes);
+  }
+
+  /**
+   * Keys that bring the rows of a bucket together. There are none if the load's PARTITION clause
+   * has one of its columns.
+   */
+  private static List<Expression> bucket(Bucketing buckets, Map<Integer, Expression> columns) {
+    List<Expression> inputs =
+        buckets.columnIds().stream().filter(columns::containsKey).map(columns::get).toList();
+    return inputs.size() < buckets.columns().size()
+        ? List.of()
+        : List.of(new ApplyFunctionExpression(new BucketFunction(buckets), Scala.seq(inputs)));
   }
 
   private static boolean isConstant(Expression column, LogicalPlan rows) {
