@@ -11,7 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the statistics of a page that has at least one value. */
 final class PageStatistics {
-  static final int MAX_BOUND_BYTES = 64;
+  private static final int USUAL_BOUND_BYTES = 64;
+
+  /**
+   * Where a page's values all begin alike, as URLs may, its bounds keep this much more, or they
+   * would tell no pages apart.
+   */
+  private static final int BYTES_AFTER_PREFIX = 16;
+
+  private static final int MAX_BOUND_BYTES = 256;
 
   private PageStatistics() {}
 
@@ -70,23 +78,31 @@ final class PageStatistics {
 
   static Statistics ofBytes(
       int count, int nulls, long plainBytes, FlatBytesVector values, int minRow, int maxRow) {
-    boolean minExact = values.length(minRow) <= MAX_BOUND_BYTES;
-    boolean maxExact = values.length(maxRow) <= MAX_BOUND_BYTES;
-    byte[] max = shortened(values, maxRow);
+    int limit = boundBytes(values, minRow, maxRow);
+    boolean minExact = values.length(minRow) <= limit;
+    boolean maxExact = values.length(maxRow) <= limit;
+    byte[] max = shortened(values, maxRow, limit);
     return new Statistics(
         count,
         nulls,
         plainBytes,
-        Value.of(shortened(values, minRow)),
+        Value.of(shortened(values, minRow, limit)),
         minExact,
         maxExact ? Value.of(max) : roundedUp(max),
         maxExact);
   }
 
-  private static byte[] shortened(FlatBytesVector values, int row) {
+  private static int boundBytes(FlatBytesVector values, int minRow, int maxRow) {
+    byte[] min = shortened(values, minRow, MAX_BOUND_BYTES);
+    int differs = Arrays.mismatch(min, shortened(values, maxRow, MAX_BOUND_BYTES));
+    // Bounds that agree as far as the limit would be no better for being longer.
+    int shared = differs >= 0 ? differs : min.length < MAX_BOUND_BYTES ? min.length : 0;
+    return Math.min(MAX_BOUND_BYTES, Math.max(USUAL_BOUND_BYTES, shared + BYTES_AFTER_PREFIX));
+  }
+
+  private static byte[] shortened(FlatBytesVector values, int row, int limit) {
     int start = values.start(row);
-    return Arrays.copyOfRange(
-        values.data(), start, start + Math.min(values.length(row), MAX_BOUND_BYTES));
+    return Arrays.copyOfRange(values.data(), start, start + Math.min(values.length(row), limit));
   }
 
   /**
