@@ -68,6 +68,7 @@ record LongLog(Path folder) {
                     model.duration(),
                     model.schema(),
                     model.sortedBy(),
+                    List.of(),
                     new Segment.Manifest(path, manifest.length, model.manifest().footerChecksum()),
                     model.statistics(),
                     model.state()));

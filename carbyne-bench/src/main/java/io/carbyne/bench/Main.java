@@ -20,6 +20,7 @@ public final class Main {
             new PageViewsCommand(console),
             new LoadCommand(console),
             new SortedCommand(console),
+            new ClusteringCommand(console),
             new LookupCommand(console),
             new SdkCommand(console),
             new AggregatesCommand(console),

@@ -112,6 +112,11 @@ class RacesTest {
   }
 
   @Test
+  void clusteredAndSortedTablesAgree() {
+    assertThat(race("clustering")).contains("Pages read, by ticket", "Time, by url");
+  }
+
+  @Test
   void aWideTableAndANarrowOneAgree() {
     assertThat(race("wide")).contains("A query in Spark", "The scan alone");
   }

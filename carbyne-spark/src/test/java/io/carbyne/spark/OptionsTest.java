@@ -228,12 +228,6 @@ class OptionsTest {
 
     write(Way.BY_PATH, spark.sql("SELECT 1 AS other"), "overwrite", "overwriteSchema", "true");
     assertRows("1");
-    assertThatThrownBy(
-            () -> values("('a', 1)").write().format("carbyne").clusterBy("n").save(path + "2"))
-        .hasMessageContaining("SORT_COLUMNS");
-    assertThatThrownBy(() -> spark.sql("CREATE TABLE v (a int) USING carbyne CLUSTER BY (a)"))
-        .hasMessageContaining("SORT_COLUMNS")
-        .hasMessageNotContaining("HOURS");
   }
 
   @ParameterizedTest

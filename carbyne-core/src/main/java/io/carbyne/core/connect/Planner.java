@@ -14,6 +14,7 @@ import io.carbyne.core.pipeline.PlanExecution;
 import io.carbyne.core.plan.LeafNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.PlanOutput;
+import io.carbyne.core.plan.ScanBuckets;
 import io.carbyne.core.plan.ScanNode;
 import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.core.rewrite.PushDownAggregates;
@@ -29,9 +30,11 @@ import io.carbyne.format.type.Value;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -125,6 +128,21 @@ public final class Planner {
    */
   public List<Split> splits(Plan plan, int parallelism) {
     return SplitCutter.cut(plan, parallelism).stream().map(Split::new).toList();
+  }
+
+  /**
+   * Cuts a leaf that has {@link ScanBuckets} into splits, for each bucket that has rows to read.
+   */
+  public Map<Integer, List<Split>> splitsByBucket(LeafNode leaf) {
+    Map<Integer, List<Split>> splits = new TreeMap<>();
+    ScanBuckets.of(leaf)
+        .orElseThrow()
+        .rows()
+        .forEach(
+            (bucket, rows) ->
+                splits.put(
+                    bucket, SplitCutter.cutPart(leaf, rows).stream().map(Split::new).toList()));
+    return splits;
   }
 
   /** About how many rows a plan gives. */

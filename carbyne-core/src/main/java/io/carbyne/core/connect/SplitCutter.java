@@ -8,6 +8,7 @@ import io.carbyne.core.plan.ExpandNode;
 import io.carbyne.core.plan.FilterNode;
 import io.carbyne.core.plan.InputNode;
 import io.carbyne.core.plan.JoinNode;
+import io.carbyne.core.plan.LeafNode;
 import io.carbyne.core.plan.PartialScanNode;
 import io.carbyne.core.plan.Plan;
 import io.carbyne.core.plan.ProjectNode;
@@ -16,12 +17,24 @@ import io.carbyne.core.plan.TopNNode;
 import io.carbyne.core.plan.UnionNode;
 import io.carbyne.core.plan.ValuesNode;
 import io.carbyne.core.preaggregate.AggregateScan;
+import io.carbyne.core.scan.TableScan;
 import java.util.List;
 
 /** Cuts a rewritten plan into the work of tasks. */
 record SplitCutter(int parallelism) implements Plan.Visitor<List<SplitWork>> {
   static List<SplitWork> cut(Plan plan, int parallelism) {
     return plan.accept(new SplitCutter(parallelism));
+  }
+
+  /** The work of one task that reads only some of a leaf's rows, and uses no pre-aggregate. */
+  static List<SplitWork> cutPart(LeafNode leaf, TableScan rows) {
+    return leaf instanceof PartialScanNode node
+        ? node.partials().splitsOf(rows, 1).stream()
+            .<SplitWork>map(SplitWork.Partials::new)
+            .toList()
+        : rows.splits(leaf.scan().projection(), 1).stream()
+            .<SplitWork>map(SplitWork.Rows::new)
+            .toList();
   }
 
   /**

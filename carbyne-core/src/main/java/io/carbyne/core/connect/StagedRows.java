@@ -4,6 +4,7 @@ import com.google.protobuf.UnsafeByteOperations;
 import io.carbyne.core.key.KeyFile;
 import io.carbyne.core.log.DefinitionCodec;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.MaintenanceSetting;
 import io.carbyne.core.meta.PrimaryKey;
 import io.carbyne.core.meta.TableDefinition;
@@ -60,7 +61,13 @@ public record StagedRows(
   /** Whether the files can join a table as they are. */
   boolean fit(TableDefinition current) {
     return NewRows.misfit(definition, current).isEmpty()
-        && levelsOf(definition).equals(levelsOf(current));
+        && levelsOf(definition).equals(levelsOf(current))
+        && bucketsOf(definition).equals(bucketsOf(current));
+  }
+
+  private static List<?> bucketsOf(TableDefinition table) {
+    Bucketing buckets = table.bucketing();
+    return buckets == null ? List.of() : List.of(buckets.columnIds(), buckets.count());
   }
 
   private static List<List<?>> levelsOf(TableDefinition table) {

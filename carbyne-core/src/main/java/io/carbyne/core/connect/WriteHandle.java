@@ -62,7 +62,10 @@ public final class WriteHandle implements Serializable {
     return plan.definition();
   }
 
-  /** Whether the engine should first shuffle the rows, by partition or by range of sort keys. */
+  /**
+   * Whether the engine should first shuffle the rows, by partition and bucket, or by range of the
+   * sort or cluster columns.
+   */
   public boolean needsShuffle() {
     return plan.mixesPartitions() || definition().sortScope() == SortScope.GLOBAL_SORT;
   }

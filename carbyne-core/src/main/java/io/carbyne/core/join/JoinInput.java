@@ -41,6 +41,9 @@ public final class JoinInput {
   public static boolean skipsFilesBy(Snapshot snapshot, Field column) {
     TableDefinition definition = snapshot.definition();
     return definition.sortColumns().stream().anyMatch(key -> key.id() == column.id())
+        || definition.clusterColumns().stream().anyMatch(key -> key.id() == column.id())
+        || (definition.bucketing() != null
+            && definition.bucketing().columnIds().contains(column.id()))
         || definition.partitioning().stream().anyMatch(level -> level.column().id() == column.id())
         || IndexSearch.isIndexed(snapshot, column.id());
   }

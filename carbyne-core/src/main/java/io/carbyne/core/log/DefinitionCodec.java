@@ -2,6 +2,7 @@ package io.carbyne.core.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.PartitionField;
 import io.carbyne.core.meta.SortScope;
 import io.carbyne.core.meta.TableDefinition;
@@ -14,14 +15,22 @@ import io.carbyne.format.filter.Statistics;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Converts a table's definition to and from its stored form. */
 public final class DefinitionCodec {
   /** A release that knows no keys reads such a table correctly, but would write a key twice. */
   private static final String KEY_FEATURE = "a primary key";
+
+  /** Such a release would forget the cluster columns. */
+  private static final String CLUSTER_FEATURE = "clustering";
+
+  /** Such a release would write files that mix buckets. */
+  private static final String BUCKET_FEATURE = "buckets";
 
   private DefinitionCodec() {}
 
@@ -32,8 +41,14 @@ public final class DefinitionCodec {
             .setSchema(schemaNumber)
             .addAllSortColumnIds(definition.sortColumns().stream().map(Field::id).toList())
             .putAllProperties(definition.properties().values());
-    if (definition.primaryKey().isPresent()) {
-      proto.putProperties(Draft.WRITER_FEATURES, KEY_FEATURE);
+    proto.addAllClusterColumnIds(definition.clusterColumns().stream().map(Field::id).toList());
+    Bucketing buckets = definition.bucketing();
+    if (buckets != null) {
+      proto.addAllBucketColumnIds(buckets.columnIds()).setBucketCount(buckets.count());
+    }
+    List<String> features = writerFeatures(definition);
+    if (!features.isEmpty()) {
+      proto.putProperties(Draft.WRITER_FEATURES, String.join(", ", features));
     }
     for (PartitionField level : definition.partitioning()) {
       proto.addPartitioning(
@@ -48,6 +63,20 @@ public final class DefinitionCodec {
                 proto.putInitialDefaults(
                     id, StatisticsCodec.encode(Statistics.constant(1, value))));
     return proto.build();
+  }
+
+  private static List<String> writerFeatures(TableDefinition definition) {
+    List<String> features = new ArrayList<>();
+    if (definition.primaryKey().isPresent()) {
+      features.add(KEY_FEATURE);
+    }
+    if (!definition.clusterColumns().isEmpty()) {
+      features.add(CLUSTER_FEATURE);
+    }
+    if (definition.bucketing() != null) {
+      features.add(BUCKET_FEATURE);
+    }
+    return features;
   }
 
   public static TableDefinition decode(DefinitionProto proto, List<Schema> schemas, String source) {
@@ -68,7 +97,13 @@ public final class DefinitionCodec {
               defaults.put(id, requireNonNull(StatisticsCodec.decode(value).min()));
             });
     Map<String, String> properties = new HashMap<>(proto.getPropertiesMap());
-    properties.remove(Draft.WRITER_FEATURES, KEY_FEATURE);
+    properties.computeIfPresent(
+        Draft.WRITER_FEATURES,
+        (key, features) ->
+            Set.of(KEY_FEATURE, CLUSTER_FEATURE, BUCKET_FEATURE)
+                    .containsAll(List.of(features.split(", ", -1)))
+                ? null
+                : features);
     return new TableDefinition(
         proto.getId(),
         schema,
@@ -84,6 +119,12 @@ public final class DefinitionCodec {
                             source)))
             .toList(),
         proto.getSortColumnIdsList().stream().map(fields::get).toList(),
+        proto.getClusterColumnIdsList().stream().map(fields::get).toList(),
+        proto.getBucketCount() == 0
+            ? null
+            : new Bucketing(
+                proto.getBucketColumnIdsList().stream().map(fields::get).toList(),
+                proto.getBucketCount()),
         new TableProperties(properties),
         defaults);
   }

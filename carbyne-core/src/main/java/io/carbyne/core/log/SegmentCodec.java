@@ -30,6 +30,7 @@ final class SegmentCodec {
             .setDurationMillis(segment.duration().toMillis())
             .setSchema(segment.schema())
             .addAllSortedBy(segment.sortedBy())
+            .addAllClusteredBy(segment.clusteredBy())
             .setIndexPath(segment.manifest().path())
             .setIndexLength(segment.manifest().length())
             .setIndexFooterChecksum(segment.manifest().footerChecksum())
@@ -53,6 +54,7 @@ final class SegmentCodec {
         Duration.ofMillis(proto.getDurationMillis()),
         proto.getSchema(),
         proto.getSortedByList(),
+        proto.getClusteredByList(),
         new Segment.Manifest(
             proto.getIndexPath(), proto.getIndexLength(), proto.getIndexFooterChecksum()),
         SegmentStatistics.stored(proto.getStatistics().toByteArray(), fields, source),

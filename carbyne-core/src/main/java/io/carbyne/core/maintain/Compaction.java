@@ -59,6 +59,16 @@ final class Compaction {
         : definition.sortColumns().stream().map(Field::id).toList();
   }
 
+  /**
+   * The ids of the columns by which a compaction clusters a table's rows. Their order is not worth
+   * a rewrite.
+   */
+  static Set<Integer> clusteringOf(TableDefinition definition) {
+    return definition.sortScope() == SortScope.NO_SORT
+        ? Set.of()
+        : definition.clusterColumns().stream().map(Field::id).collect(Collectors.toSet());
+  }
+
   CompactionResult run(String kind) {
     Instant start = Instant.now();
     WritePlan sorted =
@@ -78,6 +88,7 @@ final class Compaction {
             new FileRewriter(
                 plan(SortScope.NO_SORT),
                 sorted.sortedBy().stream().map(ids::indexOf).toList(),
+                !sorted.clusteredBy().isEmpty(),
                 tasks.scratch()));
     NewSegment merged =
         NewSegment.write(sorted, outputs.stream().map(FileRewriter.Output::files).toList(), start)

@@ -119,7 +119,8 @@ final class CompactionPlanner {
       Partition partition =
           partitions
               .computeIfAbsent(
-                  read.segment().schema(), schema -> Partitions.partitionOf(snapshot, schema))
+                  read.segment().schema(),
+                  schema -> Partitions.partitionAndBucketOf(snapshot, schema))
               .apply(read.file());
       files.add(
           new Placed(

@@ -73,7 +73,13 @@ final class FilePolicy {
         segments.byNearbyDays(candidates),
         files ->
             planner.mergesAndOverlaps(
-                files.stream().filter(file -> partitions.test(file.partition())).toList()));
+                files.stream().filter(file -> partitions.test(partitionOf(file))).toList()));
+  }
+
+  /** Leaves out the file's bucket. */
+  private Partition partitionOf(LiveFile file) {
+    return new Partition(
+        file.partition().values().subList(0, snapshot.definition().partitioning().size()));
   }
 
   private static boolean hasManyDeletes(LiveFile file) {

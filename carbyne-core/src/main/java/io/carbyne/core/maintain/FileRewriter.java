@@ -4,6 +4,7 @@ import io.carbyne.core.connect.task.Scratch;
 import io.carbyne.core.connect.task.SortSpace;
 import io.carbyne.core.connect.task.Tasks;
 import io.carbyne.core.manifest.ManifestPart;
+import io.carbyne.core.sort.ClusterSort;
 import io.carbyne.core.sort.RowOrder;
 import io.carbyne.core.sort.RunMerger;
 import io.carbyne.core.sort.Sorter;
@@ -30,8 +31,9 @@ import java.util.function.Consumer;
  *
  * @param plan one that writes rows in the order given
  * @param order by the positions of columns
+ * @param clusters whether the rows are laid out by the table's cluster columns instead
  */
-record FileRewriter(WritePlan plan, List<Integer> order, Scratch scratch)
+record FileRewriter(WritePlan plan, List<Integer> order, boolean clusters, Scratch scratch)
     implements Tasks.Work<CompactionTask, FileRewriter.Output> {
 
   private static final int MAX_OPEN_FILES = 64;
@@ -60,7 +62,20 @@ record FileRewriter(WritePlan plan, List<Integer> order, Scratch scratch)
             files.write(new Batch(batch.columns().subList(0, width), batch.rowCount()));
             moves.write(new Batch(List.of(batch.column(width)), batch.rowCount()));
           };
-      task.groups().forEach(group -> copy(group.sources(), space, output));
+      for (CompactionTask.Group group : task.groups()) {
+        if (clusters) {
+          try (ClusterSort sort =
+              plan.newClusterSort(withAddress(), space, output, files::endPage)) {
+            group
+                .sources()
+                .forEach(
+                    source -> open(source).forEach(rows -> sort.add(rows, 0, rows.rowCount())));
+            sort.finish();
+          }
+        } else {
+          copy(group.sources(), space, output);
+        }
+      }
       moves.finish();
       return new Output(files.finish(), path);
     }

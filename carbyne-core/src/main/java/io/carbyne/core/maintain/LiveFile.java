@@ -14,12 +14,14 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * What planning a compaction needs to know of one data file.
  *
  * @param number its place in its segment's manifest
+ * @param partition followed by its bucket, if the table has buckets
  * @param rows deleted ones too
  * @param inOrder whether it is as a compaction would write it: in the table's present order, and
  *     indexed
@@ -37,6 +39,7 @@ record LiveFile(
   /** Reads the facts of some segments' files from their manifests. */
   static List<LiveFile> of(TableReader table, Snapshot snapshot, List<Segment> segments) {
     List<Integer> order = Compaction.orderOf(snapshot.definition());
+    Set<Integer> clustering = Compaction.clusteringOf(snapshot.definition());
     Map<Integer, Function<DataFile, Partition>> partitions = new HashMap<>();
     List<LiveFile> files = new ArrayList<>();
     for (FileScanTask read : table.scan(snapshot, segments).files()) {
@@ -49,12 +52,14 @@ record LiveFile(
               file.number(),
               partitions
                   .computeIfAbsent(
-                      segment.schema(), schema -> Partitions.partitionOf(snapshot, schema))
+                      segment.schema(), schema -> Partitions.partitionAndBucketOf(snapshot, schema))
                   .apply(file),
               file.length(),
               file.rowCount(),
               deletes == null ? 0 : deletes.rows(),
-              !segment.isStreamed() && Collections.indexOfSubList(segment.sortedBy(), order) == 0,
+              !segment.isStreamed()
+                  && Collections.indexOfSubList(segment.sortedBy(), order) == 0
+                  && (clustering.isEmpty() || clustering.equals(Set.copyOf(segment.clusteredBy()))),
               order.isEmpty() ? Statistics.EMPTY : read.statistics(order.get(0))));
     }
     return files;

@@ -43,6 +43,9 @@ final class ManifestColumns {
     for (int level = 0; level < definition.partitioning().size(); level++) {
       columns.add(partition(level, definition.partitioning().get(level).type()));
     }
+    if (definition.bucketing() != null) {
+      columns.add(partition(definition.partitioning().size(), Type.INT));
+    }
     for (Field field : definition.schema().allFields()) {
       columns.add(statistics(field.id()));
       columns.add(storedBytes(field.id()));

@@ -61,6 +61,7 @@ public record ManifestEraser(TableFiles files) {
         segment.duration(),
         segment.schema(),
         segment.sortedBy(),
+        segment.clusteredBy(),
         copy(segment.manifest(), kept, path),
         SegmentStatistics.of(statistics),
         segment.state());

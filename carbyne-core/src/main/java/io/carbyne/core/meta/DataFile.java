@@ -8,7 +8,8 @@ import java.util.List;
  *
  * @param number its place in the segment's manifest, from 0
  * @param path relative to the table
- * @param partition in the types of the segment's schema
+ * @param partition in the types of the segment's schema, and followed by the file's bucket if the
+ *     table has buckets
  */
 public record DataFile(
     int number,

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the number of the schema that its files were written with
  * @param sortedBy the ids of the columns that each of its files is sorted by
+ * @param clusteredBy the ids of the columns that each of its files is clustered by, which promises
+ *     no order
  * @param statistics by field id, over all that was written, whatever has been deleted since
  */
 public record Segment(
@@ -28,6 +30,7 @@ public record Segment(
     Duration duration,
     int schema,
     List<Integer> sortedBy,
+    List<Integer> clusteredBy,
     Manifest manifest,
     SegmentStatistics statistics,
     SegmentState state) {
@@ -37,6 +40,7 @@ public record Segment(
 
   public Segment {
     sortedBy = List.copyOf(sortedBy);
+    clusteredBy = List.copyOf(clusteredBy);
   }
 
   /** Whether its rows are part of the table. */
@@ -196,6 +200,7 @@ public record Segment(
         duration,
         schema,
         List.of(),
+        List.of(),
         NO_MANIFEST,
         SegmentStatistics.NONE,
         state.totalsOnly());
@@ -226,6 +231,7 @@ public record Segment(
   }
 
   public Segment with(SegmentState changed) {
-    return new Segment(id, start, duration, schema, sortedBy, manifest, statistics, changed);
+    return new Segment(
+        id, start, duration, schema, sortedBy, clusteredBy, manifest, statistics, changed);
   }
 }

@@ -1,7 +1,5 @@
 package io.carbyne.core.meta;
 
-import static java.util.stream.Collectors.joining;
-
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.type.Field;
 import io.carbyne.format.type.Schema;
@@ -11,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Everything about a table but its rows.
  *
  * @param id new whenever the table is created or replaced
+ * @param clusterColumns what new files are clustered by. A table has these or sort columns, and
+ *     never both
  * @param initialDefaults by column id, its value in the rows from before it was added
  */
 public record TableDefinition(
@@ -28,16 +30,28 @@ public record TableDefinition(
     Schema schema,
     List<PartitionField> partitioning,
     List<Field> sortColumns,
+    List<Field> clusterColumns,
+    @Nullable Bucketing bucketing,
     TableProperties properties,
     Map<Integer, Value> initialDefaults)
     implements Serializable {
   private static final int MAX_FIELDS = 10_000;
   private static final int MAX_PARTITION_LEVELS = 32;
+  private static final int MAX_CLUSTER_COLUMNS = 8;
 
   public TableDefinition {
     partitioning = List.copyOf(partitioning);
     sortColumns = List.copyOf(sortColumns);
+    clusterColumns = List.copyOf(clusterColumns);
     initialDefaults = Map.copyOf(initialDefaults);
+    if (!sortColumns.isEmpty() && !clusterColumns.isEmpty()) {
+      throw CarbyneException.invalid(
+          "A table is either sorted or clustered, so it cannot have both SORT_COLUMNS and CLUSTER BY. Give one of them. To switch, first unset SORT_COLUMNS, or say CLUSTER BY NONE.");
+    } else if (clusterColumns.size() > MAX_CLUSTER_COLUMNS) {
+      throw CarbyneException.pastLimit(
+          "The limit is %s columns in CLUSTER BY, since each one weakens the others. Use indexes for the rest.",
+          MAX_CLUSTER_COLUMNS);
+    }
   }
 
   /** A new table with no partitions and no properties. */
@@ -47,6 +61,8 @@ public record TableDefinition(
             schema,
             List.of(),
             List.of(),
+            List.of(),
+            null,
             TableProperties.NONE,
             Map.of())
         .withSchema(schema, Map.of());
@@ -95,18 +111,27 @@ public record TableDefinition(
             .with(PrimaryKey.ON_DUPLICATE, null));
   }
 
+  /** Over how many rows a write sorts or clusters. */
   public SortScope sortScope() {
-    return sortColumns.isEmpty() ? SortScope.NO_SORT : properties.sortScope();
+    if (!clusterColumns.isEmpty()) {
+      // A task's own rows are often too few pages to be cut up by several columns.
+      return properties.sortScope(SortScope.GLOBAL_SORT);
+    }
+    return sortColumns.isEmpty() ? SortScope.NO_SORT : properties.sortScope(SortScope.LOCAL_SORT);
   }
 
   /** The properties as a user would set them. */
   public Map<String, String> describeProperties() {
     Map<String, String> described = new TreeMap<>(properties.values());
     if (!sortColumns.isEmpty()) {
-      described.put(
-          TableProperties.SORT_COLUMNS,
-          sortColumns.stream().map(Field::name).collect(joining(",")));
+      described.put(TableProperties.SORT_COLUMNS, Columns.join(sortColumns));
       described.put(TableProperties.SORT_SCOPE, sortScope().name());
+    }
+    if (!clusterColumns.isEmpty()) {
+      described.put(TableProperties.CLUSTER_COLUMNS, Columns.join(clusterColumns));
+    }
+    if (bucketing != null) {
+      described.putAll(bucketing.properties());
     }
     return described;
   }
@@ -124,9 +149,28 @@ public record TableDefinition(
     }
     List<PartitionField> levels = new ArrayList<>(partitioning);
     levels.add(level);
-    return new TableDefinition(id, schema, levels, sortColumns, properties, initialDefaults);
+    return new TableDefinition(
+        id, schema, levels, sortColumns, clusterColumns, bucketing, properties, initialDefaults);
   }
 
+  private TableDefinition bucketedBy(Bucketing buckets) {
+    return new TableDefinition(
+        id,
+        schema,
+        partitioning,
+        sortColumns,
+        clusterColumns,
+        buckets,
+        properties,
+        initialDefaults);
+  }
+
+  private TableDefinition orderedBy(List<Field> sorted, List<Field> clustered) {
+    return new TableDefinition(
+        id, schema, partitioning, sorted, clustered, bucketing, properties, initialDefaults);
+  }
+
+  /** Sets the properties of a table that is not yet created. */
   public TableDefinition withProperties(Map<String, String> values) {
     TableDefinition result = this;
     List<Map.Entry<String, String>> entries = new ArrayList<>(values.entrySet());
@@ -134,10 +178,16 @@ public record TableDefinition(
     entries.sort(
         Comparator.comparing(
             entry -> !entry.getKey().strip().equalsIgnoreCase(SourceProperties.STREAMING)));
+    Map<String, String> buckets = new HashMap<>();
     for (Map.Entry<String, String> entry : entries) {
-      result = result.withProperty(entry.getKey(), entry.getValue());
+      String key = entry.getKey().strip().toUpperCase(Locale.ROOT);
+      if (Bucketing.isProperty(key) && !result.isSource()) {
+        buckets.put(key, entry.getValue());
+      } else {
+        result = result.withProperty(entry.getKey(), entry.getValue());
+      }
     }
-    return result;
+    return buckets.isEmpty() ? result : result.bucketedBy(Bucketing.parse(schema, buckets));
   }
 
   /** Sets a property or, given null, removes it. */
@@ -161,38 +211,35 @@ public record TableDefinition(
     if (canonical.equals(MaintenanceSetting.EXPIRE_AFTER.name()) && value != null) {
       PartitionExpiry.requireFit(this);
     }
-    return canonical.equals(TableProperties.SORT_COLUMNS)
-        ? new TableDefinition(
-            id, schema, partitioning, parseSortColumns(value), properties, initialDefaults)
-        : withProperties(
-            properties.with(
-                canonical, value == null ? null : PrimaryKey.canonical(schema, canonical, value)));
+    return switch (canonical) {
+      case TableProperties.SORT_COLUMNS ->
+          orderedBy(Columns.atomic(schema, canonical, Columns.split(value)), clusterColumns);
+      case TableProperties.CLUSTER_COLUMNS ->
+          orderedBy(sortColumns, Columns.atomic(schema, canonical, Columns.split(value)));
+      case Bucketing.COLUMNS, Bucketing.NUMBER -> {
+        if (!Objects.equals(value, describeProperties().get(canonical))) {
+          throw CarbyneException.invalid(
+              "%s cannot change, because a table's buckets are fixed when it is created. Use REPLACE TABLE ... AS SELECT, or copy the rows to a new table.",
+              canonical);
+        }
+        yield this;
+      }
+      default ->
+          withProperties(
+              properties.with(
+                  canonical,
+                  value == null ? null : PrimaryKey.canonical(schema, canonical, value)));
+    };
   }
 
   public TableDefinition withProperties(TableProperties changed) {
-    return new TableDefinition(id, schema, partitioning, sortColumns, changed, initialDefaults);
-  }
-
-  private List<Field> parseSortColumns(@Nullable String names) {
-    if (names == null || names.isBlank()) {
-      return List.of();
-    }
-    List<Field> columns = new ArrayList<>();
-    for (String name : names.split(",", -1)) {
-      Field column = column(name.strip());
-      if (column.type().isNested() || columns.contains(column)) {
-        throw CarbyneException.invalid(
-            "SORT_COLUMNS cannot have %s, which is %s. Remove it.",
-            column.name(), column.type().isNested() ? "of a nested type" : "there twice");
-      }
-      columns.add(column);
-    }
-    return columns;
+    return new TableDefinition(
+        id, schema, partitioning, sortColumns, clusterColumns, bucketing, changed, initialDefaults);
   }
 
   /**
-   * Partitions and sort columns follow their columns by id. A dropped column is removed from the
-   * sort columns.
+   * The layout follows its columns by id. A dropped column is removed from the sort or cluster
+   * columns.
    */
   TableDefinition withSchema(Schema changed, Map<Integer, Value> addedDefaults) {
     Map<Integer, Field> fields = changed.byId();
@@ -216,8 +263,7 @@ public record TableDefinition(
       }
       levels.add(new PartitionField(column, level.transform()));
     }
-    List<Field> sorted =
-        sortColumns.stream().map(Field::id).filter(fields::containsKey).map(fields::get).toList();
+
     Map<Integer, Value> defaults = new HashMap<>(addedDefaults);
     SchemaMapping mapping = new SchemaMapping(schema, changed, Map.of());
     initialDefaults.forEach(
@@ -227,6 +273,17 @@ public record TableDefinition(
           }
         });
     return new TableDefinition(
-        id, changed, levels, sorted, PrimaryKey.following(properties, schema, changed), defaults);
+        id,
+        changed,
+        levels,
+        kept(sortColumns, fields),
+        kept(clusterColumns, fields),
+        bucketing == null ? null : bucketing.following(fields),
+        PrimaryKey.following(properties, schema, changed),
+        defaults);
+  }
+
+  private static List<Field> kept(List<Field> columns, Map<Integer, Field> fields) {
+    return columns.stream().map(Field::id).filter(fields::containsKey).map(fields::get).toList();
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record TableProperties(Map<String, String> values) implements Serializable {
   public static final TableProperties NONE = new TableProperties(Map.of());
   public static final String SORT_COLUMNS = "SORT_COLUMNS";
+  public static final String CLUSTER_COLUMNS = "CLUSTER_COLUMNS";
   public static final String SORT_SCOPE = "SORT_SCOPE";
   public static final String GLOBAL_SORT_PARTITIONS = "GLOBAL_SORT_PARTITIONS";
 
@@ -32,6 +33,9 @@ public record TableProperties(Map<String, String> values) implements Serializabl
                   PrimaryKey.SEQUENCE,
                   PrimaryKey.ON_DUPLICATE,
                   SORT_COLUMNS,
+                  CLUSTER_COLUMNS,
+                  Bucketing.NUMBER,
+                  Bucketing.COLUMNS,
                   SORT_SCOPE,
                   GLOBAL_SORT_PARTITIONS,
                   FILE_MEGABYTES,
@@ -114,8 +118,8 @@ public record TableProperties(Map<String, String> values) implements Serializabl
     return count;
   }
 
-  SortScope sortScope() {
-    return SortScope.valueOf(values.getOrDefault(SORT_SCOPE, SortScope.LOCAL_SORT.name()));
+  SortScope sortScope(SortScope byDefault) {
+    return SortScope.valueOf(values.getOrDefault(SORT_SCOPE, byDefault.name()));
   }
 
   /** The size at which a data file ends. */

@@ -236,13 +236,16 @@ public final class AggregateScan {
     return littleStored && new LocalReads(uncoveredRows).isLittle(projection);
   }
 
+  /** Splits that aggregate some of the scan's rows, and use no pre-aggregate. */
+  public List<AggregateSplit> splitsOf(TableScan rows, int parallelism) {
+    return rows.splits(projection, parallelism).stream()
+        .map(split -> new AggregateSplit(new AggregateSplit.OfTable(split), aggregation, fallback))
+        .toList();
+  }
+
   public List<AggregateSplit> splits(int parallelism) {
     return Stream.concat(
-            uncoveredRows.splits(projection, parallelism).stream()
-                .map(
-                    split ->
-                        new AggregateSplit(
-                            new AggregateSplit.OfTable(split), aggregation, fallback)),
+            splitsOf(uncoveredRows, parallelism).stream(),
             chosen == null ? Stream.empty() : chosen.splits(table.storage()).stream())
         .toList();
   }

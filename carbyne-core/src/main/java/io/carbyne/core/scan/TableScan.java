@@ -197,7 +197,13 @@ public final class TableScan {
   private IndexedRanges prune(List<SegmentView> some) {
     table.files().prefetch(some.stream().map(view -> view.segment).toList());
     return IndexedRanges.of(
-        table, snapshot, filter, some.stream().flatMap(view -> view.ranges().stream()).toList());
+        table,
+        snapshot,
+        filter,
+        some.stream()
+            .flatMap(view -> view.ranges().stream())
+            .filter(BucketPruning.of(snapshot.definition(), filter))
+            .toList());
   }
 
   /**

@@ -141,7 +141,11 @@ public final class Load {
   public WritePlan plan() {
     TableDefinition sorted =
         definition.withProperties(definition.properties().overriddenBy(sortOptions));
-    return new WritePlan(table.storage(), transaction.folder(), sorted, onePartition);
+    return new WritePlan(
+        table.storage(),
+        transaction.folder(),
+        sorted,
+        onePartition && definition.bucketing() == null);
   }
 
   /** Commits the files of one attempt of each task. */

@@ -21,6 +21,7 @@ public record NewSegment(
     Instant start,
     Duration duration,
     List<Integer> sortedBy,
+    List<Integer> clusteredBy,
     Segment.@Nullable Manifest manifest,
     Segment.Totals totals,
     Map<Integer, Statistics> statistics) {
@@ -41,6 +42,7 @@ public record NewSegment(
         start,
         Duration.between(start, Instant.now()),
         plan.sortedBy(),
+        plan.clusteredBy(),
         manifest,
         totals,
         statistics);
@@ -52,7 +54,7 @@ public record NewSegment(
 
   /** Returns a copy with another start time. */
   public NewSegment startedAt(Instant time) {
-    return new NewSegment(time, duration, sortedBy, manifest, totals, statistics);
+    return new NewSegment(time, duration, sortedBy, clusteredBy, manifest, totals, statistics);
   }
 
   public Segment named(String id, int schema) {
@@ -62,6 +64,7 @@ public record NewSegment(
         duration,
         schema,
         sortedBy,
+        clusteredBy,
         requireNonNull(manifest),
         SegmentStatistics.of(statistics),
         SegmentState.initial(totals));

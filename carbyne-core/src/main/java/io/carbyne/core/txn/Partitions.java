@@ -1,6 +1,7 @@
 package io.carbyne.core.txn;
 
 import io.carbyne.core.log.Draft;
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.DataFile;
 import io.carbyne.core.meta.Partition;
 import io.carbyne.core.meta.PartitionExpiry;
@@ -85,6 +86,22 @@ public record Partitions(Table table) {
 
   public static Function<DataFile, Partition> partitionOf(Snapshot snapshot, int schema) {
     return partitionOf(snapshot.definition(), snapshot.mapping(schema));
+  }
+
+  /**
+   * As {@link #partitionOf}, and followed by the file's bucket if it has one. Only files that agree
+   * in this can be merged.
+   */
+  public static Function<DataFile, Partition> partitionAndBucketOf(Snapshot snapshot, int schema) {
+    Function<DataFile, Partition> partitionOf = partitionOf(snapshot, schema);
+    if (snapshot.definition().bucketing() == null) {
+      return partitionOf;
+    }
+    return file -> {
+      List<Optional<Value>> values = new ArrayList<>(partitionOf.apply(file).values());
+      values.add(Optional.of(Value.of(Bucketing.bucketOf(file))));
+      return new Partition(values);
+    };
   }
 
   /** Gives a file's partition in the table's types, which may have widened since it was written. */

@@ -208,6 +208,7 @@ class CleanTest {
                                 model.duration(),
                                 0,
                                 List.of(),
+                                List.of(),
                                 model.manifest(),
                                 SegmentStatistics.NONE,
                                 model.state()))));

@@ -203,6 +203,7 @@ class CompactionTest {
                                 s.duration(),
                                 s.schema(),
                                 s.sortedBy(),
+                                s.clusteredBy(),
                                 s.manifest(),
                                 s.statistics(),
                                 s.state()))));

@@ -39,6 +39,7 @@ class ManifestFuzzTest extends TableFuzzContract {
             sound.duration(),
             sound.schema(),
             sound.sortedBy(),
+            sound.clusteredBy(),
             manifest,
             sound.statistics(),
             sound.state()));

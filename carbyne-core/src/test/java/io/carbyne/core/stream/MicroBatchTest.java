@@ -259,6 +259,8 @@ class MicroBatchTest {
             Schema.of(ID, added),
             List.of(),
             old.sortColumns(),
+            old.clusterColumns(),
+            old.bucketing(),
             old.properties(),
             Map.of(2, Value.of(7)));
     TableFollower follower = follow(table.commit("ALTER", draft -> draft.define(wider)));

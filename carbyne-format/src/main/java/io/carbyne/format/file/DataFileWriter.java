@@ -141,7 +141,8 @@ public final class DataFileWriter implements AutoCloseable {
     }
   }
 
-  private void endPage() {
+  /** Ends the page early, so that the next rows do not widen its statistics. */
+  public void endPage() {
     if (pageRows == 0) {
       return;
     }

@@ -15,6 +15,7 @@ import io.carbyne.spark.catalyst.text.UnboundTextMatch;
 import io.carbyne.spark.catalyst.write.CastText;
 import io.carbyne.spark.catalyst.write.DistributeWrites;
 import io.carbyne.spark.catalyst.write.Overwrites;
+import io.carbyne.spark.catalyst.write.ShuffleByCell;
 import io.carbyne.spark.catalyst.write.WriterCalls;
 import io.carbyne.spark.stream.Streams;
 import java.util.concurrent.atomic.AtomicReference;
@@ -55,6 +56,7 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
     extensions.injectCheckRule(OptionCheck::new);
     extensions.injectPlanNormalizationRule(RefreshCached::new);
     extensions.injectPreCBORule(spark -> new DistributeWrites());
+    extensions.injectPlannerStrategy(spark -> new ShuffleByCell.Strategy());
     extensions.injectPostHocResolutionRule(StreamRules::new);
     extensions.injectPostHocResolutionRule(LateRowChanges::new);
     extensions.injectPostHocResolutionRule(spark -> new RerunWrites.Remember());

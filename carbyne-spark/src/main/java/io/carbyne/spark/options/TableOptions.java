@@ -156,13 +156,15 @@ public final class TableOptions {
   }
 
   private static boolean isInternal(String key) {
-    // Spark passes clusterBy to a format in an internal option, which must be refused like a
-    // user's.
+    // Spark passes clusterBy to a format in an internal option, which only a batch write takes.
     return key.startsWith(INTERNAL_PREFIX) && !key.equalsIgnoreCase(SparkNames.CLUSTER_BY_OPTION);
   }
 
   private static boolean isOfNewTable(String key) {
-    return isProperty(key) || key.equalsIgnoreCase(PATH) || CarbonDataNames.isStagingOption(key);
+    return isProperty(key)
+        || key.equalsIgnoreCase(SparkNames.CLUSTER_BY_OPTION)
+        || key.equalsIgnoreCase(PATH)
+        || CarbonDataNames.isStagingOption(key);
   }
 
   private static CarbyneException refusal(Use use, String key) {
@@ -179,7 +181,7 @@ public final class TableOptions {
     if (isTarget(key)) {
       return Optional.of("The table is already named, so remove it.");
     } else if (key.equalsIgnoreCase(SparkNames.CLUSTER_BY_OPTION)) {
-      return Optional.of("In place of clusterBy, give the option SORT_COLUMNS.");
+      return Optional.of("In place of clusterBy, create or alter the table with CLUSTER BY.");
     } else if (key.equalsIgnoreCase("readChangeData")) {
       return Optional.of("Its name here is readChangeFeed.");
     } else if (use == Use.READ && Use.READ_CHANGES.takes(key)) {

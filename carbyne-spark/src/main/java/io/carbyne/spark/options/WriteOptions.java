@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -116,15 +117,19 @@ public final class WriteOptions {
     return Optional.ofNullable(options.get(PATH));
   }
 
-  /** The partitions that {@code partitionBy} or the option names. */
+  /** The partitions that {@code partitionBy} or the option names, and any {@code clusterBy}. */
   public List<Transform> partitions() {
     List<String> names =
         Optional.ofNullable(options.get(SparkNames.PARTITION_BY_OPTION))
             .map(SparkNames::partitionColumns)
             .orElseGet(() -> List.of(options.getOrDefault(PARTITION_COLUMNS, "").split(",", -1)));
-    return names.stream()
-        .filter(name -> !name.isBlank())
-        .map(name -> Expressions.identity(SparkNames.quote(name.strip())))
+    return Stream.concat(
+            names.stream()
+                .filter(name -> !name.isBlank())
+                .map(name -> Expressions.identity(SparkNames.quote(name.strip()))),
+            Stream.ofNullable(options.get(SparkNames.CLUSTER_BY_OPTION))
+                .map(SparkNames::partitionColumns)
+                .map(SparkNames::clusterBy))
         .toList();
   }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
@@ -72,6 +73,9 @@ public final class CarbyneStrategy extends SparkStrategy {
     if (planned.isPresent()) {
       return Scala.seq(List.of(planned.get()));
     }
+    if (plan instanceof Join join) {
+      BucketedScans.note(join, spark.sessionState().planner());
+    }
     return scan.isPresent()
             && !isRoot
             && steps.stream().allMatch(step -> step instanceof Project || step instanceof Filter)
@@ -109,9 +113,7 @@ public final class CarbyneStrategy extends SparkStrategy {
     // again.
     if (relation.scan() instanceof CarbyneScan shared) {
       return new DataSourceV2Strategy((org.apache.spark.sql.classic.SparkSession) spark)
-          .apply(
-              over(
-                  query, ScanRelation.withScan(relation, shared.copyFor(CarbyneScan.Use.PRIVATE))));
+          .apply(over(query, BucketedScans.withOwnScan(relation, shared)));
     }
     SparkPlan input = planLater(query.children().head());
     return Scala.seq(

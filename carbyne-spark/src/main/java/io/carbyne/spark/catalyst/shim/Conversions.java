@@ -1,10 +1,12 @@
 package io.carbyne.spark.catalyst.shim;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.internal.SQLConf;
@@ -35,5 +37,10 @@ public final class Conversions {
   public static UnaryOperator<InternalRow> rowCopier(StructType schema) {
     UnsafeProjection projection = UnsafeProjection.create(schema);
     return row -> projection.apply(row).copy();
+  }
+
+  /** A row of Catalyst's objects. */
+  public static InternalRow row(List<?> values) {
+    return new GenericInternalRow(values.toArray());
   }
 }

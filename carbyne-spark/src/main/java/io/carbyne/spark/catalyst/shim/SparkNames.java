@@ -3,6 +3,10 @@ package io.carbyne.spark.catalyst.shim;
 import java.util.List;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.LogicalExpressions;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 
 /**
@@ -30,8 +34,16 @@ public final class SparkNames {
     return ExternalCatalogUtils.escapePathName(value);
   }
 
-  /** The columns in the value of {@link #PARTITION_BY_OPTION}. */
+  /** The columns in the value of {@link #PARTITION_BY_OPTION} or {@link #CLUSTER_BY_OPTION}. */
   public static List<String> partitionColumns(String option) {
     return Scala.list(DataSourceUtils.decodePartitioningColumns(option));
+  }
+
+  /** The CLUSTER BY of some columns, which has no public factory. */
+  public static Transform clusterBy(List<String> columns) {
+    return LogicalExpressions.clusterBy(
+        columns.stream()
+            .map(name -> Expressions.column(quote(name)))
+            .toArray(NamedReference[]::new));
   }
 }

@@ -5,6 +5,7 @@ import io.carbyne.format.ErrorCode;
 import io.carbyne.spark.catalog.TableName;
 import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.command.Statement;
+import io.carbyne.spark.table.Definitions;
 import io.carbyne.spark.table.SparkTable;
 import java.util.HashMap;
 import java.util.List;
@@ -38,8 +39,12 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
                 () -> spark.table(command.sourceTable().quotedString()).schema().asNullable());
     String format = Scala.optional(command.provider()).orElse(SparkTable.FORMAT);
     Map<String, String> properties = new HashMap<>();
+    Transform[] partitions = model.map(Table::partitioning).orElse(new Transform[0]);
     if (SparkTable.isFormat(format) && model.orElse(null) instanceof SparkTable ours) {
       properties.putAll(ours.definition().describeProperties());
+      // The properties hold the buckets and cluster columns too, and the statement may override
+      // them.
+      partitions = Definitions.levels(partitions).toArray(Transform[]::new);
     }
     Scala.map(command.properties())
         .forEach(
@@ -63,7 +68,7 @@ record CreateLike(List<String> source, CreateTableLikeCommand command) implement
               name.identifier(),
               new TableInfo.Builder()
                   .withColumns(declaredColumns(columns))
-                  .withPartitions(model.map(Table::partitioning).orElse(new Transform[0]))
+                  .withPartitions(partitions)
                   .withProperties(properties)
                   .build());
     } catch (TableAlreadyExistsException | NoSuchNamespaceException e) {
