@@ -91,6 +91,14 @@ class BucketAndClusterTest {
     check(true, pairs + "t_c l FULL JOIN t_d r ON l.k = r.k");
     check(true, pairs + "t_a l FULL JOIN t_b r ON l.k = r.n");
 
+    // A broadcast join's keys leave the grouped scans one bucket, and then none.
+    for (String keys : List.of("e.n = 8500", "e.n = 11000")) {
+      check(
+          List.of("/*+ MERGE(r), BROADCAST(e) */"),
+          false,
+          pairs + "t_a l JOIN t_b r ON l.k = r.k JOIN v_odd e ON e.k = l.k WHERE " + keys);
+    }
+
     String totals =
         "SELECT l.s, count(*), sum(r.n) FROM %1$s_a l JOIN %1$s_b r ON l.k = r.k GROUP BY 1 ORDER BY 1";
     assertThat(rows(spark, totals.formatted("t"))).isEqualTo(rows(spark, totals.formatted("v")));

@@ -21,6 +21,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,7 +61,10 @@ class TaskWriterTest {
   @Test
   void tooManyPartitionsAreRefusedBeforeAnyFileIsWritten() {
     Table table = create(folder, TableDefinition.of(IDS).partitionedBy("id", Transform.IDENTITY));
-    assertThatThrownBy(() -> append(table, ids(0, 101_000)))
+    // Rows that came in order would be written as they came.
+    List<List<Object>> rows = new ArrayList<>(ids(0, 101_000));
+    Collections.reverse(rows);
+    assertThatThrownBy(() -> append(table, rows))
         .hasMessageContaining("limit of 100000 partitions");
   }
 
