@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -128,21 +129,22 @@ final class S3Requests implements Requests {
   @Override
   public List<DirectoryEntry> list(Path folder) throws IOException {
     String prefix = prefixOf(folder);
-    Map<String, Long> lengths = new LinkedHashMap<>();
+    Map<String, DirectoryEntry> entries = new LinkedHashMap<>();
     String token = null;
     do {
       ListObjectsV2Response page = listPage(prefix, "/", token, KEYS_PER_PAGE);
-      page.contents()
-          .forEach(file -> lengths.put(file.key().substring(prefix.length()), file.size()));
+      for (S3Object file : page.contents()) {
+        String name = file.key().substring(prefix.length());
+        entries.put(name, new DirectoryEntry(name, file.size(), Objects.toString(file.eTag(), "")));
+      }
       page.commonPrefixes().stream()
           .map(child -> child.prefix().substring(prefix.length(), child.prefix().length() - 1))
-          .forEach(name -> lengths.putIfAbsent(name, 0L));
+          .forEach(name -> entries.putIfAbsent(name, new DirectoryEntry(name, 0)));
       token = nextToken(page);
     } while (token != null);
     // Other programs mark a folder with an empty object, whose name ends in one of two ways.
-    return lengths.entrySet().stream()
-        .filter(entry -> !entry.getKey().isEmpty() && !entry.getKey().endsWith("_$folder$"))
-        .map(entry -> new DirectoryEntry(entry.getKey(), entry.getValue()))
+    return entries.values().stream()
+        .filter(entry -> !entry.name().isEmpty() && !entry.name().endsWith("_$folder$"))
         .toList();
   }
 

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.storage.ByteRange;
-import io.carbyne.format.storage.DirectoryEntry;
 import io.carbyne.format.storage.InputFile;
 import io.carbyne.format.storage.NotCreatedException;
 import io.carbyne.format.storage.PendingFile;
@@ -188,7 +187,8 @@ class S3StorageTest {
     assertThat(kinds(() -> assertThat(storage.exists("a")).isFalse())).containsExactly(Kind.HEAD);
     assertThat(kinds(() -> assertThat(storage.list("none")).isEmpty())).containsExactly(Kind.LIST);
     assertThat(storage.listWithSizes("a"))
-        .containsExactlyInAnyOrder(new DirectoryEntry("first", 1), new DirectoryEntry("b", 0));
+        .map(entry -> entry.name() + " " + entry.length() + " " + entry.etag().isEmpty())
+        .containsExactlyInAnyOrder("first 1 false", "b 0 true");
     assertThat(kinds(() -> storage.deleteFiles(List.of("a/first", "a/b/hint", "none"))))
         .containsExactly(Kind.DELETE);
     assertThat(storage.list("")).isEmpty();

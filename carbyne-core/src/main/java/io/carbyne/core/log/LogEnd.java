@@ -1,6 +1,8 @@
 package io.carbyne.core.log;
 
 import io.carbyne.core.meta.Snapshot;
+import io.carbyne.format.storage.DirectoryEntry;
+import io.carbyne.format.storage.Storage;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -12,8 +14,9 @@ import java.util.stream.Stream;
  * @param newest the highest entry that was seen, or the known version if there is none after it
  * @param dropping whether the mark of a drop was seen
  * @param isSure whether the look rules out entries in a later folder. If not, the checkpoints must
+ * @param etag of the newest entry, or empty if the storage gave none
  */
-record LogEnd(long newest, boolean dropping, boolean isSure) {
+record LogEnd(long newest, boolean dropping, boolean isSure, String etag) {
   /** So many entries in a row can be lost without being mistaken for the log's end. */
   private static final int WIDEST_GAP_SEEN = 3;
 
@@ -27,7 +30,14 @@ record LogEnd(long newest, boolean dropping, boolean isSure) {
       return probed(entries, version);
     }
     LogFolder folder = entries.after(known);
-    List<String> names = entries.storage().list(folder.folder());
+    Storage storage = entries.storage();
+    // A local disk would be asked about each file in turn.
+    List<DirectoryEntry> files =
+        storage.hasSlowRequests() ? storage.listWithSizes(folder.folder()) : List.of();
+    List<String> names =
+        storage.hasSlowRequests()
+            ? files.stream().map(DirectoryEntry::name).toList()
+            : storage.list(folder.folder());
     List<Long> listed = folder.among(names);
     long newest = listed.isEmpty() ? version : Math.max(version, listed.get(0));
     // An entry that stands alone may be a delayed copy, in a folder that clean-up has emptied.
@@ -36,7 +46,14 @@ record LogEnd(long newest, boolean dropping, boolean isSure) {
             ? listed.contains(newest - 1)
                 && newest % VersionFolders.SIZE < VersionFolders.SIZE - 1 - WIDEST_GAP_SEEN
             : names.stream().noneMatch(VersionFolders.OUTER);
-    return new LogEnd(newest, names.contains(TableFolder.DROP_MARK_NAME), isSure);
+    String path = folder.path(newest);
+    String etag =
+        files.stream()
+            .filter(file -> path.endsWith("/" + file.name()))
+            .map(DirectoryEntry::etag)
+            .findAny()
+            .orElse("");
+    return new LogEnd(newest, names.contains(TableFolder.DROP_MARK_NAME), isSure, etag);
   }
 
   /** Asks for the next few entries by name, since their folder may be too large to list. */
@@ -48,7 +65,15 @@ record LogEnd(long newest, boolean dropping, boolean isSure) {
     List<Boolean> seen =
         entries.storage().inParallel(Stream.concat(Stream.of(mark), following).toList());
     // Position 0 holds the drop marker, so an entry's position is its distance from the known one.
-    return new LogEnd(known + Math.max(0, seen.lastIndexOf(true)), seen.get(0), false);
+    return new LogEnd(known + Math.max(0, seen.lastIndexOf(true)), seen.get(0), false, "");
+  }
+
+  /**
+   * Whether a later look that equals this one shows by itself that the same entry is still the
+   * newest.
+   */
+  boolean identifiesNewest() {
+    return isSure && !dropping && !etag.isEmpty();
   }
 
   /** Whether the log may go on past this end, in a place that the look did not cover. */

@@ -29,8 +29,13 @@ public final class LogReader {
   final TableFolder folder;
   private volatile @Nullable Seen remembered;
 
-  /** A head, and the {@link System#nanoTime} at which it was the newest. */
-  private record Seen(Head head, long nanos) {}
+  /**
+   * A head, and the {@link System#nanoTime} at which it was the newest.
+   *
+   * @param end a look at the log that ended at the head, and after which the head's own entry was
+   *     read
+   */
+  private record Seen(Head head, long nanos, @Nullable LogEnd end) {}
 
   public LogReader(Storage storage) {
     this.storage = storage;
@@ -77,16 +82,36 @@ public final class LogReader {
     Seen seen = remembered;
     Head known = seen == null ? null : seen.head();
     storage.refresh(known == null ? TableFolder.LOG : entries.after(known.snapshot()).folder());
-    Head head = known == null ? null : catchUp(known);
-    if (head == null) {
+    Seen now =
+        seen == null
+            ? null
+            : isUnchanged(seen)
+                ? new Seen(seen.head(), System.nanoTime(), seen.end())
+                : catchUp(seen.head());
+    if (now == null) {
       // The hint is read first, so every entry that it names was committed before the log is read.
       Hint hint = Hint.read(storage);
       Head hinted = hint.head(checkpoints);
-      head = hinted == null ? null : catchUp(hinted);
-      head = head != null ? head : readAfresh(hint, known);
+      now = hinted == null ? null : catchUp(hinted);
+      now = now != null ? now : new Seen(readAfresh(hint, known), System.nanoTime(), null);
     }
-    remember(head);
-    return head;
+    remembered = now;
+    return now.head();
+  }
+
+  /**
+   * Makes the two requests of a catch-up at once, where a listing can identify an entry. The entry
+   * is still read, because a user who may list a table may not be allowed to read it.
+   */
+  private boolean isUnchanged(Seen seen) {
+    LogEnd earlier = seen.end();
+    Snapshot known = seen.head().snapshot();
+    return earlier != null
+        && earlier.identifiesNewest()
+        && !storage
+            .<Boolean>inParallel(
+                List.of(() -> LogEnd.after(known, entries).equals(earlier), () -> holds(known)))
+            .contains(false);
   }
 
   /** The head in memory, if requests are slow and it was the newest a moment ago. */
@@ -143,7 +168,7 @@ public final class LogReader {
   }
 
   /** The newest head, from an older one. Null if that is far behind, or is no longer in the log. */
-  private @Nullable Head catchUp(Head from) {
+  private @Nullable Seen catchUp(Head from) {
     Snapshot known = from.snapshot();
     try {
       Head head = from;
@@ -170,7 +195,9 @@ public final class LogReader {
                   && saved.newest() <= newest;
             });
       }
-      return storage.inParallel(checks).contains(false) ? null : head;
+      return storage.inParallel(checks).contains(false)
+          ? null
+          : new Seen(head, System.nanoTime(), newest == known.version() ? end : null);
     } catch (CarbyneException e) {
       if (e.code() != ErrorCode.CORRUPT) {
         throw e;
@@ -198,7 +225,7 @@ public final class LogReader {
   }
 
   void remember(Head head) {
-    remembered = new Seen(head, System.nanoTime());
+    remembered = new Seen(head, System.nanoTime(), null);
   }
 
   /** Forgets the newest version seen, which a repair may take back. */
