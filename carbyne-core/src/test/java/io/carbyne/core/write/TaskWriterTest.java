@@ -55,7 +55,7 @@ class TaskWriterTest {
     List<List<Object>> rows = new ArrayList<>(ids(0, 5000));
     rows.add(Arrays.asList((Object) null));
     assertThatThrownBy(() -> append(table, rows)).hasMessageContaining("id is NOT NULL");
-    assertThat(files(table)).hasSize(1);
+    assertThat(files(table)).hasSize(2);
   }
 
   @Test

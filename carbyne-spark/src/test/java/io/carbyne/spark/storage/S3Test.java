@@ -10,6 +10,9 @@ import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.maintain.Cleaner;
 import io.carbyne.core.maintain.Verifier;
 import io.carbyne.core.meta.CleanOptions;
+import io.carbyne.core.meta.Snapshot;
+import io.carbyne.core.meta.TableDefinition;
+import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Table;
 import io.carbyne.format.storage.PendingFile;
 import io.carbyne.format.storage.Storage;
@@ -138,6 +141,18 @@ class S3Test extends RemoteStorageContract {
     Dataset<Row> earlier = spark.sql(count.formatted("t"));
     spark.sql("INSERT INTO t VALUES (4)");
     assertThat(earlier.collectAsList()).containsExactly(RowFactory.create(4L));
+  }
+
+  @Test
+  void aReaderTellsATableFromAnotherThatHasReachedTheSameVersion() {
+    Storage folder = Locations.open(warehouse).child("t");
+    Table reader = new Tables().at(folder);
+    Table writer = new Tables().at(folder);
+    for (int round = 0; round < 2; round++) {
+      Snapshot created = writer.create(TableDefinition.of(TestTables.IDS));
+      assertThat(List.of(reader.snapshot(), reader.snapshot())).containsOnly(created);
+      writer.drop();
+    }
   }
 
   private List<?> requests(String statement) {
