@@ -117,8 +117,8 @@ public final class TableMaintenance {
 
   /**
    * Hands off the finished streaming segments, and maintains the table if it asks that of its
-   * writers. A stream calls this in a thread of its own, so that no batch waits. A failure is only
-   * logged.
+   * writers. An endless stream calls this in a thread of its own, so that no batch waits. A failure
+   * is only logged.
    */
   public void afterMicroBatch() {
     maintainer.afterMicroBatch();

@@ -69,8 +69,8 @@ public record Compactor(Table table, Tasks tasks, Map<MaintenanceSetting, String
   }
 
   /** Whether {@link #routine} may have work. It reads nothing. */
-  boolean mayNeedRoutine(Snapshot snapshot) {
-    return files(new CompactionPolicy(snapshot, session, segment -> true)).mayNeedRoutine();
+  boolean mayNeedRoutine(Snapshot before, Snapshot after) {
+    return files(new CompactionPolicy(after, session, segment -> true)).mayNeedRoutine(before);
   }
 
   /**

@@ -167,16 +167,17 @@ final class FilePolicy {
   }
 
   /**
-   * Whether {@link #routine} may find work, judged by the snapshot alone. That does not say which
-   * partitions the files are in, so a partitioned table is looked at once in several loads.
+   * Whether {@link #routine} may find work after the write that followed an earlier version, judged
+   * by the snapshots alone. They do not say which partitions the files are in, so a partitioned
+   * table is looked at once in several loads.
    */
-  boolean mayNeedRoutine() {
+  boolean mayNeedRoutine(Snapshot before) {
     List<Segment> candidates = segments.candidates();
     if (hasTooManyDeadRows(candidates)) {
       return true;
     }
-    if (!snapshot.definition().partitioning().isEmpty()
-        && snapshot.nextSegmentId() % MIN_SEGMENTS != 0) {
+    int loadsPerLook = snapshot.definition().partitioning().isEmpty() ? 1 : MIN_SEGMENTS;
+    if (before.nextSegmentId() / loadsPerLook == snapshot.nextSegmentId() / loadsPerLook) {
       return false;
     }
     FileGroupPlanner planner = planner(CHEAP_ROUTINE_BYTES, file -> false, FilePolicy::areMany);

@@ -57,7 +57,7 @@ public record Maintainer(Table table, Tasks tasks, Map<MaintenanceSetting, Strin
 
   private boolean hasWork(MaintenanceSchedule due, Snapshot before) {
     Instant now = due.snapshot().time();
-    return (due.allowsCompaction() && compactor().mayNeedRoutine(due.snapshot()))
+    return (due.allowsCompaction() && compactor().mayNeedRoutine(before, due.snapshot()))
         || (due.beginsPeriod(before)
             && (due.mayHaveExpiredVersions(now)
                 || due.mayHaveExpiredPartitions(now)
