@@ -18,6 +18,7 @@ import io.carbyne.spark.stream.BatchTarget;
 import io.carbyne.spark.table.Locations;
 import io.carbyne.spark.table.SparkTable;
 import io.carbyne.spark.write.ChangeWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,7 +29,9 @@ import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.streaming.ProcessingTimeTrigger;
 import org.apache.spark.sql.execution.streaming.Sink;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -115,7 +118,7 @@ public final class TableSink implements Sink {
                           .assertCommandExecuted();
                       return target.committed();
                     }));
-    maintainIfDue(before, after);
+    maintainIfDue(before, after, epoch.queryId());
   }
 
   /** A stream's query is planned for the key that its table had at the start. */
@@ -139,12 +142,27 @@ public final class TableSink implements Sink {
     return folder == null ? 0 : Checksums.of(Locations.resolve(folder).read("offsets/" + epoch));
   }
 
-  private void maintainIfDue(Snapshot before, Snapshot after) {
-    if (maintenance.isDueAfterMicroBatch(before, after) && maintaining.compareAndSet(false, true)) {
+  private void maintainIfDue(Snapshot before, Snapshot after, String queryId) {
+    if (!maintenance.isDueAfterMicroBatch(before, after)) {
+      return;
+    }
+    if (endsByItself(queryId)) {
+      // The process may exit with the query, and would cut a thread short at every run.
+      maintenance.afterMicroBatch();
+    } else if (maintaining.compareAndSet(false, true)) {
       Thread thread = new Thread(this::maintain, "carbyne handoff");
       thread.setDaemon(true);
       thread.start();
     }
+  }
+
+  private boolean endsByItself(String queryId) {
+    return Arrays.stream(spark.streams().active())
+        .anyMatch(
+            query ->
+                query.id().toString().equals(queryId)
+                    && query instanceof StreamingQueryWrapper running
+                    && !(running.streamingQuery().trigger() instanceof ProcessingTimeTrigger));
   }
 
   private void maintain() {
