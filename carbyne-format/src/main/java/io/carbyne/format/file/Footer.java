@@ -124,6 +124,7 @@ final class Footer {
     }
     ByteBuffer preamble = FileFormat.littleEndian(file.read(0, FileFormat.PREAMBLE_BYTES));
     if (preamble.getInt() != FileFormat.MAGIC) {
+      file.input().evict();
       throw new CarbyneException(
           ErrorCode.CORRUPT,
           "%s is not a Carbyne data file: it does not start with CRBN. If it was one, restore it."
@@ -133,6 +134,8 @@ final class Footer {
     if (version == 0) {
       throw file.damaged("it has format version 0", null);
     } else if (version > FileFormat.VERSION) {
+      // No checksum has covered the version yet, so this may be damage that a restore will mend.
+      file.input().evict();
       throw tooNew(file, "has format version " + version);
     }
   }
