@@ -304,7 +304,8 @@ final class ColumnPages {
   /** The page's bytes, at the start of a buffer that the next call overwrites. */
   @SuppressWarnings("deprecation") // Hive's zstd-jni lacks getFrameContentSize.
   private byte[] fetch(long offset, PageProto page) {
-    byte[] bytes = fetchedPages.get(offset);
+    // An empty page starts where the next does, and must not be given that page's bytes.
+    byte[] bytes = page.getLength() == 0 ? null : fetchedPages.get(offset);
     if (bytes == null) {
       stored = file.read("the page", offset, page.getLength(), page.getChecksum(), stored);
       bytes = stored;

@@ -20,8 +20,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** A few rows of a remote file, read through its pages' outlines. */
@@ -155,6 +159,45 @@ class SparseReadTest {
             .isEqualTo(chosen.rows.stream().mapToObj(ROWS::get).toList());
       }
       assertThat(metrics.bytesRead).isLessThan(source.length() / 4);
+    }
+  }
+
+  /** A page of structs that are never null has no bytes, so it starts where the next page does. */
+  @Test
+  void anEmptyPageIsNotTakenForTheNext() {
+    Schema schema =
+        Schema.of(Field.of(1, "point", Type.struct(List.of(Field.of(2, "x", Type.BIGINT)))));
+    List<List<Object>> rows = new ArrayList<>();
+    for (long row = 0; row < 64_000; row++) {
+      rows.add(Collections.singletonList(row >= 32_000 && row % 3 == 0 ? null : List.of(row)));
+    }
+    byte[] bytes = TestFiles.write(schema, rows, outlined(1 << 26, 32_000, true));
+    Chosen chosen = Chosen.of(5, 32_002, 32_004);
+    int checksum =
+        FileFormat.littleEndian(bytes).getInt(bytes.length - FileFormat.TRAILER_BYTES + 4);
+    try (DataFileReader file =
+        DataFileReader.open(
+            new ReadAhead(new CountedSource(bytes), new ReadMemory()),
+            checksum,
+            new KeepingCache())) {
+      assertThat(
+              PlainRows.drain(
+                  file.scan(schema, Filter.alwaysTrue(), RowRange.ALL, chosen, new ScanMetrics())))
+          .isEqualTo(chosen.rows.stream().mapToObj(rows::get).toList());
+    }
+  }
+
+  private static final class KeepingCache implements ReadCache {
+    private final Map<Long, Object> parts = new HashMap<>();
+
+    @Override
+    public @Nullable Object get(String file, long part) {
+      return parts.get(part);
+    }
+
+    @Override
+    public void put(String file, long part, Object value, long bytes) {
+      parts.put(part, value);
     }
   }
 }
