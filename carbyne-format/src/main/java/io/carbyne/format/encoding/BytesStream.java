@@ -17,6 +17,9 @@ public abstract class BytesStream {
   /** Appends the values at the given positions, which must be ascending and not empty. */
   public abstract void read(int[] positions, int size, FlatBytesVector into);
 
+  /** Says that a run of values is about to be read, so that a sparse page fetches them together. */
+  void expect(int first, int last) {}
+
   /** The stack of encodings that holds the values, outermost first. */
   public abstract String describe();
 

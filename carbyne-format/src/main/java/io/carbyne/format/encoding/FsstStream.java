@@ -74,4 +74,9 @@ final class FsstStream extends BytesStream {
   public String describe() {
     return "fsst";
   }
+
+  @Override
+  void expect(int first, int last) {
+    codes.require(first, last);
+  }
 }

@@ -28,4 +28,9 @@ final class PlainStream extends BytesStream {
   public String describe() {
     return "plain";
   }
+
+  @Override
+  void expect(int first, int last) {
+    slices.require(first, last);
+  }
 }

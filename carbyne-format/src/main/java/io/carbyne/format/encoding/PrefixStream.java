@@ -67,6 +67,7 @@ final class PrefixStream extends BytesStream {
     int size = Blocks.size(block, count);
     blockSuffixes.clear();
     blockValues.clear();
+    suffixes.expect(block * BLOCK, block * BLOCK + size - 1);
     suffixes.read(
         IntStream.range(block * BLOCK, block * BLOCK + size).toArray(), size, blockSuffixes);
     long[] lengths = sharedLengths.block(block);

@@ -38,4 +38,11 @@ final class Slices {
     }
     return end;
   }
+
+  /** Makes sure that the bytes of a run of values are there. */
+  void require(int firstPosition, int lastPosition) {
+    if (bulk != null) {
+      bulk.require(start(firstPosition), first + extents.end(lastPosition));
+    }
+  }
 }

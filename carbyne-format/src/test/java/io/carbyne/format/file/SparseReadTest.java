@@ -200,4 +200,24 @@ class SparseReadTest {
       parts.put(part, value);
     }
   }
+
+  @Test
+  void aFrontCodedBlockIsFetchedInOneRequest() {
+    Schema schema = Schema.of(Field.of(1, "key", Type.BINARY));
+    Random random = new Random(1);
+    List<List<Object>> rows = new ArrayList<>();
+    byte[] key = new byte[100];
+    for (int row = 0; row < 32_000; row++) {
+      byte[] tail = new byte[row % 16 == 0 ? key.length : key.length / 2];
+      random.nextBytes(tail);
+      System.arraycopy(tail, 0, key, key.length - tail.length, tail.length);
+      rows.add(List.of(Value.of(key.clone())));
+    }
+    CountedSource source =
+        new CountedSource(TestFiles.write(schema, rows, outlined(1 << 26, 32_000, true)));
+    assertThat(read(source, schema, Filter.alwaysTrue(), Chosen.of(10_000)))
+        .containsExactly(rows.get(10_000));
+    assertThat(source.bytesRequested()).isLessThan(source.length() / 8);
+    assertThat(source.requests).hasSizeLessThan(8);
+  }
 }
