@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.OrderedPMap;
 import org.pcollections.PSet;
@@ -147,12 +148,20 @@ public record Snapshot(
   private void requireNotCompacted(String id) {
     String heir = id;
     Set<String> passed = new HashSet<>();
+    Set<String> holders = new TreeSet<>();
     for (Segment segment = segments.get(id);
         segment != null && segment.status() == Segment.Status.COMPACTED && passed.add(heir);
         segment = segments.get(heir)) {
       heir = segment.state().mergedTo();
+      holders.addAll(segment.holdersOfMovedFiles(segments));
     }
-    if (!heir.equals(id)) {
+    holders.add(heir);
+    if (holders.size() > 1) {
+      throw new CarbyneException(
+          ErrorCode.NOT_FOUND,
+          "Segment %s has been compacted into segments %s. Name those, or choose its rows by a condition."
+              .formatted(id, String.join(", ", holders)));
+    } else if (!heir.equals(id)) {
       throw new CarbyneException(
           ErrorCode.NOT_FOUND,
           "Segment %s has been compacted into segment %s. Name that one, or choose its rows by a condition."

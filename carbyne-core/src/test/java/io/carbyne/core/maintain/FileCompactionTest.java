@@ -224,4 +224,14 @@ class FileCompactionTest {
 
     assertThat(rows(table)).isEqualTo(ids(0, 3));
   }
+
+  @Test
+  void aLoadThatWasCompactedInPartsNamesEverySegmentWithItsRows() {
+    Table table = twoLoads(PARTED);
+    compactor(table).optimize(part(0));
+    compactor(table).optimize(Filter.alwaysTrue());
+
+    assertThatThrownBy(() -> new Segments(table).deleteByIds(List.of("0")))
+        .hasMessageContaining("compacted into segments 0.1, 0.2");
+  }
 }
