@@ -162,6 +162,8 @@ final class Model {
         .as("it may commit to a dropped table")
         .isTrue();
     next.commitId = commitIdOf(entry);
+    next.replacedManifests =
+        entry.getOperation().equals("COMPACT PURGE") && !entry.containsDetails("segment");
     operation.apply(next);
     long horizon = entry.getMilestones().getHorizon();
     assertThat(horizon).isBetween(next.horizon, operation.cleans() ? next.number : next.horizon);

@@ -47,6 +47,9 @@ final class Version {
 
   long lastRestore;
 
+  /** Whether its commit gave segments new manifests, beside which no compaction's moves lie. */
+  boolean replacedManifests;
+
   Map<String, Version> tags = new HashMap<>();
 
   /** Whether the table is kept only so that its drop can be undone. */

@@ -60,12 +60,16 @@ abstract class Write extends Operation {
     return true;
   }
 
-  /** Whether one of them is a restore, a clean-up, or a change of the columns or the key. */
+  /**
+   * Whether one of them is a restore, a clean-up, a purge of manifests, or a change of the columns
+   * or the key.
+   */
   final boolean wasDisturbed(List<Version> since) {
     return since.stream()
         .anyMatch(
             version ->
                 version.lastRestore > begin.number
+                    || version.replacedManifests
                     || version.horizon > begin.horizon
                     || !version.columns.equals(begin.columns)
                     || version.keyed != begin.keyed);
