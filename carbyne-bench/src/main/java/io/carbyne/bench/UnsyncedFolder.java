@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** A local folder for one writer, which does not wait for the disk. It only generates data. */
@@ -18,8 +19,9 @@ record UnsyncedFolder(Storage folder) implements Storage {
   public boolean createIfAbsent(String path, byte[] content) {
     Path file = Path.of(location(), path);
     try {
-      if (!Files.isDirectory(file.getParent())) {
-        Files.createDirectories(file.getParent());
+      Path parent = Objects.requireNonNull(file.getParent());
+      if (!Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
       }
       Files.write(file, content, StandardOpenOption.CREATE_NEW);
       return true;

@@ -50,21 +50,24 @@ public final class TableFolder {
 
   private static final Predicate<String> STREAM =
       Pattern.compile("\\w+-[0-9a-f-]{36}").asMatchPredicate();
-  private static final Predicate<String> SMALL_FILE =
-      name -> List.of(TURN, COMPACTING, Hint.PATH, DAMAGED).contains(LOG + "/" + name);
   private static final Predicate<String> LOG_FILE =
       LogFolder.NAME
-          .or(SMALL_FILE)
+          .or(TableFolder::hasFixedName)
           .or(
               name ->
                   Drafts.targetOf(name)
-                      .filter(LogFolder.NAME.or(SMALL_FILE).or(DROP_MARK_NAME::equals))
+                      .filter(
+                          LogFolder.NAME.or(TableFolder::hasFixedName).or(DROP_MARK_NAME::equals))
                       .isPresent());
 
   private final Storage storage;
 
   public TableFolder(Storage storage) {
     this.storage = storage;
+  }
+
+  private static boolean hasFixedName(String name) {
+    return List.of(TURN, COMPACTING, Hint.PATH, DAMAGED).contains(LOG + "/" + name);
   }
 
   /** A folder, relative to the table, for a write that begins at this version. */

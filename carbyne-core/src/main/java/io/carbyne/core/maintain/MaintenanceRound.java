@@ -55,6 +55,9 @@ final class MaintenanceRound {
       // Engines throw checked exceptions that they do not declare. A writer may also lack an
       // index's library, or the memory for a merge.
       failures.add(e);
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -17,14 +17,14 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
-/**
- * When a table's partitions of time are dropped. Time is in UTC, as it is for the partitions
- * themselves.
- */
+/** When a table's partitions of time are dropped. */
 public final class PartitionExpiry {
   private static final List<Transform> FINEST_FIRST =
       List.of(
           Transform.IDENTITY, Transform.HOURS, Transform.DAYS, Transform.MONTHS, Transform.YEARS);
+
+  /** A time with no zone is old enough everywhere once it is so here. */
+  private static final ZoneOffset WESTERNMOST = ZoneOffset.ofHours(-12);
 
   private final PartitionField field;
   private final int level;
@@ -82,7 +82,8 @@ public final class PartitionExpiry {
   }
 
   private long firstKeptAt(Instant now) {
-    LocalDateTime cutoff = LocalDateTime.ofInstant(now, ZoneOffset.UTC).minus(count, unit);
+    ZoneOffset zone = field.column().type().kind() == Kind.TIMESTAMP ? ZoneOffset.UTC : WESTERNMOST;
+    LocalDateTime cutoff = LocalDateTime.ofInstant(now, zone).minus(count, unit);
     return partitionOf(
         field.column().type().kind() == Kind.DATE
             ? cutoff.toLocalDate().toEpochDay()

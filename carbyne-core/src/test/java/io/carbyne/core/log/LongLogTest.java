@@ -1,7 +1,6 @@
 package io.carbyne.core.log;
 
 import static io.carbyne.core.testing.TestTables.*;
-import static io.carbyne.core.testing.TestTables.create;
 import static io.carbyne.core.testing.TestTables.files;
 import static io.carbyne.core.testing.TestTables.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import io.carbyne.core.meta.Snapshot;
 import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.core.proto.EntryProto;
 import io.carbyne.core.testing.FaultyStorage;
+import io.carbyne.core.testing.TestTables;
 import io.carbyne.core.txn.Load;
 import io.carbyne.core.txn.Segments;
 import io.carbyne.core.txn.Table;
@@ -277,7 +277,8 @@ class LongLogTest {
 
   @Test
   void anUpsertReplacesARowWhoseCompactedSegmentHasLeftTheList() {
-    Table keyed = create(folder, TableDefinition.of(IDS).withProperty(PrimaryKey.COLUMNS, "id"));
+    Table keyed =
+        TestTables.create(folder, TableDefinition.of(IDS).withProperty(PrimaryKey.COLUMNS, "id"));
     append(keyed, ids(0, 1));
     append(keyed, ids(1, 2));
     AtomicBoolean isFirstTry = new AtomicBoolean(true);

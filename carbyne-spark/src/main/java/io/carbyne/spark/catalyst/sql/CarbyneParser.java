@@ -106,7 +106,7 @@ public final class CarbyneParser implements ParserInterface {
     }
     List<String> table = Statements.table(statement);
     Optional<Table> found = TableName.findAny(spark, table);
-    return found.isPresent() || Catalogs.isTemporaryView(spark, table)
+    return (found.isPresent() || Catalogs.isTemporaryView(spark, table))
         ? found.flatMap(SparkTable::of).isEmpty() && !Statements.isOfSegments(statement)
         : (statement instanceof DialectParser.HistoryContext
                 || statement instanceof DialectParser.DetailContext)
