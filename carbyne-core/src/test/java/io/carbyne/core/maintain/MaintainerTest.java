@@ -187,8 +187,8 @@ class MaintainerTest {
     Partition february =
         new Partition(List.of(Optional.of(Value.of(Transform.MONTHS.parse("2024-02")))));
 
-    assertThat(months.expiredAt(Instant.parse("2024-03-01T23:59:59Z"))).rejects(february);
-    assertThat(months.expiredAt(Instant.parse("2024-03-02T00:00:00Z")))
+    assertThat(months.expiredAt(Instant.parse("2024-03-02T11:59:59Z"))).rejects(february);
+    assertThat(months.expiredAt(Instant.parse("2024-03-02T12:00:00Z")))
         .accepts(february)
         .rejects(new Partition(List.of(Optional.empty())));
   }
