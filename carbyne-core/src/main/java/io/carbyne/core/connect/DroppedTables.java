@@ -372,11 +372,24 @@ public final class DroppedTables {
       database.delete(table.file());
       return;
     }
+    // A sweep lists first, and may get here minutes later, when the folder holds a live table.
+    if (!isSetAside(table) && !isUnchanged(table)) {
+      throw new CarbyneException(
+          ErrorCode.COMMIT_CONFLICT,
+          "Another process has just undropped or purged the table at %s. See SHOW DROPPED TABLES."
+              .formatted(table.entry().storage().location()));
+    }
     if (isSetAside(table) || table.version().isEmpty()) {
       new TableDrop(table.entry().storage()).purge();
     } else {
       purge(table.name(), table.entry().storage(), table.version().get());
     }
+  }
+
+  private boolean isUnchanged(DroppedTable table) {
+    return inspect(table.name(), table.file())
+        .filter(now -> now.id().equals(table.id()))
+        .isPresent();
   }
 
   /** It moves first where it can, or a new table could take its folder just before the deletes. */

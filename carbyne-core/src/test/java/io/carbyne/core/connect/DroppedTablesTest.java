@@ -165,4 +165,29 @@ class DroppedTablesTest {
     warehouse().remove("default", "t", purged);
     assertThat(warehouse().find("default", "t")).contains(next);
   }
+
+  @Test
+  void aPurgeDoesNotMoveATableThatWasUndroppedAfterItLooked() {
+    new TableDrop(create("t", "0").storage()).drop();
+    DroppedTables dropped = warehouse().dropped("default");
+    List<DroppedTable> seen = dropped.list();
+    dropped.undrop(seen.get(0), entry -> {});
+
+    assertThat(dropped.purgeExpired(seen)).isEmpty();
+    assertThat(warehouse().tables("default")).containsExactly("t");
+  }
+
+  @Test
+  void finishingAPurgeSparesTheNextTableInTheFolder() {
+    Storage place = create("t", "0").storage();
+    new TableDrop(place).drop();
+    place.createIfAbsent("_log/dropped", new byte[0]);
+    DroppedTables dropped = warehouse().dropped("default");
+    List<DroppedTable> seen = dropped.list();
+    assertThat(dropped.purgeExpired()).hasSize(1);
+    assertThat(create("t", "1").storage()).isEqualTo(place);
+
+    assertThat(dropped.purgeExpired(seen)).isEmpty();
+    assertThat(warehouse().tables("default")).containsExactly("t");
+  }
 }
