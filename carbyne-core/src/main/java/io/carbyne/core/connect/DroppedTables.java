@@ -344,7 +344,7 @@ public final class DroppedTables {
   }
 
   private static boolean isSetAside(DroppedTable table) {
-    return table.file().startsWith(".dropped-", table.name().length());
+    return table.file().indexOf(".dropped-", table.name().length()) >= 0;
   }
 
   /** Makes way for a table to return to the folder of its name, and says whether it can. */

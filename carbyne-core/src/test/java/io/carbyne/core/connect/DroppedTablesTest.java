@@ -166,6 +166,7 @@ class DroppedTablesTest {
     assertThat(warehouse().find("default", "t")).contains(next);
   }
 
+
   @Test
   void aPurgeDoesNotMoveATableThatWasUndroppedAfterItLooked() {
     new TableDrop(create("t", "0").storage()).drop();
@@ -190,4 +191,19 @@ class DroppedTablesTest {
     assertThat(dropped.purgeExpired(seen)).isEmpty();
     assertThat(warehouse().tables("default")).containsExactly("t");
   }
+
+  @Test
+  void aTableThatWasDroppedByThePathOfItsOtherFolderComesBackByName() {
+    createAndDrop("t", "1");
+    Entry other = create("t", "1");
+    DroppedTables dropped = warehouse().dropped("default");
+    dropped.purge(dropped.require("t", Optional.empty()));
+    dropped.drop(Warehouse.folderName(other), other, () -> {});
+
+    dropped.undrop(
+        dropped.require("t", Optional.empty()), entry -> warehouse().add("default", "t", entry));
+    assertThat(warehouse().tables("default")).containsExactly("t");
+    assertThat(dropped.list()).isEmpty();
+  }
+
 }
