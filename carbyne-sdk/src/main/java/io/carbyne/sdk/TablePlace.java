@@ -29,9 +29,15 @@ record TablePlace(Storage parent, String name, DroppedTables dropped) {
     return parent.child(name);
   }
 
-  /** The records of external tables belong to a catalog, and say nothing of this folder. */
+  /**
+   * Leaves out what only a catalog counts under this name: external tables, and those of the
+   * folders {@code <name>.<id>}.
+   */
   private List<DroppedTable> droppedHere() {
-    return dropped.named(name).stream().filter(table -> !table.entry().external()).toList();
+    return dropped.named(name).stream()
+        .filter(table -> !table.entry().external())
+        .filter(table -> table.file().equals(name) || table.file().startsWith(name + ".dropped-"))
+        .toList();
   }
 
   /** Frees the folder for a new table, if a dropped table is in it. */

@@ -62,6 +62,16 @@ class DropTest {
     assertThat(Path.of(location()).toFile().list()).containsExactly(notes.getFileName().toString());
   }
 
+  @Test
+  void aFolderWithADateAfterItsNameIsAnotherTable() throws IOException {
+    createWith(1);
+    String dated = Files.move(Path.of(location()), Path.of(location() + ".20240101")).toString();
+    carbyne.dropTable(dated);
+    assertFails(() -> carbyne.undropTable(location()), Reason.NOT_FOUND, "no dropped table");
+    assertFails(() -> carbyne.purgeTable(location()), Reason.NOT_FOUND, "no Carbyne table");
+    assertThat(Cells.ids(carbyne.undropTable(dated).scan())).containsExactly(1);
+  }
+
   private static void assertFails(Runnable call, Reason reason, String words) {
     assertThatThrownBy(call::run)
         .hasMessageContaining(words)

@@ -166,7 +166,6 @@ class DroppedTablesTest {
     assertThat(warehouse().find("default", "t")).contains(next);
   }
 
-
   @Test
   void aPurgeDoesNotMoveATableThatWasUndroppedAfterItLooked() {
     new TableDrop(create("t", "0").storage()).drop();
@@ -205,5 +204,4 @@ class DroppedTablesTest {
     assertThat(warehouse().tables("default")).containsExactly("t");
     assertThat(dropped.list()).isEmpty();
   }
-
 }
