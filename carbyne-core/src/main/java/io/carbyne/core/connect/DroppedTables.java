@@ -8,22 +8,15 @@ import io.carbyne.core.log.LogReader;
 import io.carbyne.core.log.TableFolder;
 import io.carbyne.core.meta.CleanOptions;
 import io.carbyne.core.meta.Snapshot;
-import io.carbyne.core.meta.TableProperties;
 import io.carbyne.format.CarbyneException;
 import io.carbyne.format.ErrorCode;
 import io.carbyne.format.storage.Storage;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The dropped tables in one database's folder. The caller keeps the names of the live tables.
@@ -35,152 +28,26 @@ import java.util.regex.Pattern;
 public final class DroppedTables {
   private static final System.Logger LOG = System.getLogger(DroppedTables.class.getName());
 
-  private static final String ID = "[0-9a-f]{8}";
-
-  /** What may follow a table's name in the name of its folder, or of an external table's record. */
-  private static final Pattern SUFFIX =
-      Pattern.compile(
-          "(?:\\.%1$s)?(?:\\.dropped-(?<time>[0-9]{1,15})-(?<id>%1$s)(?<external>\\.external)?)?"
-              .formatted(ID));
-
-  private static final Pattern OTHER_FOLDER = Pattern.compile("\\w+\\." + ID);
-
   private static final Set<String> OWN_FILES =
       Set.of(TableFolder.DATA, "_log", "_streams", TableDrop.MARK);
 
-  /** For an external or a damaged table, whose own property is not read. */
-  private static final Duration DEFAULT_RETENTION = CleanOptions.retentionOf(TableProperties.NONE);
-
   private final Storage database;
-  private final Function<String, Storage> storages;
+  private final DroppedListing listing;
 
   /** The function opens a {@link Storage#location}. */
   public DroppedTables(Storage database, Function<String, Storage> storages) {
     this.database = database;
-    this.storages = storages;
+    this.listing = new DroppedListing(database, storages);
   }
 
-  /** Whether this is the name of a folder that a table got because its own was in use. */
-  public static boolean isOtherFolder(String name) {
-    return OTHER_FOLDER.matcher(name).matches();
-  }
-
-  /**
-   * All of them, by name and then newest first. One that cannot be read is left out with a warning.
-   */
+  /** All that can be read, by name and then newest first. */
   public List<DroppedTable> list() {
-    List<String> files =
-        database.list("").stream()
-            .filter(file -> isFileOf(tableOf(file), file) && Warehouse.isName(tableOf(file)))
-            .toList();
-    return sorted(database.mapInParallel(files, this::inspectOrWarn));
+    return listing.list();
   }
 
   /** Those of one name, newest first. */
   public List<DroppedTable> named(String table) {
-    List<String> files = database.list("").stream().filter(file -> isFileOf(table, file)).toList();
-    return sorted(database.mapInParallel(files, file -> inspect(table, file)));
-  }
-
-  private static String tableOf(String file) {
-    return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
-  }
-
-  private static boolean isFileOf(String table, String file) {
-    return file.startsWith(table) && SUFFIX.matcher(file.substring(table.length())).matches();
-  }
-
-  private static List<DroppedTable> sorted(List<Optional<DroppedTable>> tables) {
-    return tables.stream()
-        .flatMap(Optional::stream)
-        .sorted(
-            Comparator.comparing(DroppedTable::name)
-                .thenComparing(DroppedTable::droppedAt, Comparator.reverseOrder()))
-        .toList();
-  }
-
-  private Optional<DroppedTable> inspectOrWarn(String file) {
-    try {
-      return inspect(tableOf(file), file);
-    } catch (CarbyneException e) {
-      LOG.log(System.Logger.Level.WARNING, "Passing over {0}: {1}", file, e.getMessage());
-      return Optional.empty();
-    }
-  }
-
-  private Optional<DroppedTable> inspect(String table, String file) {
-    Matcher suffix = SUFFIX.matcher(file.substring(table.length()));
-    if (suffix.matches() && suffix.group("time") != null) {
-      return Optional.of(inspectSetAside(table, file, suffix));
-    }
-    Entry entry = new Entry(database.child(file), false);
-    TableDrop drop = new TableDrop(entry.storage());
-    if (!drop.isMarked()) {
-      return Optional.empty();
-    } else if (drop.isHalfPurged()) {
-      Instant began = drop.purgeBegan();
-      return Optional.of(
-          new DroppedTable(
-              table,
-              "%08x".formatted(file.hashCode()),
-              file,
-              entry,
-              began,
-              Optional.of(began.plus(TableDrop.PURGE_TIMEOUT)),
-              Optional.empty()));
-    }
-    return drop.droppedVersion().map(version -> describe(table, file, version));
-  }
-
-  private DroppedTable inspectSetAside(String table, String file, Matcher suffix) {
-    Instant time = Instant.ofEpochMilli(Long.parseLong(suffix.group("time")));
-    Optional<Instant> end = Optional.of(time.plus(DEFAULT_RETENTION));
-    if (suffix.group("external") != null) {
-      Entry entry = new Entry(storages.apply(new String(database.read(file), UTF_8)), true);
-      return new DroppedTable(table, suffix.group("id"), file, entry, time, end, Optional.empty());
-    }
-    Entry entry = new Entry(database.child(file), false);
-    TableDrop drop = new TableDrop(entry.storage());
-    Optional<Snapshot> newest = drop.newestVersion();
-    if (newest.flatMap(Snapshot::droppedAt).isPresent()) {
-      return describe(table, file, newest.get());
-    }
-    // If its log says that it is live, somebody has repaired or undropped it here, and wants it.
-    return new DroppedTable(
-        table,
-        suffix.group("id"),
-        file,
-        entry,
-        time,
-        newest.isPresent() ? Optional.empty() : end,
-        Optional.empty());
-  }
-
-  private DroppedTable describe(String table, String file, Snapshot version) {
-    return new DroppedTable(
-        table,
-        idOf(version),
-        file,
-        new Entry(database.child(file), false),
-        version.droppedAt().orElseThrow(),
-        Optional.of(TableDrop.keptUntil(version)),
-        Optional.of(version));
-  }
-
-  private static String idOf(Snapshot dropped) {
-    return "%08x".formatted(dropped.commitId().hashCode());
-  }
-
-  private static String newId() {
-    return UUID.randomUUID().toString().substring(0, 8);
-  }
-
-  private static String asideName(String table, Snapshot dropped) {
-    return asideName(table, dropped.droppedAt().orElseThrow(), idOf(dropped));
-  }
-
-  private static String asideName(String table, Instant time, String id) {
-    return table + ".dropped-" + time.toEpochMilli() + "-" + id;
+    return listing.named(table);
   }
 
   /**
@@ -208,8 +75,7 @@ public final class DroppedTables {
     try {
       dropped = drop.drop();
     } catch (CarbyneException e) {
-      if (e.code() != ErrorCode.CORRUPT
-          || !tryMove(folder, asideName(table, Instant.now(), newId()))) {
+      if (e.code() != ErrorCode.CORRUPT || !tryMove(folder, DroppedNames.newAsideName(table))) {
         throw cannotKeep(table, e);
       }
       forgetName.run();
@@ -236,8 +102,7 @@ public final class DroppedTables {
   private void recordExternal(String table, Entry entry) {
     try {
       database.createIfAbsent(
-          asideName(table, Instant.now(), newId()) + ".external",
-          entry.storage().location().getBytes(UTF_8));
+          DroppedNames.newExternalRecord(table), entry.storage().location().getBytes(UTF_8));
     } catch (CarbyneException e) {
       // Nothing is lost, since CREATE TABLE ... LOCATION names the table again.
       LOG.log(
@@ -253,7 +118,8 @@ public final class DroppedTables {
    * therefore fails, and does not move the next table of this name.
    */
   private boolean setAside(String table, Storage folder, Snapshot dropped) {
-    return !TableDrop.isClaimedByPurge(dropped) && tryMove(folder, asideName(table, dropped));
+    return !TableDrop.isClaimedByPurge(dropped)
+        && tryMove(folder, DroppedNames.asideName(table, dropped));
   }
 
   /** Moves a folder if it holds only a table, and its storage can do so in one step. */
@@ -278,14 +144,14 @@ public final class DroppedTables {
 
   /** Moves a dropped table out of a name's own folder. Returns false if one is still there. */
   public boolean vacate(String table) {
-    Optional<DroppedTable> there = inspect(table, table);
+    Optional<DroppedTable> there = listing.inspect(table, table);
     return there.isEmpty()
         || there
             .get()
             .version()
             .filter(version -> setAside(table, database.child(table), version))
             .isPresent()
-        || inspect(table, table).isEmpty();
+        || listing.inspect(table, table).isEmpty();
   }
 
   /**
@@ -293,7 +159,7 @@ public final class DroppedTables {
    * there.
    */
   public Storage placeFor(String table) {
-    return database.child(vacate(table) ? table : table + "." + newId());
+    return database.child(vacate(table) ? table : DroppedNames.newOtherFolder(table));
   }
 
   /** The newest dropped table of a name, or the one with an id. */
@@ -329,7 +195,7 @@ public final class DroppedTables {
             .version()
             .orElseGet(() -> new LogReader(table.entry().storage()).latestEvenIfDropped());
     // A purge of a folder that is set aside finds nothing once the folder has moved.
-    Storage folder = isSetAside(table) ? moveBack(table) : table.entry().storage();
+    Storage folder = DroppedNames.isSetAside(table) ? moveBack(table) : table.entry().storage();
     TableDrop drop = new TableDrop(folder);
     if (newest.droppedAt().isPresent()) {
       drop.undrop(newest);
@@ -343,13 +209,9 @@ public final class DroppedTables {
     }
   }
 
-  private static boolean isSetAside(DroppedTable table) {
-    return table.file().indexOf(".dropped-", table.name().length()) >= 0;
-  }
-
   /** Makes way for a table to return to the folder of its name, and says whether it can. */
   public boolean makeWayFor(DroppedTable table) {
-    if (!isSetAside(table)) {
+    if (!DroppedNames.isSetAside(table)) {
       return table.file().equals(table.name());
     }
     Storage own = database.child(table.name());
@@ -361,7 +223,8 @@ public final class DroppedTables {
 
   private Storage moveBack(DroppedTable table) {
     Storage target =
-        database.child(makeWayFor(table) ? table.name() : table.name() + "." + newId());
+        database.child(
+            makeWayFor(table) ? table.name() : DroppedNames.newOtherFolder(table.name()));
     table.entry().storage().moveTo(target);
     return target;
   }
@@ -373,29 +236,25 @@ public final class DroppedTables {
       return;
     }
     // A sweep lists first, and may get here minutes later, when the folder holds a live table.
-    if (!isSetAside(table) && !isUnchanged(table)) {
+    if (!DroppedNames.isSetAside(table) && !listing.isUnchanged(table)) {
       throw new CarbyneException(
           ErrorCode.COMMIT_CONFLICT,
           "Another process has just undropped or purged the table at %s. See SHOW DROPPED TABLES."
               .formatted(table.entry().storage().location()));
     }
-    if (isSetAside(table) || table.version().isEmpty()) {
+    if (DroppedNames.isSetAside(table) || table.version().isEmpty()) {
       new TableDrop(table.entry().storage()).purge();
     } else {
       purge(table.name(), table.entry().storage(), table.version().get());
     }
   }
 
-  private boolean isUnchanged(DroppedTable table) {
-    return inspect(table.name(), table.file())
-        .filter(now -> now.id().equals(table.id()))
-        .isPresent();
-  }
-
   /** It moves first where it can, or a new table could take its folder just before the deletes. */
   private void purge(String table, Storage folder, Snapshot dropped) {
     Storage doomed =
-        setAside(table, folder, dropped) ? database.child(asideName(table, dropped)) : folder;
+        setAside(table, folder, dropped)
+            ? database.child(DroppedNames.asideName(table, dropped))
+            : folder;
     new TableDrop(doomed).purgeDropped(dropped);
   }
 

@@ -192,7 +192,7 @@ public final class Warehouse {
       return ownFolder(place.get().child(fileName(table)));
     }
     return Optional.of(
-        DroppedTables.isOtherFolder(target.get())
+        DroppedNames.isOtherFolder(target.get())
             ? new Entry(place.get().child(target.get()), false)
             : new Entry(storages.apply(target.get()), true));
   }
@@ -214,7 +214,7 @@ public final class Warehouse {
 
   /** Whether a managed table lies in another folder than the one of its name. */
   public static boolean isInOtherFolder(Entry entry) {
-    return !entry.external && DroppedTables.isOtherFolder(folderName(entry));
+    return !entry.external && DroppedNames.isOtherFolder(folderName(entry));
   }
 
   /** The last part of a table's location. */
