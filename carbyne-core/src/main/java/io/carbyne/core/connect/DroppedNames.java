@@ -1,6 +1,5 @@
 package io.carbyne.core.connect;
 
-
 import io.carbyne.core.meta.Snapshot;
 import java.time.Instant;
 import java.util.Optional;

@@ -33,7 +33,7 @@ public final class TableFolder {
   private static final String SECOND_DROP_MARK = CHECKPOINTS + "/" + DROP_MARK_NAME;
 
   /** The folder in which a repair keeps the log files that it takes out of use. */
-  static final String DAMAGED = LOG + "/damaged";
+  public static final String DAMAGED = LOG + "/damaged";
 
   /** The claim of a writer that has lost too often, which other writers respect. */
   public static final String TURN = LOG + "/turn";

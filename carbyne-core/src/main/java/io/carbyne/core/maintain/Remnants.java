@@ -35,7 +35,8 @@ public final class Remnants {
             remnants.tags(),
             remnants.tombstones(),
             remnants.streams(),
-            remnants.stagedFiles())
+            remnants.stagedFiles(),
+            remnants.damagedLog())
         .flatMap(lines -> lines)
         .toList();
   }
@@ -67,6 +68,15 @@ public final class Remnants {
     return snapshot.tombstones().isEmpty()
         ? Stream.empty()
         : Stream.of("tombstones of deleted keys: CLEAN FILES with force");
+  }
+
+  /** Log entries hold the least and greatest values of segments, and no clean-up deletes these. */
+  private Stream<String> damagedLog() {
+    return table.storage().list(TableFolder.DAMAGED).isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            "log files that a repair set aside in %s: delete that folder"
+                .formatted(TableFolder.DAMAGED));
   }
 
   private Stream<String> streams() {

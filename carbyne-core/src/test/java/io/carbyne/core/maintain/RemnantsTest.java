@@ -45,5 +45,8 @@ class RemnantsTest {
     streams.drop("counting");
     staging.abandon(List.of(pending));
     assertThat(Remnants.in(table)).isEmpty();
+
+    table.storage().createIfAbsent(TableFolder.DAMAGED + "/repair/entry", new byte[1]);
+    assertThat(Remnants.in(table)).singleElement().asString().contains("_log/damaged");
   }
 }
