@@ -11,8 +11,8 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /**
  * Keeps the tables that an analysis has loaded {@linkplain Freshness fresh} until the next
- * analysis. Each write begins with one, so a query never misses a write that the application has
- * made.
+ * analysis. Each write begins with one, so a query never misses a statement that began after it was
+ * analyzed. It can miss a commit of a running stream or another process.
  */
 final class LoadOnce extends Rule<LogicalPlan> {
   private final AtomicReference<Object> lastAnalysis;
