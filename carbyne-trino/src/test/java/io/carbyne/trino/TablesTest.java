@@ -108,7 +108,7 @@ class TablesTest {
     assertThatThrownBy(() -> rows(query + "VERSION AS OF 999"))
         .hasMessageContainingAll("no version 999", "Choose one from 0");
     assertThatThrownBy(() -> rows(query + "VERSION AS OF 'main'"))
-        .hasMessageContaining("Give a number");
+        .hasMessageContaining("has no tag 'main'");
     assertThatThrownBy(() -> rows(query + "TIMESTAMP AS OF DATE '2001-01-01'"))
         .hasMessageContaining("did not exist at 2001");
   }

@@ -34,6 +34,7 @@ public final class FileListing implements Listing {
           .number("bytes", row -> row.live.file().length())
           .number("blocklets", row -> row.live.file().blocklets().size())
           .names("sorted_by", row -> row.table.columnNames(row.live.segment().sortedBy()))
+          .names("clustered_by", row -> row.table.columnNames(row.live.segment().clusteredBy()))
           .names("covered_by", Row::coveredBy)
           .textsByName(
               "partition_values",

@@ -40,6 +40,7 @@ public final class SegmentListing implements Listing {
           .number("duration_ms", row -> row.segment.duration().toMillis())
           .text("merged_to", Row::mergedTo)
           .names("sorted_by", row -> row.table.columnNames(row.segment.sortedBy()))
+          .names("clustered_by", row -> row.table.columnNames(row.segment.clusteredBy()))
           .sharesByName("coverage", Row::coverage);
 
   @Override
