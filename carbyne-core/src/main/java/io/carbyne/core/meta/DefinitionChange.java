@@ -53,6 +53,9 @@ public sealed interface DefinitionChange {
   record SetProperty(String key, @Nullable String value) implements DefinitionChange {
     @Override
     public String clause() {
+      if (key.equals(TableProperties.CLUSTER_COLUMNS)) {
+        return "CLUSTER BY";
+      }
       return value == null ? "UNSET TBLPROPERTIES" : "SET TBLPROPERTIES";
     }
 

@@ -18,7 +18,8 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** CLEAN FILES, which reports what it deleted, or what a dry run would delete. */
-public record CleanFiles(List<String> table, List<Map.Entry<String, String>> options)
+public record CleanFiles(
+    List<String> table, List<Map.Entry<String, String>> options, String statement)
     implements Statement {
   public static final String VACUUM_USAGE = "VACUUM t [RETAIN 6 HOURS] [DRY RUN]";
 
@@ -28,7 +29,7 @@ public record CleanFiles(List<String> table, List<Map.Entry<String, String>> opt
     List<Map.Entry<String, String>> options = new ArrayList<>();
     retainHours.ifPresent(hours -> options.add(Map.entry("retain_hours", hours)));
     options.add(Map.entry("dryrun", Boolean.toString(dryRun)));
-    return new CleanFiles(table, options);
+    return new CleanFiles(table, options, "VACUUM");
   }
 
   @Override
@@ -53,7 +54,7 @@ public record CleanFiles(List<String> table, List<Map.Entry<String, String>> opt
   @Override
   public List<Row> run(SparkSession spark) {
     CleanOptions chosen = chosen();
-    TableHandle target = TableName.require(spark, table).forChange();
+    TableHandle target = TableName.require(spark, table).forChange().recordedAs(statement);
     CleanResult result = SparkTasks.unwrapping(() -> target.maintenance().clean(chosen));
     TableName name = TableName.resolve(spark, table);
     if (!chosen.dryRun()) {

@@ -53,6 +53,7 @@ statement
     | DELETE FROM TABLE name WHERE SEGMENT '.' STARTTIME BEFORE text                      # deleteByTime
     | (DESC | DESCRIBE) HISTORY name (LIMIT NUMBER)?                                      # history
     | (DESC | DESCRIBE) DETAIL name                                                       # detail
+    | EXPLAIN ADVICE query                                                                # advice
     | RESTORE TABLE? name TO? (VERSION AS OF constant | TIMESTAMP AS OF text)             # restore
     | ALTER TABLE name COMPACT text (WHERE SEGMENT '.' ID IN '(' constant (',' constant)* ')')? # compact
     | CLEAN FILES FOR TABLE name (OPTIONS pairs)?                                         # clean
@@ -109,7 +110,7 @@ constant : text | '-'? NUMBER | TRUE | FALSE ;
 text : TEXT | BACKSLASH ;
 
 word
-    : WORD | QUOTED_WORD | DETAIL
+    : WORD | QUOTED_WORD | ADVICE | DETAIL | EXPLAIN
     | ADD | AFTER | FIRST | ALTER | AS | BEFORE | BY | CHANGE | COLUMN | COLUMNS | COMMENT | CREATE
     | DATA | DATE | DELETE | DESC | DESCRIBE | FALSE | FOR | FROM | HISTORY | ID | IN | INPATH | INTO
     | LIMIT | LOAD | LOCAL | OF | ON | OPTIONS | OVERWRITE | PARTITION | RESTORE | SEGMENT | SEGMENTS
@@ -122,6 +123,7 @@ word
     ;
 
 ADD : 'ADD' ;
+ADVICE : 'ADVICE' ;
 AFTER : 'AFTER' ;
 ALTER : 'ALTER' ;
 AS : 'AS' ;
@@ -148,6 +150,7 @@ DROP : 'DROP' ;
 DROPPED : 'DROPPED' ;
 DRY : 'DRY' ;
 EXISTS : 'EXISTS' ;
+EXPLAIN : 'EXPLAIN' ;
 FALSE : 'FALSE' ;
 FILES : 'FILES' ;
 FINISH : 'FINISH' ;

@@ -99,6 +99,7 @@ public final class CarbyneParser implements ParserInterface {
       return true;
     }
     if (statement instanceof DialectParser.StreamContext
+        || statement instanceof DialectParser.AdviceContext
         || statement instanceof DialectParser.DroppedContext) {
       return false;
     } else if (statement instanceof DialectParser.DataMapContext dataMap) {

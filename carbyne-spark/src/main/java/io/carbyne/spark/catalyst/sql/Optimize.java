@@ -47,7 +47,7 @@ record Optimize(List<String> table, Optional<String> condition) implements State
   @Override
   public List<Row> run(SparkSession spark) {
     SparkTable target = TableName.require(spark, table);
-    TableMaintenance maintenance = target.forChange().maintenance();
+    TableMaintenance maintenance = target.forChange().recordedAs("OPTIMIZE").maintenance();
     Optional<Expr> partitions = condition.map(text -> translate(spark, target, text));
     List<CompactionResult> made =
         SparkTasks.unwrapping(

@@ -30,6 +30,7 @@ final class Script {
           DialectLexer.DELETE,
           DialectLexer.DESC,
           DialectLexer.DESCRIBE,
+          DialectLexer.EXPLAIN,
           DialectLexer.RESTORE,
           DialectLexer.CREATE,
           DialectLexer.DROP,
@@ -114,6 +115,9 @@ final class Script {
               + " [OPTIONS ('name'='value', ...)]");
     } else if (tokens.LA(1) == DialectLexer.RESTORE) {
       return Optional.of("RESTORE TABLE t TO VERSION AS OF 3 | TIMESTAMP AS OF 'time'");
+    } else if (tokens.LA(1) == DialectLexer.EXPLAIN) {
+      return Optional.of("EXPLAIN ADVICE SELECT ...")
+          .filter(usage -> tokens.LA(2) == DialectLexer.ADVICE);
     } else if (tokens.LA(1) == DialectLexer.UNDROP || tokens.LA(2) == DialectLexer.DROPPED) {
       return Optional.of(
           "UNDROP TABLE t [WITH ID 'id'] | PURGE DROPPED TABLE t [WITH ID 'id'] | SHOW DROPPED TABLES [IN db]");

@@ -1,5 +1,6 @@
 package io.carbyne.spark.catalyst.sql;
 
+import io.carbyne.spark.catalyst.advice.ExplainAdvice;
 import io.carbyne.spark.command.ChangeColumn;
 import io.carbyne.spark.command.CleanFiles;
 import io.carbyne.spark.command.Compact;
@@ -41,6 +42,8 @@ record Statements(SparkSession session, ParserInterface spark, Streams streams) 
       return new StatementPlan(DropStatements.of(dropped.dropStatement()));
     } else if (tree instanceof DialectParser.DataMapContext dataMap) {
       return new StatementPlan(DataMapStatements.of(dataMap.dataMapStatement()));
+    } else if (tree instanceof DialectParser.AdviceContext advice) {
+      return new StatementPlan(new ExplainAdvice(spark.parseQuery(source(advice.query()))));
     } else if (tree instanceof DialectParser.ShowSegmentsContext show && show.query() != null) {
       return SegmentsQuery.of(session, showSegments(show), spark.parseQuery(source(show.query())));
     }
@@ -85,7 +88,8 @@ record Statements(SparkSession session, ParserInterface spark, Streams streams) 
           Optional.ofNullable(vacuum.NUMBER()).map(TerminalNode::getText),
           vacuum.DRY() != null);
     } else if (tree instanceof DialectParser.CleanContext clean) {
-      return new CleanFiles(table, clean.pairs() == null ? List.of() : pairs(clean.pairs()));
+      return new CleanFiles(
+          table, clean.pairs() == null ? List.of() : pairs(clean.pairs()), "CLEAN FILES");
     } else if (tree instanceof DialectParser.DeleteByIdsContext delete) {
       List<String> ids = delete.constant().stream().map(Statements::constant).toList();
       return new DeleteSegments(table, target -> target.deleteSegments(ids));
