@@ -5,14 +5,14 @@ import io.carbyne.spark.catalyst.shim.Scala;
 import io.carbyne.spark.table.SparkTable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /**
  * Keeps the tables that an analysis has loaded {@linkplain Freshness fresh} until the next
- * analysis. Each write begins with one, so a query never misses a statement that began after it was
- * analyzed. It can miss a commit of a running stream or another process.
+ * analysis. That spares a statement whose plan runs at once a second look at the log.
  */
 final class LoadOnce extends Rule<LogicalPlan> {
   private final AtomicReference<Object> lastAnalysis;
@@ -31,7 +31,12 @@ final class LoadOnce extends Rule<LogicalPlan> {
     for (DataSourceV2Relation read : Relations.in(plan)) {
       Relations.tableOf(read)
           .flatMap(SparkTable::freshness)
-          .ifPresent(freshness -> freshness.analyzedBy(() -> analysis.equals(lastAnalysis.get())));
+          .ifPresent(
+              freshness ->
+                  freshness.analyzedBy(
+                      analysis,
+                      () -> analysis.equals(lastAnalysis.get()),
+                      plan instanceof Command));
     }
     return plan;
   }

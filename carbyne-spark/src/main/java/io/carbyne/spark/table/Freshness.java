@@ -11,21 +11,25 @@ import org.jspecify.annotations.Nullable;
  * object store that doubles the requests, so a table that is still fresh is not loaded again.
  */
 public final class Freshness {
-  /** A DataFrame that is kept for longer than this is taken to be run as a statement of its own. */
-  private static final Duration LIMIT = Duration.ofSeconds(1);
+  /** No write to an object store can begin and end in so short a time. */
+  private static final Duration LIMIT = Duration.ofMillis(10);
 
-  private final long loadedAt = System.nanoTime();
-  private final AtomicReference<@Nullable BooleanSupplier> isLastAnalysis = new AtomicReference<>();
+  private final AtomicReference<@Nullable Analysis> loadedBy = new AtomicReference<>();
+
+  /** One analysis. If its plan is a command, Spark runs the plan in the same call. */
+  private record Analysis(
+      Object id, BooleanSupplier isStillTheLast, boolean isCommand, long endNanos) {}
 
   /** Says which analysis loaded the table. Later ones reuse it, and do not count. */
-  public void analyzedBy(BooleanSupplier isStillTheLast) {
-    isLastAnalysis.compareAndSet(null, isStillTheLast);
+  public void analyzedBy(Object id, BooleanSupplier isStillTheLast, boolean isCommand) {
+    Analysis now = new Analysis(id, isStillTheLast, isCommand, System.nanoTime());
+    loadedBy.updateAndGet(first -> first == null || first.id().equals(id) ? now : first);
   }
 
   boolean isFresh() {
-    BooleanSupplier isLast = isLastAnalysis.get();
-    return isLast != null
-        && isLast.getAsBoolean()
-        && System.nanoTime() - loadedAt < LIMIT.toNanos();
+    Analysis analysis = loadedBy.get();
+    return analysis != null
+        && analysis.isStillTheLast().getAsBoolean()
+        && (analysis.isCommand() || System.nanoTime() - analysis.endNanos() < LIMIT.toNanos());
   }
 }
