@@ -53,18 +53,24 @@ public interface Carbyne {
    * Drops the table in a folder, and keeps its data for its retention. It also deletes the tables
    * that were dropped there earlier, if their retention has ended.
    */
-  void dropTable(String location);
+  default void dropTable(String location) {
+    throw unsupported("dropTable");
+  }
 
   /**
    * Brings back the table that was last dropped from a folder, which must hold no other table now.
    */
-  CarbyneTable undropTable(String location);
+  default CarbyneTable undropTable(String location) {
+    throw unsupported("undropTable");
+  }
 
   /**
    * Deletes the table in a folder at once, even a damaged one. If there is none, it deletes all the
    * tables that were dropped from that folder.
    */
-  void purgeTable(String location);
+  default void purgeTable(String location) {
+    throw unsupported("purgeTable");
+  }
 
   /**
    * Starts to write a standalone data file, which belongs to no table. No file may exist at the
@@ -84,9 +90,13 @@ public interface Carbyne {
    * table's failure is in its report, and does not stop the others.
    */
   default List<MaintenanceReport> maintain(String location) {
-    throw new TableException(
+    throw unsupported("maintain");
+  }
+
+  private static TableException unsupported(String method) {
+    return new TableException(
         TableException.Reason.UNSUPPORTED,
-        "This implementation cannot maintain tables. Upgrade io.carbyne:carbyne-sdk.",
+        "This implementation has no " + method + ". Upgrade io.carbyne:carbyne-sdk.",
         null);
   }
 }
