@@ -73,6 +73,7 @@ class BucketAndClusterTest {
     create("twice", "CLUSTERED BY (k) INTO 8 BUCKETS", "id");
     // Most of this table's buckets are empty.
     create("sparse", "CLUSTERED BY (k) INTO 4 BUCKETS", "if(id < 3, 8500L, NULL)");
+    create("alike", "CLUSTERED BY (k) INTO 4 BUCKETS", "-1L");
     spark.sql("DELETE FROM t_b WHERE n % 5 = 0");
     spark.sql("INSERT INTO t_b SELECT * FROM v_b WHERE n % 5 = 0");
 
@@ -90,6 +91,15 @@ class BucketAndClusterTest {
     check(true, pairs + "t_c l FULL JOIN t_swapped r ON l.s = r.s AND l.k = r.k");
     check(true, pairs + "t_c l FULL JOIN t_d r ON l.k = r.k");
     check(true, pairs + "t_a l FULL JOIN t_b r ON l.k = r.n");
+
+    // Spark imposes a join's buckets on every scan beneath it, though that may have more, or fill
+    // more.
+    String nested =
+        "SELECT %%s l.n, r.n, e.n FROM %1$s l LEFT JOIN"
+            + " (SELECT /*+ MERGE(y) */ x.n FROM %2$s x JOIN %2$s y ON x.k = y.k AND x.n = y.n) e ON e.n = l.n"
+            + " LEFT JOIN t_alike r ON l.k = r.k AND l.n = r.n";
+    List<String> aroundBroadcast = List.of("/*+ MERGE(r), BROADCAST(e) */");
+    check(aroundBroadcast, true, nested.formatted("t_a", "t_twice"));
 
     // A broadcast join's keys leave the grouped scans one bucket, and then none.
     for (String keys : List.of("e.n = 8500", "e.n = 11000")) {

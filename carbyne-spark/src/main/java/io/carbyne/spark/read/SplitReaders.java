@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.carbyne.core.connect.Split;
 import io.carbyne.core.connect.SplitReader;
 import io.carbyne.core.plan.LeafNode;
+import io.carbyne.core.plan.ScanBuckets;
 import io.carbyne.format.vector.Batch;
 import io.carbyne.spark.catalyst.shim.Conversions;
 import io.carbyne.spark.data.SparkBatch;
 import io.carbyne.spark.data.SparkTasks;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
@@ -29,17 +32,41 @@ record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
   private record BucketPart(Split split, InternalRow partitionKey) implements HasPartitionKey {}
 
-  /** The flags are those of {@link CarbyneScan#groupedByBucket}. */
+  private record EmptyBucket(InternalRow partitionKey) implements HasPartitionKey {}
+
+  private record NoRows() implements PartitionReader<ColumnarBatch> {
+    @Override
+    public boolean next() {
+      return false;
+    }
+
+    @Override
+    public ColumnarBatch get() {
+      throw new NoSuchElementException();
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  /**
+   * Lists every bucket, even one with no rows, because Spark imposes a join's list on the scans of
+   * all the joins beneath it. The flags are those of {@link CarbyneScan#groupedByBucket}.
+   */
   static InputPartition[] partitionsByBucket(LeafNode leaf, List<Boolean> bucketInKey) {
+    Map<Integer, List<Split>> byBucket = SparkTasks.planner().splitsByBucket(leaf);
+    int count = ScanBuckets.of(leaf).orElseThrow().bucketing().count();
     List<InputPartition> parts = new ArrayList<>();
-    SparkTasks.planner()
-        .splitsByBucket(leaf)
-        .forEach(
-            (bucket, splits) -> {
-              InternalRow key =
-                  Conversions.row(bucketInKey.stream().map(hashed -> hashed ? bucket : 0).toList());
-              splits.forEach(split -> parts.add(new BucketPart(split, key)));
-            });
+    for (int number = 0; number < count; number++) {
+      int bucket = number;
+      InternalRow key =
+          Conversions.row(bucketInKey.stream().map(hashed -> hashed ? bucket : 0).toList());
+      List<Split> splits = byBucket.getOrDefault(bucket, List.of());
+      if (splits.isEmpty()) {
+        parts.add(new EmptyBucket(key));
+      }
+      splits.forEach(split -> parts.add(new BucketPart(split, key)));
+    }
     return parts.toArray(InputPartition[]::new);
   }
 
@@ -62,6 +89,9 @@ record SplitReaders(StructType schema) implements PartitionReaderFactory {
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
+    if (partition instanceof EmptyBucket) {
+      return new NoRows();
+    }
     SplitReader batches =
         (partition instanceof BucketPart part ? part.split : ((Part) partition).split).open();
     SparkBatch views = new SparkBatch(schema);

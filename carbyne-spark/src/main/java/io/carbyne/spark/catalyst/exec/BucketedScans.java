@@ -9,6 +9,7 @@ import io.carbyne.spark.read.CarbyneScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -37,6 +38,20 @@ import scala.Option;
 final class BucketedScans {
   /** Spark plans a join before its scans, so the join can leave them a note. */
   private static final TreeNodeTag<Grouping> GROUPING = new TreeNodeTag<>("carbyne.buckets");
+
+  /**
+   * The one shape that the grouped scans beneath a join may have, once a join has chosen it. Spark
+   * imposes a join's partition keys on every grouped scan beneath it, even across a broadcast, and
+   * a scan with other keys would lose rows.
+   */
+  private static final TreeNodeTag<AtomicReference<Shape>> SHAPE =
+      new TreeNodeTag<>("carbyne.shape");
+
+  /** What decides the partition keys that a grouped scan lists. */
+  private record Shape(int buckets, List<Boolean> hashed) {
+    /** That of another format's scan, which none of ours matches. */
+    static final Shape FOREIGN = new Shape(0, List.of());
+  }
 
   /**
    * The partitioning of one scan.
@@ -90,10 +105,30 @@ final class BucketedScans {
 
   /** Notes on the scans beneath a join how they should be grouped, if that spares it a shuffle. */
   static void note(Join join, SparkPlanner planner) {
+    AtomicReference<Shape> shared = shareShape(join);
+    List<Side> sides = likeSides(join, planner);
+    if (sides.isEmpty()) {
+      return;
+    }
+    Shape shape = shapeOf(sides.get(0));
+    if (isOneGroup(join, shape, planner)) {
+      shared.compareAndSet(null, shape);
+      if (shape.equals(shared.get())) {
+        sides.forEach(side -> side.scan.setTagValue(GROUPING, grouping(side)));
+      }
+    }
+  }
+
+  /** The two sides of a join, or none unless their buckets would spare it a shuffle. */
+  private static List<Side> likeSides(Join join, SparkPlanner planner) {
     SQLConf settings = planner.conf();
     var parts = ExtractEquiJoinKeys$.MODULE$.unapply(join);
-    if (parts.isEmpty() || !settings.v2BucketingEnabled()) {
-      return;
+    // With the last two, Spark would regroup the scans of other joins beneath this one.
+    if (parts.isEmpty()
+        || !settings.v2BucketingEnabled()
+        || settings.v2BucketingPartiallyClusteredDistributionEnabled()
+        || settings.v2BucketingAllowJoinKeysSubsetOfPartitionKeys()) {
+      return List.of();
     }
     Side left = side(join.left(), Scala.list(parts.get()._2()));
     Side right = left == null ? null : side(join.right(), Scala.list(parts.get()._3()));
@@ -102,15 +137,58 @@ final class BucketedScans {
         || left.buckets.count() != right.buckets.count()
         || !left.places.equals(right.places)
         || planner.JoinSelection().canPlanAsBroadcastHashJoin(join, settings)) {
-      return;
+      return List.of();
     }
-    // With these settings, Spark would compute a KeyPart, or group the rows by only some of them.
-    if (left.keys.size() == 1
-        || !(settings.v2BucketingShuffleEnabled()
-            || settings.v2BucketingAllowJoinKeysSubsetOfPartitionKeys())) {
-      left.scan.setTagValue(GROUPING, grouping(left));
-      right.scan.setTagValue(GROUPING, grouping(right));
+    // With this setting, Spark would compute a KeyPart.
+    return left.keys.size() > 1 && settings.v2BucketingShuffleEnabled()
+        ? List.of()
+        : List.of(left, right);
+  }
+
+  private static Shape shapeOf(Side side) {
+    return new Shape(side.buckets.count(), grouping(side).hashed);
+  }
+
+  /**
+   * Whether a plan's scans meet only in joins of one shape. Spark rewrites every scan beneath a
+   * grouped join, and can then fail on one that feeds an exchange.
+   */
+  private static boolean isOneGroup(LogicalPlan plan, Shape shape, SparkPlanner planner) {
+    List<LogicalPlan> inputs =
+        Scala.list(plan.children()).stream().filter(child -> !scansOf(child).isEmpty()).toList();
+    return (inputs.size() < 2
+            || (plan instanceof Join join
+                && likeSides(join, planner).stream()
+                    .map(BucketedScans::shapeOf)
+                    .anyMatch(shape::equals)))
+        && inputs.stream().allMatch(input -> isOneGroup(input, shape, planner));
+  }
+
+  private static List<DataSourceV2ScanRelation> scansOf(LogicalPlan plan) {
+    return Scala.list(plan.collectLeaves()).stream()
+        .filter(DataSourceV2ScanRelation.class::isInstance)
+        .map(DataSourceV2ScanRelation.class::cast)
+        .toList();
+  }
+
+  /**
+   * Gives all the scans beneath a join one {@link #SHAPE}, which is that of a join above if there
+   * is one.
+   */
+  private static AtomicReference<Shape> shareShape(Join join) {
+    List<DataSourceV2ScanRelation> scans = scansOf(join);
+    AtomicReference<Shape> shared =
+        scans.stream()
+            .flatMap(scan -> Scala.optional(scan.getTagValue(SHAPE)).stream())
+            .findFirst()
+            .orElseGet(AtomicReference::new);
+    for (DataSourceV2ScanRelation scan : scans) {
+      scan.setTagValue(SHAPE, shared);
+      if (!ScanRelation.isOurs(scan) && scan.keyGroupedPartitioning().isDefined()) {
+        shared.set(Shape.FOREIGN);
+      }
     }
+    return shared;
   }
 
   /**
