@@ -1,5 +1,6 @@
 package io.carbyne.core.inspect;
 
+import io.carbyne.core.meta.Bucketing;
 import io.carbyne.core.meta.DataMap;
 import io.carbyne.core.meta.Segment;
 import io.carbyne.core.meta.Snapshot;
@@ -7,6 +8,7 @@ import io.carbyne.core.meta.TableDefinition;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.vector.BatchReader;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A row for each data file. The units are the live segments. */
 public final class FileListing implements Listing {
@@ -14,6 +16,12 @@ public final class FileListing implements Listing {
   private record Row(Inventory table, Inventory.LiveFile live) {
     TableDefinition definition() {
       return table.snapshot().definition();
+    }
+
+    @Nullable Long bucket() {
+      return definition().bucketing() == null
+          ? null
+          : Long.valueOf(Bucketing.bucketOf(live.file()));
     }
 
     List<String> coveredBy() {
@@ -35,6 +43,7 @@ public final class FileListing implements Listing {
           .number("blocklets", row -> row.live.file().blocklets().size())
           .names("sorted_by", row -> row.table.columnNames(row.live.segment().sortedBy()))
           .names("clustered_by", row -> row.table.columnNames(row.live.segment().clusteredBy()))
+          .nullableNumber("bucket", Row::bucket)
           .names("covered_by", Row::coveredBy)
           .textsByName(
               "partition_values",

@@ -38,6 +38,16 @@ final class ListingColumns<T> {
         name, Type.BIGINT, (item, vector) -> vector.appendValue(Value.of(value.applyAsLong(item))));
   }
 
+  ListingColumns<T> nullableNumber(String name, Function<T, @Nullable Long> value) {
+    return add(
+        name,
+        Type.BIGINT,
+        (item, vector) -> {
+          Long number = value.apply(item);
+          vector.appendValue(number == null ? null : Value.of(number.longValue()));
+        });
+  }
+
   ListingColumns<T> share(String name, ToDoubleFunction<T> value) {
     return add(
         name,

@@ -7,6 +7,7 @@ import io.carbyne.spark.catalyst.change.ReplaceWhere;
 import io.carbyne.spark.catalyst.change.RerunWrites;
 import io.carbyne.spark.catalyst.change.RowLossCheck;
 import io.carbyne.spark.catalyst.exec.CarbyneStrategy;
+import io.carbyne.spark.catalyst.exec.ShowLayout;
 import io.carbyne.spark.catalyst.plan.PlanInCore;
 import io.carbyne.spark.catalyst.scan.SkipPadding;
 import io.carbyne.spark.catalyst.sql.CarbyneParser;
@@ -66,6 +67,7 @@ public record CatalystRules(Class<? extends CatalogPlugin> sessionCatalog) {
     extensions.injectOptimizerRule(spark -> new SkipPadding());
     extensions.injectPreCBORule(PlanInCore::new);
     extensions.injectPlannerStrategy(CarbyneStrategy::new);
+    extensions.injectPlannerStrategy(spark -> new ShowLayout());
     UnboundTextMatch.addTo(extensions);
     TimeSeriesFunction.addTo(extensions);
     BitmapFunctions.addTo(extensions);
