@@ -100,6 +100,19 @@ class BucketAndClusterTest {
             + " LEFT JOIN t_alike r ON l.k = r.k AND l.n = r.n";
     List<String> aroundBroadcast = List.of("/*+ MERGE(r), BROADCAST(e) */");
     check(aroundBroadcast, true, nested.formatted("t_a", "t_twice"));
+    // Here the upper join's sides would be grouped by their own joins.
+    String paired =
+        "(SELECT /*+ MERGE(y) */ x.k, x.n FROM %1$s x JOIN %1$s y ON x.k = y.k AND x.n = y.n)";
+    check(
+        aroundBroadcast,
+        true,
+        "SELECT %s l.n, r.n, e.n FROM "
+            + paired.formatted("t_alike")
+            + " l LEFT JOIN "
+            + paired.formatted("t_twice")
+            + " e ON e.n = l.n LEFT JOIN "
+            + paired.formatted("t_alike")
+            + " r ON l.k = r.k AND l.n = r.n");
 
     // A broadcast join's keys leave the grouped scans one bucket, and then none.
     for (String keys : List.of("e.n = 8500", "e.n = 11000")) {

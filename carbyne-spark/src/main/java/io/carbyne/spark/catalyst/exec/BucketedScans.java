@@ -49,8 +49,8 @@ final class BucketedScans {
 
   /** What decides the partition keys that a grouped scan lists. */
   private record Shape(int buckets, List<Boolean> hashed) {
-    /** That of another format's scan, which none of ours matches. */
-    static final Shape FOREIGN = new Shape(0, List.of());
+    /** No scan matches it, so none is grouped. */
+    static final Shape NONE = new Shape(0, List.of());
   }
 
   /**
@@ -107,16 +107,22 @@ final class BucketedScans {
   static void note(Join join, SparkPlanner planner) {
     AtomicReference<Shape> shared = shareShape(join);
     List<Side> sides = likeSides(join, planner);
-    if (sides.isEmpty()) {
-      return;
-    }
-    Shape shape = shapeOf(sides.get(0));
-    if (isOneGroup(join, shape, planner)) {
+    if (!sides.isEmpty() && isOneGroup(join, shapeOf(sides.get(0)), planner)) {
+      Shape shape = shapeOf(sides.get(0));
       shared.compareAndSet(null, shape);
       if (shape.equals(shared.get())) {
         sides.forEach(side -> side.scan.setTagValue(GROUPING, grouping(side)));
       }
+    } else if (hasLikeSides(join.left(), planner) && hasLikeSides(join.right(), planner)) {
+      // Spark would group this join unasked, if the joins beneath it grouped both its sides.
+      shared.set(Shape.NONE);
     }
+  }
+
+  /** Whether any join in a plan has {@link #likeSides}. */
+  private static boolean hasLikeSides(LogicalPlan plan, SparkPlanner planner) {
+    return (plan instanceof Join join && !likeSides(join, planner).isEmpty())
+        || Scala.list(plan.children()).stream().anyMatch(child -> hasLikeSides(child, planner));
   }
 
   /** The two sides of a join, or none unless their buckets would spare it a shuffle. */
@@ -185,7 +191,7 @@ final class BucketedScans {
     for (DataSourceV2ScanRelation scan : scans) {
       scan.setTagValue(SHAPE, shared);
       if (!ScanRelation.isOurs(scan) && scan.keyGroupedPartitioning().isDefined()) {
-        shared.set(Shape.FOREIGN);
+        shared.set(Shape.NONE);
       }
     }
     return shared;
