@@ -100,7 +100,8 @@ public final class ClusterCells implements Serializable {
         Math.max(
             1,
             Math.max(
-                Math.min(parallelism, rows / MIN_ROWS), Math.ceil(bytes / (double) taskBytes)));
+                (double) Math.min(parallelism, rows / MIN_ROWS),
+                Math.ceil(bytes / (double) taskBytes)));
   }
 
   /** The number of a row's cell, from 0. */
