@@ -1,4 +1,5 @@
 package io.carbyne.bench;
+import java.nio.file.Path;
 
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
@@ -65,13 +66,14 @@ final class ClusteringCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Folder warehouse = new Folder(options.folderOfScale().resolve("clustering"));
-    warehouse.delete();
-    RaceSpark spark =
-        new RaceSpark(RaceSpark.configure(warehouse.path(), options.settings).start(console));
-    String rows = ROWS.formatted(VALUES, SITE, (long) (ROWS_AT_SCALE_ONE * options.scale));
+    RaceSpark spark = options.startSpark(console);
+spark.execute("USE spark_catalog.default");
+Path warehouse = spark.warehouse();
+String rows = ROWS.formatted(VALUES, SITE, (long) (ROWS_AT_SCALE_ONE * options.scale));
     List<String> tables = List.of("clustered", "sorted", "peer");
-    List<String> layouts =
+    // A run that was killed leaves its tables.
+tables.forEach(name -> new Folder(warehouse.resolve(name)).delete());
+List<String> layouts =
         List.of(
             "carbyne CLUSTER BY (%s) AS %s".formatted(ORDER, rows),
             "carbyne TBLPROPERTIES ('SORT_COLUMNS'='%s') AS %s".formatted(ORDER, rows),
@@ -92,7 +94,7 @@ final class ClusteringCommand implements Callable<Integer> {
         tables.stream()
             .map(
                 name ->
-                    new ByteSize(new Folder(warehouse.path().resolve(name)).sizeInBytes())
+                    new ByteSize(new Folder(warehouse.resolve(name)).sizeInBytes())
                         .toString()));
     for (Probe probe : PROBES) {
       if (tables.stream().map(name -> spark.query(query(name, probe, 0))).distinct().count() > 1) {
@@ -106,7 +108,7 @@ final class ClusteringCommand implements Callable<Integer> {
                   .map(
                       name ->
                           shareOfPages(
-                              new Tables().at(LocalStorage.at(warehouse.path().resolve(name))),
+                              new Tables().at(LocalStorage.at(warehouse.resolve(name))),
                               probe)),
               Stream.of("")));
       print(
@@ -121,7 +123,6 @@ final class ClusteringCommand implements Callable<Integer> {
               .map(Scoreboard::millis));
     }
     tables.forEach(name -> spark.execute("DROP TABLE %s PURGE".formatted(name)));
-    warehouse.delete();
     return 0;
   }
 
