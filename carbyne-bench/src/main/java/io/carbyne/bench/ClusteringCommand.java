@@ -1,5 +1,4 @@
 package io.carbyne.bench;
-import java.nio.file.Path;
 
 import io.carbyne.cli.console.ByteSize;
 import io.carbyne.cli.console.Console;
@@ -14,6 +13,7 @@ import io.carbyne.format.filter.Operator;
 import io.carbyne.format.storage.LocalStorage;
 import io.carbyne.format.type.Schema;
 import io.carbyne.format.type.Value;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -67,13 +67,13 @@ final class ClusteringCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     RaceSpark spark = options.startSpark(console);
-spark.execute("USE spark_catalog.default");
-Path warehouse = spark.warehouse();
-String rows = ROWS.formatted(VALUES, SITE, (long) (ROWS_AT_SCALE_ONE * options.scale));
+    spark.execute("USE spark_catalog.default");
+    Path warehouse = spark.warehouse();
+    String rows = ROWS.formatted(VALUES, SITE, (long) (ROWS_AT_SCALE_ONE * options.scale));
     List<String> tables = List.of("clustered", "sorted", "peer");
     // A run that was killed leaves its tables.
-tables.forEach(name -> new Folder(warehouse.resolve(name)).delete());
-List<String> layouts =
+    tables.forEach(name -> new Folder(warehouse.resolve(name)).delete());
+    List<String> layouts =
         List.of(
             "carbyne CLUSTER BY (%s) AS %s".formatted(ORDER, rows),
             "carbyne TBLPROPERTIES ('SORT_COLUMNS'='%s') AS %s".formatted(ORDER, rows),
@@ -94,8 +94,7 @@ List<String> layouts =
         tables.stream()
             .map(
                 name ->
-                    new ByteSize(new Folder(warehouse.resolve(name)).sizeInBytes())
-                        .toString()));
+                    new ByteSize(new Folder(warehouse.resolve(name)).sizeInBytes()).toString()));
     for (Probe probe : PROBES) {
       if (tables.stream().map(name -> spark.query(query(name, probe, 0))).distinct().count() > 1) {
         throw new IllegalStateException("The tables disagree on " + probe.column);
@@ -108,8 +107,7 @@ List<String> layouts =
                   .map(
                       name ->
                           shareOfPages(
-                              new Tables().at(LocalStorage.at(warehouse.resolve(name))),
-                              probe)),
+                              new Tables().at(LocalStorage.at(warehouse.resolve(name))), probe)),
               Stream.of("")));
       print(
           "Time, by " + probe.column,

@@ -184,12 +184,20 @@ public final class Warehouse {
       return Optional.empty();
     }
     Storage links = links(database);
+    Storage usual = links.child(fileName(table));
     List<Boolean> named =
-        links.inParallel(List.of(() -> links.exists(link(table)), () -> hasDatabaseFile(database)));
+        links.inParallel(
+            List.of(
+                () -> links.exists(link(table)),
+                () -> hasDatabaseFile(database),
+                () -> usual.exists(EXTERNAL_FILE)));
     Supplier<Storage> place = () -> named.get(1) ? recordedPlace(links) : links;
     Optional<String> target = named.get(0) ? readLink(database, table) : Optional.empty();
     if (target.isEmpty()) {
-      return ownFolder(place.get().child(fileName(table)));
+      Storage own = place.get().child(fileName(table));
+      return own.equals(usual)
+          ? Optional.of(new Entry(own, false)).filter(entry -> !named.get(2))
+          : ownFolder(own);
     }
     return Optional.of(
         DroppedNames.isOtherFolder(target.get())

@@ -3,6 +3,9 @@ package io.carbyne.core.log;
 import io.carbyne.core.meta.Snapshot;
 import io.carbyne.format.storage.DirectoryEntry;
 import io.carbyne.format.storage.Storage;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -74,6 +77,24 @@ record LogEnd(long newest, boolean dropping, boolean isSure, String etag) {
    */
   boolean identifiesNewest() {
     return isSure && !dropping && !etag.isEmpty();
+  }
+
+  /**
+   * Whether this look saw a head's own entry as the newest. S3's ETag is the MD5 of a small file,
+   * unless a key encrypts it.
+   */
+  boolean showsLastOf(Head head) {
+    if (!identifiesNewest() || newest != head.snapshot().version() || head.tail().isEmpty()) {
+      return false;
+    }
+    try {
+      byte[] entry = LogFile.encode(head.tail().get(head.tail().size() - 1));
+      return etag.contains(
+          HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(entry)));
+    } catch (NoSuchAlgorithmException e) {
+      // Some JVMs forbid MD5, and the entry is then read.
+      return false;
+    }
   }
 
   /** Whether the log may go on past this end, in a place that the look did not cover. */

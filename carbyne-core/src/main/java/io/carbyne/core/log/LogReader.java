@@ -87,12 +87,12 @@ public final class LogReader {
             ? null
             : isUnchanged(seen)
                 ? new Seen(seen.head(), System.nanoTime(), seen.end())
-                : catchUp(seen.head());
+                : catchUp(seen.head(), false);
     if (now == null) {
       // The hint is read first, so every entry that it names was committed before the log is read.
       Hint hint = Hint.read(storage);
       Head hinted = hint.head(checkpoints);
-      now = hinted == null ? null : catchUp(hinted);
+      now = hinted == null ? null : catchUp(hinted, true);
       now = now != null ? now : new Seen(readAfresh(hint, known), System.nanoTime(), null);
     }
     remembered = now;
@@ -167,8 +167,13 @@ public final class LogReader {
     }
   }
 
-  /** The newest head, from an older one. Null if that is far behind, or is no longer in the log. */
-  private @Nullable Seen catchUp(Head from) {
+  /**
+   * The newest head, from an older one. Null if that is far behind, or is no longer in the log.
+   *
+   * @param isHinted whether the head has just been read, which shows that the caller may read the
+   *     table
+   */
+  private @Nullable Seen catchUp(Head from, boolean isHinted) {
     Snapshot known = from.snapshot();
     try {
       Head head = from;
@@ -185,7 +190,10 @@ public final class LogReader {
       // These checks must come last. If a drop or a clean-up hid the log's end, it has also deleted
       // the known entry, although a delayed write may have recreated that entry.
       long newest = end.newest();
-      List<Supplier<Boolean>> checks = new ArrayList<>(List.of(() -> holds(known)));
+      List<Supplier<Boolean>> checks = new ArrayList<>();
+      if (!isHinted || !end.showsLastOf(from)) {
+        checks.add(() -> holds(known));
+      }
       if (!end.isSure() || newest > known.version()) {
         checks.add(
             () -> {

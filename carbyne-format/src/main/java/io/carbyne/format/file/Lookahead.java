@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 final class Lookahead {
   private static final int FIRST_BYTES = 1 << 20;
   private static final int GROWTH = 4;
-  private static final int FIRST_BYTES_OF_A_FULL_READ = 6 << 20;
 
   private final InputFile file;
   private final Function<PageAddress, Collection<ColumnPages>> columnsRead;
@@ -31,6 +30,7 @@ final class Lookahead {
   private int firstBeyond = -1;
   private long windowBytes;
   private int firstBytes = FIRST_BYTES;
+  private int shares = 1;
 
   /** {@code columnsRead} gives the columns that would be read at a page. */
   Lookahead(InputFile file, Function<PageAddress, Collection<ColumnPages>> columnsRead) {
@@ -38,9 +38,17 @@ final class Lookahead {
     this.columnsRead = columnsRead;
   }
 
-  /** Starts with a large window, since the scan will not stop early. */
+  /** Doubles the largest window, since no other lookahead of the scan needs memory. */
+  void expectNoOther() {
+    shares = 2;
+  }
+
+  /**
+   * Starts with the largest window, which takes the fewest requests, since the scan will not stop
+   * early.
+   */
   void expectFullRead() {
-    firstBytes = FIRST_BYTES_OF_A_FULL_READ;
+    firstBytes = Integer.MAX_VALUE;
   }
 
   /**
@@ -58,7 +66,7 @@ final class Lookahead {
     } else {
       windowBytes = likely ? firstBytes : 0;
     }
-    windowBytes = Math.min(windowBytes, file.prefetchBytes());
+    windowBytes = Math.min(windowBytes, (long) shares * file.prefetchBytes());
     Stream<PageAddress> pages = later.stream().filter(next -> next.firstRow() > announcedUpTo);
     announce(Stream.concat(announced ? Stream.of() : Stream.of(page), pages).iterator(), page);
   }

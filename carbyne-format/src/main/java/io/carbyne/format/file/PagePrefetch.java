@@ -54,6 +54,9 @@ final class PagePrefetch {
                   case ALL -> projected;
                 });
     this.match = match;
+    if (filtered.isEmpty()) {
+      forProjection.expectNoOther();
+    }
   }
 
   private static void addWithChildren(

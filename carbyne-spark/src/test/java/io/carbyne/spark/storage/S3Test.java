@@ -143,6 +143,10 @@ class S3Test extends RemoteStorageContract {
     Dataset<Row> earlier = spark.sql(count.formatted("t"));
     spark.sql("INSERT INTO t VALUES (4)");
     assertThat(earlier.collectAsList()).containsExactly(RowFactory.create(4L));
+    Table cold = new Tables().at(other.storage());
+    assertThat(proxy().count(cold::snapshot).requests())
+        .as("the hint, its checkpoint and a listing")
+        .hasSize(3);
     other.snapshot();
     assertThat(proxy().count(other::snapshot).requests()).hasSize(2);
     Dataset<Row> overtaken = spark.sql(count.formatted("t"));
